@@ -1,0 +1,147 @@
+#include "base/stack.h"
+
+#if !defined(__x86_64__) && !defined(__aarch64__)
+#include <ucontext.h>
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+#define UNDER_ASAN 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define UNDER_ASAN 1
+#endif
+#endif
+
+#ifdef UNDER_ASAN
+#include <sanitizer/common_interface_defs.h>
+enum { FRAME_SCALE = 4 };
+#else
+enum { FRAME_SCALE = 1 };
+#endif
+
+enum {
+    /* Kept free below the floor, for GMP's temporaries and for walking a nested value. */
+    RESERVE_BYTES = FRAME_SCALE * (3 << 20),
+    SEGMENT_BYTES = RESERVE_BYTES + (1 << 20),
+    MAX_SEGMENT_BYTES = 64 << 20,
+    DEEP_BYTES = FRAME_SCALE * 1200 * MAX_NESTING,
+};
+
+typedef struct Segment {
+    struct Segment *next;
+    size_t size;
+} Segment;
+
+typedef struct {
+    Status (*work)(void *state);
+    void *state;
+    Status status;
+} Errand;
+
+static void run_errand(Errand *errand) {
+#ifdef UNDER_ASAN
+    const void *old_bottom;
+    size_t old_size;
+    __sanitizer_finish_switch_fiber(NULL, &old_bottom, &old_size);
+#endif
+    errand->status = errand->work(errand->state);
+#ifdef UNDER_ASAN
+    __sanitizer_start_switch_fiber(NULL, old_bottom, old_size);
+#endif
+}
+
+/* swapcontext makes two system calls, which a loop at the edge of a segment would pay each turn. */
+#if defined(__x86_64__) || defined(__aarch64__)
+void stack_switch(Errand *errand, void (*run)(Errand *), char *top)
+    __attribute__((visibility("hidden")));
+__asm__(".pushsection .text\n.p2align 4\n.type stack_switch, %function\n"
+        ".globl stack_switch\n.hidden stack_switch\nstack_switch:\n.cfi_startproc\n"
+#if defined(__x86_64__)
+        "push %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n"
+        "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"
+        "mov %rdx, %rsp\ncall *%rsi\nleave\n.cfi_def_cfa %rsp, 8\nret\n"
+#else
+        "stp x29, x30, [sp, -16]!\nmov x29, sp\n"
+        ".cfi_def_cfa x29, 16\n.cfi_offset x29, -16\n.cfi_offset x30, -8\n"
+        "mov sp, x2\nblr x1\nmov sp, x29\nldp x29, x30, [sp], 16\n.cfi_def_cfa sp, 0\nret\n"
+#endif
+        ".cfi_endproc\n.size stack_switch, . - stack_switch\n.popsection\n");
+
+static void switch_to(Segment *segment, Errand *errand) {
+    stack_switch(errand, run_errand, (char *)segment + segment->size);
+}
+#else
+static void switch_to(Segment *segment, Errand *errand) {
+    ucontext_t here, there;
+    getcontext(&there);
+    there.uc_stack = (stack_t){.ss_sp = segment + 1, .ss_size = segment->size - sizeof *segment};
+    there.uc_link = &here;
+    makecontext(&there, (void (*)(void))run_errand, 1, errand);
+    swapcontext(&here, &there);
+}
+#endif
+
+static Status run_on(Segment *segment, Status (*work)(void *state), void *state) {
+    Errand errand = {work, state, STATUS_OK};
+#ifdef UNDER_ASAN
+    void *fake_stack;
+    __sanitizer_start_switch_fiber(&fake_stack, segment, segment->size);
+#endif
+    switch_to(segment, &errand);
+#ifdef UNDER_ASAN
+    __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
+#endif
+    return errand.status;
+}
+
+/* Straight from GMP's allocator: huge pages would make the first touch of a stack slow. */
+static Segment *segment_new(size_t size) {
+    void *(*allocate)(size_t);
+    mp_get_memory_functions(&allocate, NULL, NULL);
+    Segment *segment = allocate(size);
+    *segment = (Segment){NULL, size};
+    return segment;
+}
+
+static void segments_free(Segment *segment) {
+    void (*release)(void *, size_t);
+    mp_get_memory_functions(NULL, NULL, &release);
+    for (Segment *next; segment; segment = next) {
+        next = segment->next;
+        release(segment, segment->size);
+    }
+}
+
+Status stack_extend(Context *context, Stack *stack, Status (*work)(void *state), void *state) {
+    Segment *segment = stack->spare;
+    if (!segment) {
+        const size_t wanted = SEGMENT_BYTES + stack->bytes;
+        const size_t size = wanted < MAX_SEGMENT_BYTES ? wanted : MAX_SEGMENT_BYTES;
+        if (stack->bytes > 0 && (double)(stack->bytes + size) > context->limits.bytes)
+            return FAIL_WITH_HINT(context, STATUS_STOPPED, "--max-memory sets the limit",
+                                  "the recursion is too deep for the memory limit");
+        segment = segment_new(size);
+    }
+    const Stack outer = *stack;
+    *stack =
+        (Stack){(uintptr_t)segment + RESERVE_BYTES, segment->next, outer.bytes + segment->size};
+    const Status status = run_on(segment, work, state);
+    /* This segment is kept for the next crossing; those beyond it are not. */
+    segments_free(stack->spare);
+    segment->next = NULL;
+    *stack = (Stack){outer.floor, segment, outer.bytes};
+    return status;
+}
+
+void stack_free(Stack *stack) {
+    segments_free(stack->spare);
+    stack->spare = NULL;
+}
+
+Status stack_call_deep(Context *context, Status (*work)(void *state), void *state) {
+    TRY(context_afford(context, (Cost){.bytes = DEEP_BYTES}));
+    Segment *segment = segment_new(DEEP_BYTES);
+    const Status status = run_on(segment, work, state);
+    segments_free(segment);
+    return status;
+}

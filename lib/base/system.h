@@ -1,0 +1,14 @@
+/* What the machine offers this process. */
+#ifndef COMBI_BASE_SYSTEM_H
+#define COMBI_BASE_SYSTEM_H
+
+#include <stdbool.h>
+
+/* Bytes: the least of physical memory, the cgroup's limit and the resource limits. */
+double system_memory(void);
+/* The least of the affinity mask and the cgroup's quota. */
+unsigned system_cores(void);
+/* Whether to use AVX2, FMA and BMI2. COMBI_CPU=generic says no. */
+bool system_has_avx2(void);
+
+#endif

@@ -1,0 +1,93 @@
+/* How a built-in function is defined. HACKING.md has an example, with the comment that goes above
+ * it and becomes its help, its manual page and its first tests. */
+#ifndef COMBI_BUILTIN_BUILTIN_H
+#define COMBI_BUILTIN_BUILTIN_H
+
+#include "domain/domain.h"
+#include "value/list.h"
+#include "value/print.h"
+
+typedef struct Modulus Modulus;
+typedef struct Padic Padic;
+typedef struct Interval Interval;
+
+typedef struct {
+    Context *context;
+    Domain *domain;   /* in which the result is wanted */
+    const char *name; /* as the user wrote it */
+    const Value *arguments;
+    size_t count;
+} Call;
+
+typedef Status (*Hook)(const Call *call, Value *out);
+
+/* The signature has a letter for each argument, which is checked before any hook runs. Numbers
+ * arrive plain.
+ *
+ *   z  an integer      n  an integer >= 0      p  an integer >= 1      q  a rational
+ *   Z, N, P, Q  the same, or deferred if it is too large to build at once. Z, N and P are then
+ *      already proved to be such integers. A hook that cannot use one returns STATUS_UNABLE.
+ *   x  a real: a rational, or a number of the domain when that domain's own hook is called
+ *   X  any value, deferred if it is huge or irrational, as may be the items of a list
+ *   v  any exact value                 t  a text                f  a function, given by name
+ *   l  a list of exact values; another sequence is listed first
+ *   s  a sequence, which may be a generator that is good for one call only; items may be deferred
+ *   S  the same, but the items may also be numbers of the domain
+ *   e  an expression, always deferred
+ *   b  a bare name, bound in the `e` before it. That argument is then a function: `apply` it to
+ *      the value for the name, and it gives a deferred value
+ *
+ * Arguments after `|` are optional. A `*` after the last letter allows any number of those, or one
+ * sequence of them, which is spread. A signature of just `...` takes any number of values or one
+ * sequence, and always hands the hook a single `s`.
+ *
+ * In the exact domain a call tries `any`, `exact` and `formula`, in that order. In another it tries
+ * `exact` if the result is small; then that domain's hook, `any`, `formula`; and lastly `exact`.
+ * A hook passes to the next with STATUS_UNABLE, which needs no message. `exact` and `decimal` get
+ * their Z, N, P and Q arguments built. */
+typedef struct {
+    const char *signature;
+    /* Further conditions on the arguments, checked before every other hook. */
+    Status (*check)(const Call *call);
+    /* For a result that can be huge: an estimate of value_bits, at most a few percent too low and
+     * tight where it can be. Not called with a deferred argument. Past the limits on digits and
+     * memory, `exact` is never called. */
+    double (*bits)(const Call *call);
+    Hook exact;
+    /* For any modulus above 1. The p-adic domain uses it too, with a power of its prime. */
+    Status (*mod)(const Call *call, Modulus *modulus, mpz_ptr residue);
+    /* For a result that a high power of p may divide. The modulus is p^precision. */
+    Status (*padic)(const Call *call, Modulus *power, Padic *out);
+    /* `out` has the precision that is wanted. */
+    Status (*approx)(const Call *call, Interval *out);
+    Hook series, factored;
+    /* Works in whatever call->domain is. */
+    Hook any;
+    /* Clauses in combi's own language, as in "catalan(n) = binom(2n, n)/(n + 1)". They see no user
+     * definition, and work in every domain. Under `*` they get the arguments as one list. */
+    const char *formula;
+    /* Appends the decimal digits of a huge result that will only be printed. */
+    Status (*decimal)(const Call *call, Text *text);
+    bool fractional;  /* a number that it returns may be no integer, though its arguments are */
+    bool interactive; /* it talks to the user, so it must run once, and on the main thread */
+} Builtin;
+
+/* For an integer argument. Fails with STATUS_TOO_LARGE if it is deferred or does not fit. */
+Status call_word(const Call *call, size_t index, int64_t *word);
+/* For estimates; infinite if the argument is deferred. */
+double call_double(const Call *call, size_t index);
+bool call_has_deferred(const Call *call);
+
+#define ARGUMENT_MPZ(call, index) AS_MPZ((call)->arguments[index])
+#define ARGUMENT_MPQ(call, index) AS_MPQ((call)->arguments[index])
+
+/* Like FAIL, with the function's name in front. */
+#define CALL_FAIL(call, status, ...)                                                               \
+    (context_describe((call)->context, __VA_ARGS__), call_name_failure(call), (status))
+void call_name_failure(const Call *call);
+
+/* Calls another built-in, with all the checks and fallbacks of a call by the user. */
+Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments,
+                    size_t count, Value *out);
+
+#endif

@@ -1,0 +1,33 @@
+/* The table of built-in functions, generated from the comments on their definitions. */
+#ifndef COMBI_BUILTIN_REGISTRY_H
+#define COMBI_BUILTIN_REGISTRY_H
+
+#include "builtin/builtin.h"
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* a line for each form; a constant has no brackets */
+    const char *aliases; /* separated by spaces */
+    const char *topic;
+    const char *summary;
+    const char *see;         /* names, separated by spaces */
+    const char *description; /* a line for each paragraph; indented lines are verbatim */
+    const char *examples;    /* a transcript */
+    const Builtin *builtin;
+} Entry;
+
+typedef struct {
+    const char *name;
+    const Entry *entry;
+} RegistryName;
+
+extern const Entry registry_entries[];
+extern const size_t registry_entry_count;
+/* Names and aliases, in strcmp order. */
+extern const RegistryName registry_names[];
+extern const size_t registry_name_count;
+
+/* By name or alias; NULL if there is none. */
+const Entry *registry_find(const char *name);
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef COMBI_DOMAIN_COMPARE_H
+#define COMBI_DOMAIN_COMPARE_H
+
+#include "domain/domain.h"
+
+/* Compares numbers, deferred ones too, or sequences in dictionary order. `order` is negative, zero
+ * or positive. With `equality_only` its sign means nothing, and unlike things are just unequal. */
+Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order);
+
+#endif

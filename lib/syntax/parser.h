@@ -1,0 +1,19 @@
+#ifndef COMBI_SYNTAX_PARSER_H
+#define COMBI_SYNTAX_PARSER_H
+
+#include "syntax/tree.h"
+
+/* Copies both strings. Release it as value_object(VALUE_OBJECT, source). */
+Source *source_new(const char *name, const char *text, size_t length, size_t first_line);
+
+/* A place in a source. Start with offset 0. */
+typedef struct {
+    Source *source;
+    size_t offset;
+    bool unfinished; /* the last failure was that the text ended too soon */
+} Cursor;
+
+/* Gives the next statement, or NULL at the end. After a failure the cursor is past the statement. */
+Status parse_statement(Context *context, SymbolTable *symbols, Cursor *cursor, Statement **out);
+
+#endif

@@ -1,0 +1,156 @@
+/* Values are immutable and passed by copy. A parameter is borrowed; a returned value, or one written
+ * through `out`, is owned and must be released. On failure `out` is left as it was. */
+#ifndef COMBI_VALUE_VALUE_H
+#define COMBI_VALUE_VALUE_H
+
+#include "base/context.h"
+
+typedef enum {
+    VALUE_NONE,
+    VALUE_WORD,    /* an integer that fits int64_t */
+    VALUE_TRUTH,   /* `word` is 0 or 1 */
+    VALUE_RESIDUE, /* a number of the residue domain in force, when its modulus fits a word */
+    VALUE_FAILURE, /* inside the tree walker only: `word` is a Status */
+    /* The rest point to an Object. */
+    VALUE_BIG,       /* an integer that does not fit int64_t */
+    VALUE_FRACTION,  /* in lowest terms, with a denominator above 1 */
+    VALUE_FORMATTED, /* a number that prints in a form of its own */
+    VALUE_TEXT,
+    VALUE_LIST,
+    VALUE_OBJECT,   /* a range, family, game, picture or function: see its ObjectType */
+    VALUE_DEFERRED, /* a huge, slow or irrational value that waits to be asked for in some domain */
+    VALUE_INEXACT,  /* a number of the domain in force: residue, p-adic, interval, series... */
+} ValueTag;
+
+typedef struct Object Object;
+typedef struct Domain Domain;
+typedef struct SequenceType SequenceType;
+
+typedef struct {
+    ValueTag tag;
+    union {
+        int64_t word;
+        uint64_t residue;
+        Object *object;
+    };
+} Value;
+
+/* Collects the objects that die with another, so that a long chain is freed without recursion. */
+typedef struct {
+    Object *pending;
+} Reaper;
+
+/* Any function that does not apply is NULL. */
+typedef struct {
+    const char *noun; /* for messages: "a game" */
+    /* Frees what the object holds, but not the object. Held values go to value_reap. */
+    void (*clear)(Object *self, Reaper *reaper);
+    /* Without this, a sequence prints as a list. */
+    Status (*print)(Context *context, const Object *self, Text *text);
+    /* Called when either side of `+` is of this type. */
+    Status (*add)(Context *context, Value left, Value right, Value *out);
+    /* Calls a function. The result is exact. */
+    Status (*apply)(Context *context, Object *self, const Value *arguments, size_t count,
+                    Value *out);
+    /* Gives a VALUE_DEFERRED as an exact value or a number of the domain; never as a deferred one. */
+    Status (*evaluate)(Context *context, Object *self, Domain *domain, Value *out);
+    const SequenceType *sequence;
+} ObjectType;
+
+/* The first member of every value on the heap. */
+struct Object {
+    union {
+        atomic_size_t references;
+        Object *next_pending;
+    };
+    const ObjectType *type;
+};
+
+/* Zeroed, with one reference. */
+void *object_new(const ObjectType *type, size_t size) __attribute__((returns_nonnull));
+void object_destroy(Object *object);
+
+/* For an object on the C stack. It must not be kept beyond its block. */
+#define OBJECT_ON_STACK(object_type)                                                               \
+    { .references = SIZE_MAX / 2, .type = (object_type) }
+
+static inline Value value_word(int64_t word) {
+    return (Value){.tag = VALUE_WORD, .word = word};
+}
+
+static inline Value value_truth(bool truth) {
+    return (Value){.tag = VALUE_TRUTH, .word = truth};
+}
+
+/* Takes over the reference. */
+static inline Value value_object(ValueTag tag, void *object) {
+    return (Value){.tag = tag, .object = object};
+}
+
+static inline bool value_is_on_heap(Value value) {
+    return value.tag >= VALUE_BIG;
+}
+
+/* The object if it is of this type, else NULL. */
+static inline void *value_as(Value value, const ObjectType *type) {
+    return value_is_on_heap(value) && value.object->type == type ? value.object : NULL;
+}
+
+/* Whether the caller holds the only reference, and so may change the object in place. */
+static inline bool value_is_unshared(Value value) {
+    return atomic_load_explicit(&value.object->references, memory_order_acquire) == 1;
+}
+
+static inline Value value_retain(Value value) {
+    if (value_is_on_heap(value))
+        atomic_fetch_add_explicit(&value.object->references, 1, memory_order_relaxed);
+    return value;
+}
+
+/* Gives up one reference, and says whether it was the last. */
+static inline bool value_drop_reference(Value value) {
+    return value_is_on_heap(value) &&
+           (value_is_unshared(value) ||
+            atomic_fetch_sub_explicit(&value.object->references, 1, memory_order_acq_rel) == 1);
+}
+
+static inline void value_release(Value value) {
+    if (value_drop_reference(value))
+        object_destroy(value.object);
+}
+
+/* value_release, for use inside ObjectType.clear. */
+void value_reap(Value value, Reaper *reaper);
+
+/* Releases what the variable holds, and takes over `value`. */
+static inline void value_replace(Value *variable, Value value) {
+    const Value old = *variable;
+    *variable = value;
+    value_release(old);
+}
+
+/* Moves the value out of a variable. */
+static inline Value value_take(Value *variable) {
+    const Value value = *variable;
+    variable->tag = VALUE_NONE;
+    return value;
+}
+
+static inline void value_clear(Value *variable) {
+    value_release(value_take(variable));
+}
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define LOCAL_VALUE(name) SCOPED(value_clear) Value name = {.tag = VALUE_NONE}
+
+/* What a message calls it: "a list", "a fraction". */
+const char *value_noun(Value value);
+
+/* A string literal. */
+Value value_text(const char *bytes, size_t count);
+const char *value_string(Value text);
+/* Lines that print as they are: a drawing or an explanation. No newline at the end. */
+Value value_picture(const Text *text);
+bool value_is_picture(Value value);
+
+#endif

@@ -1,0 +1,1 @@
+# The NTT, and huge integers on top of it.

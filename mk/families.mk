@@ -1,0 +1,1 @@
+# Families of objects, lists and plots.

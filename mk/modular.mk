@@ -1,0 +1,1 @@
+# Range products, factorials and binomials under a modulus.

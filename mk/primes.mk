@@ -1,0 +1,1 @@
+# Primes, factoring and number theory.

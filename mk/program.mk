@@ -1,0 +1,1 @@
+# The parser, the program and the transcript tests.

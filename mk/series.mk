@@ -1,0 +1,1 @@
+# Power series and recurrences.
