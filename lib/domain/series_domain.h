@@ -1,0 +1,32 @@
+/* Power series in one variable, as a domain. Their coefficients are numbers of another domain. */
+#ifndef COMBI_DOMAIN_SERIES_DOMAIN_H
+#define COMBI_DOMAIN_SERIES_DOMAIN_H
+
+#include "domain/domain.h"
+
+/* For a domain of kind DOMAIN_SERIES: where whatever is free of the variable is evaluated. */
+Domain *series_coefficient_domain(Domain *domain);
+/* A value of the coefficient domain as one of the series domain. Maps over lists, and leaves alone
+ * what is exact, deferred or no number. `coefficient` is borrowed. */
+Status series_from_coefficient(Context *context, Domain *domain, Value coefficient, Value *out);
+
+typedef enum {
+    SERIES_EXP,
+    SERIES_LOG,
+    SERIES_SIN,
+    SERIES_COS,
+    SERIES_TAN,
+    SERIES_ATAN,
+} SeriesFunction;
+
+/* Computes the function at a number of the coefficient domain, by the name of its built-in. */
+typedef Status (*ConstantFunction)(Context *context, Domain *domain, const char *name,
+                                   const Value *arguments, size_t count, Value *out);
+
+/* For the `series` hook of a built-in, with builtin_call as `at_constant`. The argument may be
+ * exact, deferred or a number of the domain. Roots need no function of their own: their hooks call
+ * domain_power with a fraction. */
+Status series_apply(Context *context, Domain *domain, SeriesFunction function, Value argument,
+                    ConstantFunction at_constant, Value *out);
+
+#endif
