@@ -1,0 +1,31 @@
+/* Questions about real or huge numbers that enclosures decide. Each takes exact values as well as
+ * deferred ones, and fails with STATUS_REFUSED if neither precision nor the exact value settles it. */
+#ifndef COMBI_DOMAIN_ROUNDING_H
+#define COMBI_DOMAIN_ROUNDING_H
+
+#include "domain/domain.h"
+
+enum { DEFAULT_DIGITS = 20 };
+
+/* A formatted number with that many significant digits, at least 1. Maps over sequences, and leaves
+ * truth values, games and pictures alone. */
+Status approximate_value(Context *context, Value value, size_t digits, Value *out);
+/* The same, with that many places after the point. */
+Status fixed_value(Context *context, Value value, size_t places, Value *out);
+
+/* `order` is negative, zero or positive. */
+Status compare_reals(Context *context, Value left, Value right, int *order);
+/* Decides more than compare_reals, since a differing residue proves two numbers unequal. */
+Status equate_reals(Context *context, Value left, Value right, bool *equal);
+
+typedef enum { ROUND_FLOOR, ROUND_CEILING, ROUND_NEAREST /* ties away from zero */ } Rounding;
+
+/* An exact integer. */
+Status floor_value(Context *context, Value value, Value *out);
+/* An integer of the domain: one too large to build is enclosed or reduced. */
+Status round_in(Context *context, Value value, Rounding rounding, Domain *domain, Value *out);
+
+/* The number of decimal digits of an integer; 1 for 0. */
+Status count_digits(Context *context, Value integer, Value *out);
+
+#endif
