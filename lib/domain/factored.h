@@ -1,0 +1,48 @@
+/* The domain whose numbers are products of powers of integers and of factorials. Nothing is built
+ * or factored until it has to be: a sum builds its operands, and domain/factorisation.h finds the
+ * primes. A `.factored` hook returns one of the numbers below, or combines them with domain_operate
+ * in call->domain. */
+#ifndef COMBI_DOMAIN_FACTORED_H
+#define COMBI_DOMAIN_FACTORED_H
+
+#include "domain/domain.h"
+
+Domain domain_factored(const Context *context);
+
+/* These take constant time, and may give a plain integer. For n >= 0. */
+Value factored_factorial(mpz_srcptr n);
+/* For n >= -1. */
+Value factored_double_factorial(mpz_srcptr n);
+/* For any integer n, and k >= 0. */
+Value factored_falling(mpz_srcptr n, mpz_srcptr k);
+Value factored_binomial(mpz_srcptr n, mpz_srcptr k);
+
+/* The rest take a plain rational or a number of this domain. */
+int factored_sign(Value number);
+/* True if it is an integer by construction; false says nothing. */
+bool factored_is_surely_integer(Value number);
+
+/* Both values are integers; the base is above 1. */
+typedef struct {
+    Value base, exponent;
+} Power;
+
+/* Start from {0}. */
+typedef struct {
+    size_t count, capacity;
+    Power *items;
+} Powers;
+
+void powers_clear(Powers *powers);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define LOCAL_POWERS(name) SCOPED(powers_clear) Powers name = {0}
+/* Takes over both values. */
+void powers_push(Powers *powers, Value base, Value exponent);
+/* Sorts by base, joins equal bases and drops zero exponents. */
+void powers_normalise(Powers *powers);
+
+/* Writes the magnitude of a number other than 0 as the product of base^exponent over `integers` and
+ * of base!^exponent over `factorials`, both normalised. */
+void factored_terms(Value number, Powers *integers, Powers *factorials);
+
+#endif
