@@ -11,6 +11,12 @@ library_sources += \
     lib/base/word.c lib/base/word.h \
     lib/builtin/builtin.h \
     lib/builtin/registry.c lib/builtin/registry.h \
-    lib/syntax/symbol.c lib/syntax/symbol.h lib/syntax/tree.h
+    lib/syntax/symbol.c lib/syntax/symbol.h lib/syntax/tree.h \
+    lib/value/list.c lib/value/list.h lib/value/sequence.c \
+    lib/value/number.c lib/value/number.h \
+    lib/value/order.c lib/value/order.h \
+    lib/value/print.c lib/value/print.h \
+    lib/value/range.c lib/value/range.h \
+    lib/value/value.c lib/value/value.h
 
 unit_sources += tests/unit/support.h tests/unit/word_test.c

@@ -30,6 +30,8 @@ static inline List *value_list(Value list) {
 /* Gets each item, borrowed. Any status but STATUS_OK ends the walk, and is what the walk returns. */
 typedef Status (*Visitor)(void *state, Value item);
 
+typedef struct Total Total;
+
 /* Any function but `walk` may be NULL; the sequence_ functions then manage by walking. */
 struct SequenceType {
     /* `domain` may be ignored. If it is not NULL, the visitor will take numbers of that domain. */
@@ -39,6 +41,8 @@ struct SequenceType {
     Status (*item)(Context *context, Object *self, mpz_srcptr index, Value *out);
     Status (*contains)(Context *context, Object *self, Value exact, bool *found);
     bool (*is_endless)(const Object *self);
+    /* Adds all the items to a total, by some faster way than a walk. May be STATUS_UNABLE. */
+    Status (*fold)(Context *context, Object *self, Total *total);
 };
 
 static inline bool value_is_sequence(Value value) {
@@ -51,7 +55,11 @@ bool sequence_is_endless(Value sequence);
 Status sequence_length(Context *context, Value sequence, mpz_ptr length);
 /* A negative index counts from the end. */
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out);
+/* Fails if the sequence has no end. */
+Status sequence_require_end(Context *context, Value sequence);
 /* Refuses one that is endless or too long. */
 Status sequence_to_list(Context *context, Value sequence, Value *out);
+/* The same, but always a new list, whose items may be numbers of the domain. */
+Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out);
 
 #endif

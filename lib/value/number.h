@@ -4,6 +4,11 @@
 
 #include "value/value.h"
 
+typedef struct {
+    Object object;
+    mpz_t number;
+} Big;
+
 /* Each gives the smallest representation. `take` empties its argument instead of copying it. */
 Value value_unsigned(uint64_t number);
 Value value_from_mpz(mpz_srcptr number);
@@ -12,9 +17,22 @@ Value value_take_mpq(mpq_ptr canonical);
 
 /* A number that prints as `form`. Takes over `number`, which may be deferred if it is huge. */
 Value value_formatted(Value number, const char *form);
+/* The same, but takes over the form too, and leaves it empty. */
+Value value_formatted_text(Value number, Text *form);
 const char *value_form(Value formatted);
+
+typedef struct {
+    Object object;
+    Value number;
+    Text form;
+} Formatted;
+
 /* Borrowed: the number behind a truth value or a formatted one; anything else as it is. */
-Value value_plain(Value value);
+static inline Value value_plain(Value value) {
+    if (value.tag == VALUE_TRUTH)
+        return value_word(value.word);
+    return value.tag == VALUE_FORMATTED ? ((const Formatted *)value.object)->number : value;
+}
 
 /* These two and all below expect a plain value. */
 static inline bool value_is_integer(Value value) {

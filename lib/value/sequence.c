@@ -1,0 +1,111 @@
+/* What every kind of sequence can do, by a walk where its type has no better way. */
+#include "value/list.h"
+
+#include "value/number.h"
+#include "value/print.h"
+
+static const SequenceType *type_of(Value sequence) {
+    return sequence.object->type->sequence;
+}
+
+Status sequence_walk(Context *context, Value sequence, Domain *domain, Visitor visit, void *state) {
+    return type_of(sequence)->walk(context, sequence.object, domain, visit, state);
+}
+
+bool sequence_is_endless(Value sequence) {
+    return type_of(sequence)->is_endless && type_of(sequence)->is_endless(sequence.object);
+}
+
+Status sequence_require_end(Context *context, Value sequence) {
+    if (!sequence_is_endless(sequence))
+        return STATUS_OK;
+    return FAIL_WITH_HINT(context, STATUS_REFUSED, "give the range an upper end, or use first(...)",
+                          "this needs every item of a sequence that has no end");
+}
+
+static Status count_item(void *state, Value item) {
+    (void)item;
+    ++*(uint64_t *)state;
+    return STATUS_OK;
+}
+
+Status sequence_length(Context *context, Value sequence, mpz_ptr length) {
+    TRY(sequence_require_end(context, sequence));
+    if (type_of(sequence)->length)
+        return type_of(sequence)->length(context, sequence.object, length);
+    uint64_t count = 0;
+    TRY(sequence_walk(context, sequence, NULL, count_item, &count));
+    mpz_set_ui(length, count);
+    return STATUS_OK;
+}
+
+typedef struct {
+    uint64_t wanted, seen;
+    Value *out;
+} Search;
+
+static Status skip_item(void *state, Value item) {
+    Search *search = state;
+    if (search->seen++ < search->wanted)
+        return STATUS_OK;
+    *search->out = value_retain(item);
+    return STATUS_DONE;
+}
+
+static Status out_of_range(Context *context, mpz_srcptr index, mpz_srcptr length) {
+    return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "indices start at 0, and -1 is the last",
+                          "index %s is out of range for a length of %s", BRIEF_MPZ(index), BRIEF_MPZ(length));
+}
+
+Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out) {
+    const SequenceType *type = type_of(sequence);
+    LOCAL_MPZ(length);
+    LOCAL_MPZ(place);
+    mpz_set(place, index);
+    if (mpz_sgn(index) < 0 || (type->item && !sequence_is_endless(sequence))) {
+        TRY(sequence_length(context, sequence, length));
+        if (mpz_sgn(index) < 0)
+            mpz_add(place, place, length);
+        if (mpz_sgn(place) < 0 || mpz_cmp(place, length) >= 0)
+            return out_of_range(context, index, length);
+    }
+    if (type->item)
+        return type->item(context, sequence.object, place, out);
+    Search search = {mpz_fits_ulong_p(place) ? mpz_get_ui(place) : UINT64_MAX, 0, out};
+    const Status status = sequence_walk(context, sequence, NULL, skip_item, &search);
+    if (status != STATUS_OK)
+        return status == STATUS_DONE ? STATUS_OK : status;
+    mpz_set_ui(length, search.seen);
+    return out_of_range(context, index, length);
+}
+
+typedef struct {
+    Context *context;
+    Value list;
+} Collector;
+
+static Status collect_item(void *state, Value item) {
+    const Collector *collector = state;
+    return list_append(collector->context, collector->list, value_retain(item));
+}
+
+Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out) {
+    TRY(sequence_require_end(context, sequence));
+    LOCAL_MPZ(length);
+    if (type_of(sequence)->length) {
+        TRY(sequence_length(context, sequence, length));
+        TRY(list_afford(context, mpz_fits_ulong_p(length) ? mpz_get_d(length) : 0x1p64));
+    }
+    LOCAL_VALUE(list);
+    list = list_new(mpz_get_ui(length));
+    TRY(sequence_walk(context, sequence, domain, collect_item, &(Collector){context, list}));
+    *out = value_take(&list);
+    return STATUS_OK;
+}
+
+Status sequence_to_list(Context *context, Value sequence, Value *out) {
+    if (sequence.tag != VALUE_LIST)
+        return sequence_collect(context, sequence, NULL, out);
+    *out = value_retain(sequence);
+    return STATUS_OK;
+}
