@@ -18,7 +18,8 @@ static void clear_list(Object *self, Reaper *reaper) {
         memory_free(list->items);
 }
 
-static Status walk_list(Context *context, Object *self, Domain *domain, Visitor visit, void *state) {
+static Status walk_list(Context *context, Object *self, Domain *domain, Visitor visit,
+                        void *state) {
     (void)domain;
     const List *list = (const List *)self;
     for (size_t i = 0; i < list->count; i++) {
@@ -41,8 +42,10 @@ static Status list_item(Context *context, Object *self, mpz_srcptr index, Value 
     return STATUS_OK;
 }
 
-static const SequenceType list_sequence = {.walk = walk_list, .length = list_length, .item = list_item};
-static const ObjectType list_type = {.noun = "a list", .clear = clear_list, .sequence = &list_sequence};
+static const SequenceType list_sequence = {
+    .walk = walk_list, .length = list_length, .item = list_item};
+static const ObjectType list_type = {
+    .noun = "a list", .clear = clear_list, .sequence = &list_sequence};
 
 Value list_new(size_t capacity) {
     const bool is_short = capacity <= 32;
@@ -57,9 +60,10 @@ Status list_afford(Context *context, double count) {
     const Status status = context_afford(context, (Cost){.bytes = count * sizeof(Value)});
     if (status != STATUS_TOO_LARGE)
         return status;
-    return FAIL_WITH_HINT(context, STATUS_REFUSED,
-                          "a generator, without square brackets, is never stored; --max-memory sets the limit",
-                          "a list of %.3g items is past the memory limit", count);
+    return FAIL_WITH_HINT(
+        context, STATUS_REFUSED,
+        "a generator, without square brackets, is never stored; --max-memory sets the limit",
+        "a list of %.3g items is past the memory limit", count);
 }
 
 static void grow(List *list) {

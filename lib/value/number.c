@@ -124,7 +124,8 @@ double value_to_double(Value rational) {
         return (double)rational.word;
     mpq_srcptr number = AS_MPQ(rational);
     long upper, lower;
-    const double ratio = mpz_get_d_2exp(&upper, mpq_numref(number)) / mpz_get_d_2exp(&lower, mpq_denref(number));
+    const double ratio =
+        mpz_get_d_2exp(&upper, mpq_numref(number)) / mpz_get_d_2exp(&lower, mpq_denref(number));
     return scalbln(ratio, upper - lower);
 }
 

@@ -38,7 +38,8 @@ int value_order(Value left, Value right) {
     if (value_is_rational(left))
         return value_compare_rationals(left, right);
     if (left.tag != VALUE_LIST || left.object == right.object)
-        return ((uintptr_t)left.object > (uintptr_t)right.object) - ((uintptr_t)left.object < (uintptr_t)right.object);
+        return ((uintptr_t)left.object > (uintptr_t)right.object) -
+               ((uintptr_t)left.object < (uintptr_t)right.object);
     const List *a = value_list(left), *b = value_list(right);
     for (size_t i = 0; i < a->count && i < b->count; i++) {
         const int order = value_order(a->items[i], b->items[i]);

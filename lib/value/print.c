@@ -76,7 +76,8 @@ static Status print_item(void *state, Value item) {
     if ((double)printer->text->length > printer->context->limits.bytes / 2)
         return FAIL_WITH_HINT(printer->context, STATUS_REFUSED, "--max-memory sets the limit",
                               "the printed list is too long for the memory limit");
-    return value_print(printer->context, item, printer->style == PRINT_JSON ? PRINT_JSON : PRINT_PLAIN, printer->text);
+    return value_print(printer->context, item,
+                       printer->style == PRINT_JSON ? PRINT_JSON : PRINT_PLAIN, printer->text);
 }
 
 Status value_print(Context *context, Value value, PrintStyle style, Text *text) {
@@ -85,7 +86,8 @@ Status value_print(Context *context, Value value, PrintStyle style, Text *text) 
         return STATUS_OK;
     }
     if (!value_is_sequence(value) || value.object->type->print)
-        return style == PRINT_JSON ? print_json_string(context, value, text) : print_bare(context, value, text);
+        return style == PRINT_JSON ? print_json_string(context, value, text)
+                                   : print_bare(context, value, text);
     TRY(sequence_require_end(context, value));
     if (style != PRINT_FIELDS)
         text_append(text, "[");
@@ -104,7 +106,8 @@ const char *mpz_brief(mpz_srcptr number, Brief *brief) {
     const double fraction = mpz_get_d_2exp(&exponent, number);
     const double digits = log10(fabs(fraction)) + (double)exponent * (M_LN2 / M_LN10);
     const double power = floor(digits + 1e-4);
-    snprintf(brief->string, sizeof brief->string, "about %.2fe%.0f", copysign(pow(10, digits - power), fraction), power);
+    snprintf(brief->string, sizeof brief->string, "about %.2fe%.0f",
+             copysign(pow(10, digits - power), fraction), power);
     return brief->string;
 }
 
@@ -118,7 +121,8 @@ static void describe(Value value, Text *text) {
             text_printf(text, "/%s", BRIEF_MPZ(mpq_denref(number)));
     } else if (value.tag == VALUE_FORMATTED || value.tag == VALUE_TEXT) {
         const bool is_text = value.tag == VALUE_TEXT;
-        text_printf(text, is_text ? "\"%.80s\"" : "%.80s", is_text ? value_string(value) : value_form(value));
+        text_printf(text, is_text ? "\"%.80s\"" : "%.80s",
+                    is_text ? value_string(value) : value_form(value));
     } else if (value.tag == VALUE_LIST) {
         const List *list = value_list(value);
         text_append(text, "[");
@@ -140,6 +144,7 @@ const char *value_brief(Value value, Brief *brief) {
     LOCAL_TEXT(text);
     describe(value, &text);
     const int room = (int)sizeof brief->string - 4;
-    snprintf(brief->string, sizeof brief->string, "%.*s%s", room, text_string(&text), text.length > (size_t)room ? "..." : "");
+    snprintf(brief->string, sizeof brief->string, "%.*s%s", room, text_string(&text),
+             text.length > (size_t)room ? "..." : "");
     return brief->string;
 }

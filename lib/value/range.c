@@ -53,13 +53,15 @@ static Status range_contains(Context *context, Object *self, Value exact, bool *
 bool range_as_words(const Range *range, WordRange *words) {
     if (range->first.tag != VALUE_WORD || range->step.tag != VALUE_WORD)
         return false;
-    *words = word_range(range->first.word, range->step.word > 0 ? INT64_MAX : INT64_MIN, range->step.word);
+    *words = word_range(range->first.word, range->step.word > 0 ? INT64_MAX : INT64_MIN,
+                        range->step.word);
     if (range->count.tag == VALUE_WORD && (uint64_t)range->count.word < words->count)
         words->count = (uint64_t)range->count.word;
     return true;
 }
 
-static Status walk_range(Context *context, Object *self, Domain *domain, Visitor visit, void *state) {
+static Status walk_range(Context *context, Object *self, Domain *domain, Visitor visit,
+                         void *state) {
     (void)domain;
     const Range *range = (const Range *)self;
     const bool is_endless = range_is_endless(self);
@@ -83,9 +85,13 @@ static Status walk_range(Context *context, Object *self, Domain *domain, Visitor
     return STATUS_OK;
 }
 
-static const SequenceType range_sequence = {.walk = walk_range, .length = range_length, .item = range_item,
-                                            .contains = range_contains, .is_endless = range_is_endless};
-static const ObjectType range_type = {.noun = "a range", .clear = clear_range, .sequence = &range_sequence};
+static const SequenceType range_sequence = {.walk = walk_range,
+                                            .length = range_length,
+                                            .item = range_item,
+                                            .contains = range_contains,
+                                            .is_endless = range_is_endless};
+static const ObjectType range_type = {
+    .noun = "a range", .clear = clear_range, .sequence = &range_sequence};
 
 static Value count_items(Value first, Value last, Value step) {
     if (first.tag == VALUE_WORD && last.tag == VALUE_WORD && step.tag == VALUE_WORD) {

@@ -26,8 +26,10 @@ bool range_as_words(const Range *range, WordRange *words);
 static inline WordRange word_range(int64_t first, int64_t last, int64_t step) {
     if (step > 0 ? first > last : first < last)
         return (WordRange){first, step, 0};
-    const uint64_t distance = step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
-    const uint64_t steps = step == 1 ? distance : distance / (step > 0 ? (uint64_t)step : -(uint64_t)step);
+    const uint64_t distance =
+        step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
+    const uint64_t steps =
+        step == 1 ? distance : distance / (step > 0 ? (uint64_t)step : -(uint64_t)step);
     return (WordRange){first, step, steps + (steps < UINT64_MAX)};
 }
 

@@ -54,7 +54,8 @@ static Status skip_item(void *state, Value item) {
 
 static Status out_of_range(Context *context, mpz_srcptr index, mpz_srcptr length) {
     return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "indices start at 0, and -1 is the last",
-                          "index %s is out of range for a length of %s", BRIEF_MPZ(index), BRIEF_MPZ(length));
+                          "index %s is out of range for a length of %s", BRIEF_MPZ(index),
+                          BRIEF_MPZ(length));
 }
 
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out) {

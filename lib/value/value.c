@@ -31,7 +31,9 @@ void object_destroy(Object *object) {
 const char *value_noun(Value value) {
     if (value_is_on_heap(value))
         return value.object->type->noun;
-    return value.tag == VALUE_WORD ? "an integer" : value.tag == VALUE_TRUTH ? "a truth value" : "a number";
+    return value.tag == VALUE_WORD    ? "an integer"
+           : value.tag == VALUE_TRUTH ? "a truth value"
+                                      : "a number";
 }
 
 typedef struct {
