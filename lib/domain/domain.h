@@ -42,8 +42,22 @@ struct Domain {
     double kept_bits; /* results up to this size are computed exactly */
 };
 
-Domain domain_exact(void);
-Domain domain_eager(const Context *context);
+static inline Domain domain_exact(void) {
+    return (Domain){NULL, {DOMAIN_EXACT, 0, 0}, __builtin_inf()};
+}
+
+static inline Domain domain_eager(const Context *context) {
+    return (Domain){NULL, {DOMAIN_EAGER, 0, 0}, context->thresholds.eager_bits};
+}
+
+static inline bool domain_keys_equal(const DomainKey *a, const DomainKey *b) {
+    return a->kind == b->kind && a->first == b->first && a->second == b->second;
+}
+
+/* Tests turn this off, to send small values down the routes that are meant for huge ones. */
+static inline bool domain_keeps_words(const Domain *domain) {
+    return domain->kept_bits >= 63;
+}
 
 static inline bool domain_is_exact(const Domain *domain) {
     return domain->key.kind <= DOMAIN_EAGER;
@@ -68,6 +82,21 @@ Status value_in(Context *context, Value value, Domain *domain, Value *out);
 Status number_in(Context *context, Value value, Domain *domain, Value *out);
 /* The exact value, with nothing deferred at any depth. */
 Status value_exact(Context *context, Value value, Value *out);
+
+/* Evaluates a number, or nested sequences of numbers, in the domain, and makes each into something
+ * else. `number` is a plain rational or a number of the domain. */
+typedef Status (*NumberMap)(Context *context, void *state, Value number, Value *out);
+Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state, Value *out);
+
+/* Fails with STATUS_UNDEFINED. */
+Status not_a_number(Context *context, Value value);
+/* Fails with STATUS_TOO_LARGE, as the eager domain does. */
+Status too_large_for_now(Context *context);
+
+/* Whether a status says only that this route failed, so that the exact value is worth a try. */
+static inline bool status_gives_way(Status status) {
+    return status == STATUS_REFUSED || status == STATUS_TOO_LARGE || status == STATUS_IMPRECISE || status == STATUS_UNABLE;
+}
 
 /* Whether a status from an exact evaluation means that the value is there, but should wait. */
 static inline bool status_defers(Status status) {

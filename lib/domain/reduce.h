@@ -7,6 +7,8 @@
 
 /* `value mod m`, for a positive integer m. Maps over lists. */
 Status reduce_value(Context *context, Value value, Value modulus, Value *out);
+/* The same, but a denominator with no inverse is STATUS_NOT_UNIT, and a real STATUS_IRRATIONAL. */
+Status try_reduce_value(Context *context, Value value, Value modulus, Value *out);
 /* `value % divisor`, for a rational divisor: value - divisor * floor(value / divisor). */
 Status remainder_value(Context *context, Value value, Value divisor, Value *out);
 

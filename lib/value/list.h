@@ -41,7 +41,7 @@ struct SequenceType {
     Status (*item)(Context *context, Object *self, mpz_srcptr index, Value *out);
     Status (*contains)(Context *context, Object *self, Value exact, bool *found);
     bool (*is_endless)(const Object *self);
-    /* Adds all the items to a total, by some faster way than a walk. May be STATUS_UNABLE. */
+    /* Adds all the items to a total, by some faster way than a walk. */
     Status (*fold)(Context *context, Object *self, Total *total);
 };
 

@@ -1,0 +1,71 @@
+#include "domain/compare.h"
+
+#include "domain/rounding.h"
+#include "value/list.h"
+
+/* The plain value, still deferred only if it is huge or irrational. */
+static Status settle_if_cheap(Context *context, Value value, Value *out) {
+    Domain eager = domain_eager(context);
+    LOCAL_VALUE(settled);
+    const Status status = value_in(context, value_plain(value), &eager, &settled);
+    if (status != STATUS_OK && !status_defers(status))
+        return status;
+    *out = value_retain(value_plain(status == STATUS_OK ? settled : value));
+    return STATUS_OK;
+}
+
+static Status compare_sequences(Context *context, Value left, Value right, bool equality_only, int *order) {
+    LOCAL_VALUE(first);
+    LOCAL_VALUE(second);
+    TRY(sequence_to_list(context, left, &first));
+    TRY(sequence_to_list(context, right, &second));
+    const List *a = value_list(first), *b = value_list(second);
+    const int by_length = (a->count > b->count) - (a->count < b->count);
+    *order = equality_only ? by_length : 0;
+    for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
+        if (a->depth > 1 && context_stopping(context))
+            return context_progress(context, "comparing", 0, 0);
+        TRY(compare_values(context, a->items[i], b->items[i], equality_only, order));
+    }
+    if (*order == 0)
+        *order = by_length;
+    return STATUS_OK;
+}
+
+static bool is_real(Value plain) {
+    return value_is_rational(plain) || plain.tag == VALUE_DEFERRED;
+}
+
+Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order) {
+    if (value_is_rational(left) && value_is_rational(right)) {
+        *order = value_compare_rationals(left, right);
+        return STATUS_OK;
+    }
+    LOCAL_VALUE(a);
+    LOCAL_VALUE(b);
+    TRY(settle_if_cheap(context, left, &a));
+    TRY(settle_if_cheap(context, right, &b));
+    if (value_is_rational(a) && value_is_rational(b))
+        return compare_values(context, a, b, equality_only, order);
+    if (is_real(a) && is_real(b)) {
+        bool equal = false;
+        if (!equality_only)
+            return compare_reals(context, a, b, order);
+        TRY(equate_reals(context, a, b, &equal));
+        *order = !equal;
+        return STATUS_OK;
+    }
+    /* What waits may be a long list. */
+    if (a.tag == VALUE_DEFERRED || b.tag == VALUE_DEFERRED) {
+        Domain exact = domain_exact();
+        Value *waiting = a.tag == VALUE_DEFERRED ? &a : &b, built;
+        TRY(value_in(context, *waiting, &exact, &built));
+        value_replace(waiting, built);
+    }
+    if (value_is_sequence(a) && value_is_sequence(b))
+        return compare_sequences(context, a, b, equality_only, order);
+    if (!equality_only || !(is_real(a) || is_real(b) || value_is_sequence(a) || value_is_sequence(b)))
+        return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a), value_noun(b));
+    *order = 1;
+    return STATUS_OK;
+}

@@ -1,0 +1,10 @@
+/* Arithmetic that waits until it is asked for in some domain. The operands are borrowed. */
+#ifndef COMBI_DOMAIN_DEFERRED_H
+#define COMBI_DOMAIN_DEFERRED_H
+
+#include "domain/domain.h"
+
+Value deferred_operation(Operation operation, Value left, Value right);
+Value deferred_power(Value base, Value exponent);
+
+#endif

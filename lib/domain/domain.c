@@ -1,0 +1,243 @@
+#include "domain/domain.h"
+
+#include "domain/integers.h"
+#include "domain/rational.h"
+#include "value/list.h"
+
+#include <math.h>
+
+Status not_a_number(Context *context, Value value) {
+    context_describe(context, "expected a number, but got %s", value_noun(value));
+    if (value_is_sequence(value))
+        context_hint(context, "lists have no arithmetic: group with parentheses, or use a generator");
+    return STATUS_UNDEFINED;
+}
+
+Status too_large_for_now(Context *context) {
+    return FAIL(context, STATUS_TOO_LARGE, "this is too large to build");
+}
+
+Status value_in(Context *context, Value value, Domain *domain, Value *out) {
+    if (value.tag == VALUE_DEFERRED)
+        return value.object->type->evaluate(context, value.object, domain, out);
+    *out = value_retain(value);
+    return STATUS_OK;
+}
+
+static bool is_number(Value value) {
+    return value_is_rational(value) || value_is_inexact(value);
+}
+
+Status number_in(Context *context, Value value, Domain *domain, Value *out) {
+    LOCAL_VALUE(held);
+    for (value = value_plain(value); value.tag == VALUE_DEFERRED; value = value_plain(held)) {
+        Value next;
+        TRY(value_in(context, value, domain, &next));
+        value_replace(&held, next);
+    }
+    if (!is_number(value))
+        return not_a_number(context, value);
+    *out = value_retain(value);
+    return STATUS_OK;
+}
+
+Status value_exact(Context *context, Value value, Value *out) {
+    if (value_plain(value).tag == VALUE_DEFERRED) {
+        Domain exact = domain_exact();
+        LOCAL_VALUE(built);
+        TRY(value_in(context, value_plain(value), &exact, &built));
+        return value_exact(context, built, out);
+    }
+    if (value.tag != VALUE_LIST || !value_list(value)->has_deferred) {
+        *out = value_retain(value);
+        return STATUS_OK;
+    }
+    const List *items = value_list(value);
+    LOCAL_VALUE(list);
+    list = list_new(items->count);
+    for (size_t i = 0; i < items->count; i++) {
+        Value item;
+        TRY(value_exact(context, items->items[i], &item));
+        TRY(list_append(context, list, item));
+    }
+    *out = value_take(&list);
+    return STATUS_OK;
+}
+
+Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state, Value *out) {
+    LOCAL_VALUE(held);
+    for (value = value_plain(value); value.tag == VALUE_DEFERRED; value = value_plain(held)) {
+        Value next;
+        TRY(value_in(context, value, domain, &next));
+        value_replace(&held, next);
+    }
+    if (is_number(value))
+        return map(context, state, value, out);
+    if (!value_is_sequence(value))
+        return not_a_number(context, value);
+    LOCAL_VALUE(list);
+    TRY(sequence_to_list(context, value, &list));
+    const List *items = value_list(list);
+    value_replace(&held, list_new(items->count));
+    for (size_t i = 0; i < items->count; i++) {
+        Value item;
+        if (i % 4096 == 4095)
+            TRY(context_progress(context, "items", (double)i, (double)items->count));
+        TRY(map_numbers(context, items->items[i], domain, map, state, &item));
+        TRY(list_append(context, held, item));
+    }
+    *out = value_take(&held);
+    return STATUS_OK;
+}
+
+static bool is_zero(Value number) {
+    return number.tag == VALUE_WORD && number.word == 0;
+}
+
+/* What has been built already may go on growing slowly, since giving it up would waste it. */
+static bool stays_exact(const Domain *domain, Operation operation, Value left, Value right) {
+    if (domain->key.kind == DOMAIN_EXACT)
+        return true;
+    const double size = rational_result_size(operation, left, right);
+    if (size <= domain->kept_bits)
+        return true;
+    const double longer = fmax(rational_size(left), rational_size(right));
+    return domain->key.kind == DOMAIN_EAGER && domain_keeps_words(domain) && longer > 2 * domain->kept_bits && size <= longer + 64;
+}
+
+static Status operate_on_numbers(Context *context, Domain *domain, Operation operation, Value left, Value right, Value *out) {
+    int64_t word;
+    if (left.tag == VALUE_WORD && right.tag == VALUE_WORD && domain_keeps_words(domain) && word_operate(operation, left.word, right.word, &word)) {
+        *out = value_word(word);
+        return STATUS_OK;
+    }
+    if (operation == DIVIDE && is_zero(right))
+        return division_by_zero(context);
+    /* The other side has been evaluated, so this hides no error. */
+    if (operation == MULTIPLY && (is_zero(left) || is_zero(right))) {
+        *out = value_word(0);
+        return STATUS_OK;
+    }
+    if (value_is_rational(left) && value_is_rational(right) && stays_exact(domain, operation, left, right))
+        return rational_operate(context, operation, left, right, out);
+    if (domain_is_exact(domain))
+        return too_large_for_now(context);
+    return domain->type->operate(context, domain, operation, left, right, out);
+}
+
+static Status add_objects(Context *context, Value left, Value right, Value *out) {
+    const Value owner = left.tag == VALUE_OBJECT && left.object->type->add ? left : right;
+    if (owner.tag != VALUE_OBJECT || !owner.object->type->add)
+        return not_a_number(context, left.tag == VALUE_OBJECT ? left : right);
+    return owner.object->type->add(context, left, right, out);
+}
+
+Status domain_operate(Context *context, Domain *domain, Operation operation, Value left, Value right, Value *out) {
+    if (is_number(left) && is_number(right))
+        return operate_on_numbers(context, domain, operation, left, right, out);
+    LOCAL_VALUE(a);
+    LOCAL_VALUE(b);
+    TRY(value_in(context, left, domain, &a));
+    TRY(value_in(context, right, domain, &b));
+    if (operation == ADD && (a.tag == VALUE_OBJECT || b.tag == VALUE_OBJECT))
+        return add_objects(context, a, b, out);
+    LOCAL_VALUE(x);
+    LOCAL_VALUE(y);
+    TRY(number_in(context, a, domain, &x));
+    TRY(number_in(context, b, domain, &y));
+    return operate_on_numbers(context, domain, operation, x, y, out);
+}
+
+Status domain_accumulate(Context *context, Domain *domain, Operation operation, Value *total, Value operand) {
+    /* A sum outgrows its longest term by no more than a word. */
+    if (total->tag == VALUE_BIG && operation <= SUBTRACT && value_is_integer(operand) && domain_is_exact(domain) && domain_keeps_words(domain) && value_is_unshared(*total)) {
+        mpz_ptr sum = ((Big *)total->object)->number;
+        (operation == ADD ? mpz_add : mpz_sub)(sum, sum, AS_MPZ(operand));
+        if (mpz_fits_slong_p(sum))
+            value_replace(total, value_word(mpz_get_si(sum)));
+        return STATUS_OK;
+    }
+    Value result;
+    TRY(domain_operate(context, domain, operation, *total, operand, &result));
+    value_replace(total, result);
+    return STATUS_OK;
+}
+
+/* 0, 1 and -1 need only the sign or the parity of an integer exponent. */
+static Status power_of_trivial_base(Context *context, Value base, Value exponent, Value *out) {
+    Bounds bounds;
+    bool is_integer, is_positive = false, is_natural = true;
+    const Status status = decide_integer(context, exponent, &bounds, &is_integer);
+    TRY(status == STATUS_IRRATIONAL || (status == STATUS_OK && !is_integer) ? STATUS_UNABLE : status);
+    LOCAL_MPZ(parity);
+    if (base.word != 0) {
+        TRY(integer_residue(context, exponent, AS_MPZ(value_word(2)), parity));
+        return rational_power(context, base, value_word(mpz_get_si(parity)), out);
+    }
+    TRY(integer_at_least(context, exponent, &bounds, 1, &is_positive));
+    if (!is_positive)
+        TRY(integer_at_least(context, exponent, &bounds, 0, &is_natural));
+    return rational_power(context, base, value_word(is_positive ? 1 : is_natural ? 0 : -1), out);
+}
+
+static Status exact_power(Context *context, Value base, Value exponent, Value *out) {
+    Domain exact = domain_exact();
+    if (exponent.tag == VALUE_DEFERRED && rational_size(base) > 1) {
+        /* The exponent alone may take minutes to build. */
+        Bounds bounds;
+        TRY(bounds_of(context, exponent, &bounds));
+        TRY(context_afford(context, (Cost){.bits = fmax(bounds.low, -bounds.high) > 1e300 ? INFINITY : 0}));
+    }
+    LOCAL_VALUE(built);
+    TRY(number_in(context, exponent, &exact, &built));
+    return rational_power(context, base, built, out);
+}
+
+static Status power_of_numbers(Context *context, Domain *domain, Value base, Value exponent, Value *out) {
+    int64_t word;
+    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && domain_keeps_words(domain) && word_power(base.word, exponent.word, &word)) {
+        *out = value_word(word);
+        return STATUS_OK;
+    }
+    const bool is_trivial = base.tag == VALUE_WORD && base.word >= -1 && base.word <= 1;
+    if (is_trivial && exponent.tag == VALUE_DEFERRED && domain->key.kind != DOMAIN_SERIES) {
+        const Status status = power_of_trivial_base(context, base, exponent, out);
+        if (status != STATUS_UNABLE)
+            return status;
+    }
+    if (domain->key.kind == DOMAIN_EXACT)
+        return exact_power(context, base, exponent, out);
+    /* Two words that overflowed just above are not worth an estimate. */
+    const bool overflowed = domain->kept_bits == 63 && base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && exponent.word >= 0;
+    if (!overflowed && value_is_rational(base) && value_is_rational(exponent) && (is_trivial || rational_power_size(base, exponent) <= domain->kept_bits)) {
+        const Status status = rational_power(context, base, exponent, out);
+        if (status != STATUS_IRRATIONAL || domain_is_exact(domain))
+            return status;
+    }
+    if (domain_is_exact(domain))
+        return too_large_for_now(context);
+    const Status status = domain->type->power(context, domain, base, exponent, out);
+    return status == STATUS_UNABLE && value_is_rational(base) ? exact_power(context, base, exponent, out) : status;
+}
+
+Status domain_power(Context *context, Domain *domain, Value base, Value exponent, Value *out) {
+    if (is_number(base) && value_is_rational(exponent))
+        return power_of_numbers(context, domain, base, exponent, out);
+    Domain eager = domain_eager(context), exact = domain_exact();
+    LOCAL_VALUE(x);
+    LOCAL_VALUE(e);
+    TRY(number_in(context, base, domain, &x));
+    const Status waiting = number_in(context, exponent, &eager, &e);
+    if (waiting != STATUS_OK && !status_defers(waiting))
+        return waiting;
+    if (waiting != STATUS_OK && waiting != STATUS_TOO_LARGE && domain_is_exact(domain))
+        return waiting;
+    if (waiting != STATUS_OK)
+        e = value_retain(value_plain(exponent));
+    const Status status = power_of_numbers(context, domain, x, e, out);
+    if (status != STATUS_UNABLE || value_plain(base).tag != VALUE_DEFERRED)
+        return status;
+    value_clear(&x);
+    TRY(number_in(context, base, &exact, &x));
+    return exact_power(context, x, e, out);
+}

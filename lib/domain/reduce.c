@@ -1,0 +1,157 @@
+#include "domain/reduce.h"
+
+#include "domain/padic_domain.h"
+#include "domain/residue.h"
+#include "domain/rounding.h"
+#include "value/list.h"
+#include "value/print.h"
+
+static Status read_residue(Context *context, void *domain, Value number, Value *out) {
+    if (number.tag == VALUE_RESIDUE) {
+        *out = value_unsigned(number.residue);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(residue);
+    TRY(residue_to_mpz(context, domain, number, residue));
+    *out = value_take_mpz(residue);
+    return STATUS_OK;
+}
+
+/* The residues found so far, for a modulus that grows to be m. */
+typedef struct {
+    Value residues; /* a number or nested lists; VALUE_NONE at first */
+    mpz_t modulus;
+} Joined;
+
+/* x + M * ((y - x) / M mod n) is x modulo M and y modulo n. `inverse` is 1/M mod n. */
+static Value join_values(Value x, mpz_srcptr m, Value y, mpz_srcptr n, mpz_srcptr inverse) {
+    if (x.tag == VALUE_LIST) {
+        const List *xs = value_list(x), *ys = value_list(y);
+        const Value list = list_new(xs->count);
+        for (size_t i = 0; i < xs->count; i++)
+            list_push(list, join_values(xs->items[i], m, ys->items[i], n, inverse));
+        return list;
+    }
+    LOCAL_MPZ(result);
+    mpz_sub(result, AS_MPZ(y), AS_MPZ(x));
+    mpz_mul(result, result, inverse);
+    mpz_mod(result, result, n);
+    mpz_mul(result, result, m);
+    mpz_add(result, result, AS_MPZ(x));
+    return value_take_mpz(result);
+}
+
+static void join(Context *context, Joined *joined, Value residues, mpz_srcptr modulus) {
+    if (joined->residues.tag == VALUE_NONE) {
+        joined->residues = value_retain(residues);
+    } else {
+        NOTE_METHOD(context, "Chinese remainder theorem (CRT)");
+        LOCAL_MPZ(inverse);
+        mpz_invert(inverse, joined->modulus, modulus);
+        value_replace(&joined->residues, join_values(joined->residues, joined->modulus, residues, modulus, inverse));
+    }
+    mpz_mul(joined->modulus, joined->modulus, modulus);
+}
+
+static Status no_inverse(Context *context, mpz_srcptr factor, Value modulus) {
+    return FAIL(context, STATUS_NOT_UNIT, "no inverse modulo %s: the denominator shares the factor %s with the modulus", BRIEF(modulus), BRIEF_MPZ(factor));
+}
+
+/* Takes the primes of `shared` out of `rest`, and finds the value modulo their powers. */
+static Status join_padic_parts(Context *context, Value value, Value modulus, mpz_srcptr shared, mpz_ptr rest, Joined *joined) {
+    LOCAL_MODULUS(factors, modulus_acquire(context, shared));
+    TRY(modulus_factor(context, factors));
+    LOCAL_MPZ(power);
+    for (size_t i = 0; i < factors->part_count; i++) {
+        mpz_srcptr prime = factors->parts[i]->prime;
+        const uint64_t exponent = mpz_remove(rest, rest, prime);
+        LOCAL_VALUE(residues);
+        const Status status = padic_reduce(context, value, prime, exponent, &residues);
+        TRY(status == STATUS_NOT_UNIT ? no_inverse(context, prime, modulus) : status);
+        mpz_pow_ui(power, prime, exponent);
+        join(context, joined, residues, power);
+    }
+    return STATUS_OK;
+}
+
+/* After a division by something that shares the factor `culprit` with the modulus. Each round takes
+ * more primes out of the modulus, until plain residues serve for the rest. */
+static Status reduce_in_parts(Context *context, Value value, Value modulus, Value culprit, Joined *joined) {
+    LOCAL_MPZ(rest);
+    LOCAL_MPZ(shared);
+    mpz_set(rest, AS_MPZ(modulus));
+    for (LOCAL_VALUE(latest);; culprit = latest) {
+        const bool is_named = culprit.tag != VALUE_NONE && mpz_cmp_ui(AS_MPZ(culprit), 1) > 0;
+        mpz_set(shared, is_named ? AS_MPZ(culprit) : rest);
+        TRY(join_padic_parts(context, value, modulus, shared, rest, joined));
+        if (mpz_cmp_ui(rest, 1) == 0)
+            return STATUS_OK;
+        SCOPED(residue_domain_clear) ResidueDomain domain = residue_domain(context, rest, 0);
+        LOCAL_VALUE(residues);
+        const Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, &residues);
+        if (status == STATUS_OK)
+            join(context, joined, residues, rest);
+        if (status != STATUS_NOT_UNIT)
+            return status;
+        value_replace(&latest, value_take(&domain.shared_factor));
+    }
+}
+
+static Status reduce_without_building(Context *context, Value value, Value modulus, Value *out) {
+    if (modulus.tag == VALUE_WORD && modulus.word == 1)
+        return padic_reduce(context, value, AS_MPZ(value_word(2)), 0, out);
+    SCOPED(residue_domain_clear) ResidueDomain domain = residue_domain(context, AS_MPZ(modulus), 0);
+    Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, out);
+    if (status == STATUS_OK && (domain.word.m || domain.modulus))
+        NOTE_METHOD(context, "residues modulo %s", BRIEF(modulus));
+    if (status != STATUS_NOT_UNIT)
+        return status;
+    Joined joined = {.residues = {.tag = VALUE_NONE}};
+    mpz_init_set_ui(joined.modulus, 1);
+    status = reduce_in_parts(context, value, modulus, domain.shared_factor, &joined);
+    if (status == STATUS_OK)
+        *out = value_take(&joined.residues);
+    value_release(joined.residues);
+    mpz_clear(joined.modulus);
+    return status;
+}
+
+static Status read_exact(Context *context, void *state, Value number, Value *out) {
+    const Value modulus = *(const Value *)state;
+    LOCAL_MODULUS(prepared, modulus_acquire(context, AS_MPZ(modulus)));
+    LOCAL_MPZ(residue);
+    if (!modulus_reduce_rational(prepared, residue, AS_MPQ(number))) {
+        mpz_gcd(residue, prepared->m, mpq_denref(AS_MPQ(number)));
+        return no_inverse(context, residue, modulus);
+    }
+    *out = value_take_mpz(residue);
+    return STATUS_OK;
+}
+
+Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
+    Status status = reduce_without_building(context, value, modulus, out);
+    if (status_gives_way(status)) {
+        const Failure reason = context->failure;
+        const Status first = status;
+        Domain exact = domain_exact();
+        status = map_numbers(context, value, &exact, read_exact, &modulus, out);
+        if (status == STATUS_OK)
+            NOTE_METHOD(context, "the exact value, reduced");
+        if (!status_gives_way(status))
+            return status;
+        if (first != STATUS_UNABLE)
+            context->failure = reason;
+        if (first == STATUS_TOO_LARGE)
+            context_hint(context, "`mod` knows no shorter way to this part, so it has to be built");
+        return STATUS_REFUSED;
+    }
+    return status;
+}
+
+Status reduce_value(Context *context, Value value, Value modulus, Value *out) {
+    const Status status = try_reduce_value(context, value, modulus, out);
+    if (status == STATUS_IRRATIONAL)
+        return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it",
+                              "`mod` needs an integer or a fraction, but this is a real number");
+    return status == STATUS_NOT_UNIT ? STATUS_UNDEFINED : status;
+}
