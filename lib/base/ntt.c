@@ -1,76 +1,124 @@
-#include "base/ntt.h"
+/* Spectra: a transform for each prime of a plan, one row of cells after another. */
+#include "base/ntt_internal.h"
+#include "base/threads.h"
 
-#include <math.h>
+/* Between these lengths each prime is a task. Past them a transform keeps all threads busy. */
+enum { SHARED_PRIMES_FROM = 1 << 14, SHARED_PRIMES_BELOW = 1 << 19 };
 
-void convolve_mod_range(Context *context, uint64_t *out, size_t first, size_t count,
-                        const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count,
-                        const WordModulus *mod) {
-    (void)context;
-    LOCAL_MPZ(x);
-    LOCAL_MPZ(y);
-    LOCAL_ARRAY(uint64_t, wide, 3 * (a_count + b_count + first + count));
-    for (size_t i = 0; i < a_count; i++)
-        wide[3 * i] = a[i];
-    mpz_import(x, 3 * a_count, -1, 8, 0, 0, wide);
-    for (size_t i = 0; i < b_count; i++)
-        wide[3 * i] = b[i];
-    mpz_import(y, 3 * b_count, -1, 8, 0, 0, wide);
-    mpz_mul(x, x, y);
-    memset(wide, 0, 24 * (a_count + b_count));
-    mpz_export(wide, NULL, -1, 8, 0, 0, x);
-    for (size_t i = 0; i < count; i++)
-        out[i] = mpn_mod_1(wide + 3 * (first + i), 3, mod->m);
+static bool primes_run_together(const NttPlan *plan) {
+    const Context *context = plan->context;
+    return plan->length >= SHARED_PRIMES_FROM && plan->length < SHARED_PRIMES_BELOW &&
+           context->busy_threads + 1 < context->threads;
 }
 
-void convolve_mod(Context *context, uint64_t *out, const uint64_t *a, size_t a_count,
-                  const uint64_t *b, size_t b_count, const WordModulus *mod) {
-    convolve_mod_range(context, out, 0, a_count + b_count - 1, a, a_count, b, b_count, mod);
+static void for_each_prime(const NttPlan *plan, bool together, Task task, void *state) {
+    if (together) {
+        parallel_for(plan->context, plan->prime_count, task, state);
+        return;
+    }
+    for (size_t i = 0; i < plan->prime_count; i++)
+        task(state, i);
 }
 
-Cost convolve_cost(const Context *context, double length, uint64_t m) {
-    (void)context;
-    (void)m;
-    return (Cost){.bytes = 40 * length, .seconds = 2e-9 * length * log2(length + 2)};
+typedef struct {
+    const NttPlan *plan;
+    NttWork work; /* for the first prime */
+} Rows;
+
+static void transform_task(void *state, size_t index) {
+    const Rows *rows = state;
+    const size_t offset = index * ntt_row_size(rows->plan);
+    NttWork work = rows->work;
+    work.cells += offset;
+    if (work.stages & NTT_MULTIPLY) {
+        work.a += offset;
+        work.b += offset;
+    }
+    ntt_transform(rows->plan, ntt_prime(rows->plan, index), &work);
 }
 
-NttPlan ntt_plan_cyclic(Context *context, size_t min_length, size_t terms, const WordModulus *mod) {
-    (void)terms;
-    size_t length = NTT_MIN_LENGTH;
-    while (length < min_length)
-        length *= 2;
-    return (NttPlan){length, context, *mod};
-}
-
-NttPlan ntt_plan(Context *context, size_t min_length, size_t terms, const WordModulus *mod) {
-    return ntt_plan_cyclic(context, min_length, terms, mod);
+static void transform_all(const NttPlan *plan, NttWork work) {
+    for_each_prime(plan, primes_run_together(plan), transform_task, &(Rows){plan, work});
 }
 
 Spectrum *ntt_spectrum(const NttPlan *plan) {
-    return memory_array(plan->length, 8);
+    return memory_array(plan->prime_count * ntt_row_size(plan), sizeof(NttCell));
 }
 
 void ntt_forward(const NttPlan *plan, Spectrum *out, const uint64_t *a, size_t count) {
-    for (size_t i = 0; i < plan->length; i++)
-        ((uint64_t *)out)[i] = i < count ? a[i] : 0;
+    transform_all(plan, (NttWork){NTT_FORWARD, a, count, (NttCell *)out, NULL, NULL});
+}
+
+static void multiply(const NttPlan *plan, unsigned stages, Spectrum *out, const Spectrum *a,
+                     const Spectrum *b) {
+    transform_all(
+        plan, (NttWork){stages, NULL, 0, (NttCell *)out, (const NttCell *)a, (const NttCell *)b});
 }
 
 void ntt_multiply(const NttPlan *plan, Spectrum *out, const Spectrum *a, const Spectrum *b) {
-    const size_t n = plan->length;
-    LOCAL_ARRAY(uint64_t, full, 2 * n);
-    convolve_mod(plan->context, full, (const uint64_t *)a, n, (const uint64_t *)b, n, &plan->mod);
-    for (size_t i = 0; i < n; i++)
-        ((uint64_t *)out)[i] = word_add(full[i], full[i + n], &plan->mod);
+    multiply(plan, NTT_MULTIPLY, out, a, b);
 }
 
 void ntt_multiply_add(const NttPlan *plan, Spectrum *sum, const Spectrum *a, const Spectrum *b) {
-    LOCAL_SPECTRUM(term, plan);
-    ntt_multiply(plan, term, a, b);
-    for (size_t i = 0; i < plan->length; i++)
-        ((uint64_t *)sum)[i] = word_add(((uint64_t *)sum)[i], ((uint64_t *)term)[i], &plan->mod);
+    multiply(plan, NTT_MULTIPLY | NTT_ACCUMULATE, sum, a, b);
 }
 
 void ntt_inverse(const NttPlan *plan, uint64_t *out, size_t first, size_t count,
                  Spectrum *product) {
-    (void)plan;
-    memcpy(out, (uint64_t *)product + first, 8 * count);
+    transform_all(plan, (NttWork){.stages = NTT_INVERSE, .cells = (NttCell *)product});
+    ntt_output(plan, (NttRing){.mod = &plan->mod}, out, (NttCell *)product, first, count);
+}
+
+enum { ALL_STAGES = NTT_FORWARD | NTT_MULTIPLY | NTT_INVERSE };
+
+typedef struct {
+    const NttPlan *plan;
+    NttOperands operands;
+    NttCell *product, *scratch;
+    size_t scratch_step; /* 0 if the primes take turns with one row */
+} Product;
+
+static void product_task(void *state, size_t index) {
+    const Product *job = state;
+    const NttOperands *in = &job->operands;
+    const NttPrime *prime = ntt_prime(job->plan, index);
+    NttCell *cells = job->product + index * ntt_row_size(job->plan);
+    NttCell *other = job->scratch + index * job->scratch_step;
+    ntt_transform(job->plan, prime, &(NttWork){NTT_FORWARD, in->b, in->b_count, other, NULL, NULL});
+    ntt_transform(job->plan, prime,
+                  &(NttWork){ALL_STAGES, in->a, in->a_count, cells, cells, other});
+}
+
+void ntt_product(const NttPlan *plan, Spectrum *product, NttOperands operands) {
+    NttCell *cells = (NttCell *)product;
+    if (operands.known || (operands.a == operands.b && operands.a_count == operands.b_count)) {
+        transform_all(plan, (NttWork){ALL_STAGES, operands.a, operands.a_count, cells, cells,
+                                      operands.known ? (const NttCell *)operands.known : cells});
+        return;
+    }
+    const bool together = primes_run_together(plan);
+    const size_t row = ntt_row_size(plan);
+    NttCell *scratch = memory_array(together ? plan->prime_count * row : row, sizeof *scratch);
+    for_each_prime(plan, together, product_task,
+                   &(Product){plan, operands, cells, scratch, together ? row : 0});
+    memory_free(scratch);
+}
+
+static void convolve_known(const NttPlan *plan, NttRing ring, uint64_t *out, size_t first,
+                           size_t count, NttOperands operands) {
+    LOCAL_SPECTRUM(product, plan);
+    ntt_product(plan, product, operands);
+    ntt_output(plan, ring, out, (NttCell *)product, first, count);
+}
+
+void ntt_convolve(const NttPlan *plan, uint64_t *out, size_t first, size_t count, const uint64_t *a,
+                  size_t a_count, const Spectrum *b) {
+    convolve_known(plan, (NttRing){.mod = &plan->mod}, out, first, count,
+                   (NttOperands){.a = a, .a_count = a_count, .known = b});
+}
+
+void ntt_limb_convolve(const NttPlan *plan, Radix radix, uint64_t *out, size_t count,
+                       const uint64_t *a, size_t a_count, const Spectrum *b) {
+    convolve_known(plan, (NttRing){.radix = radix}, out, 0, count,
+                   (NttOperands){.a = a, .a_count = a_count, .known = b});
 }

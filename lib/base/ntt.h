@@ -6,7 +6,7 @@
 #define COMBI_BASE_NTT_H
 
 #include "base/context.h"
-#include "base/word.h"
+#include "base/ntt_kernels.h"
 
 /* The a_count + b_count - 1 coefficients of a * b, by the best method for the size. Both counts
  * must be positive, and `out` must not overlap a or b. Squaring (a == b) is faster. */
@@ -30,7 +30,13 @@ enum { NTT_MAX_PRIMES = 4, NTT_MAX_SEGMENTS = 3, NTT_MIN_LENGTH = 16 };
 typedef struct {
     size_t length;
     Context *context;
+    const NttKernels *kernels;
     WordModulus mod;
+    size_t segments[NTT_MAX_SEGMENTS]; /* falling powers of two that add up to the length */
+    size_t segment_count;
+    size_t prime_count;
+    const NttPrime *primes; /* NULL if the modulus has roots of unity enough to be the one prime */
+    NttPrime own;
 } NttPlan;
 
 /* For products modulo x^length - 1, where length is the least power of two that is at least
@@ -57,5 +63,10 @@ void ntt_multiply_add(const NttPlan *plan, Spectrum *sum, const Spectrum *a, con
 /* Gives `count` coefficients from number `first` on, with first + count <= plan->length, and
  * destroys the product. */
 void ntt_inverse(const NttPlan *plan, uint64_t *out, size_t first, size_t count, Spectrum *product);
+
+/* The same as ntt_forward of a, ntt_multiply by b and ntt_inverse, in fewer passes over memory.
+ * `out` may overlap a. */
+void ntt_convolve(const NttPlan *plan, uint64_t *out, size_t first, size_t count, const uint64_t *a,
+                  size_t a_count, const Spectrum *b);
 
 #endif

@@ -1,0 +1,161 @@
+/* Turns coefficients modulo several primes into residues or limbs. Garner's method gives digits
+ * d(i) < p(i), and the coefficient is the sum of d(i) P(i), where P(i) = p(0) ... p(i-1). */
+#include "base/ntt_internal.h"
+#include "base/threads.h"
+
+enum { RUN_LENGTH = 1 << 13, SHARED_FROM = 1 << 16 };
+
+typedef uint64_t Digits[NTT_MAX_PRIMES][NTT_STRIP];
+
+/* P(i) modulo m, for i below `count`, times `factor`. */
+static void place_values(uint64_t *out, size_t count, uint64_t factor, const WordModulus *mod) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = i == 0 ? factor : word_mul(ntt_fixed_primes[i - 1], out[i - 1], mod);
+}
+
+/* What `mix` needs to find digit i from the earlier digits and the cells of prime i. */
+static void garner_factors(const NttPlan *plan, size_t i, uint64_t *factors) {
+    const WordModulus *mod = &ntt_prime(plan, i)->mod;
+    const uint64_t inverse = ntt_crt_inverse(plan, i);
+    const uint64_t unscale = mod->m - ((mod->m - 1) >> __builtin_ctzl(plan->segments[0] / 4));
+    place_values(factors, i, word_neg(inverse, mod), mod);
+    factors[i] = word_mul(unscale, inverse, mod);
+}
+
+/* P(i) has i limbs. The products for the next two places wait in `ahead`, so that no division waits
+ * for another; each place gets less than 2^116. */
+typedef struct {
+    uint64_t p1, p2[2], p3[3];
+    uint128_t ahead[2];
+    uint64_t carry, bit;
+} Carrier;
+
+static Carrier carrier_new(Radix radix) {
+    Carrier carrier = {.p1 = ntt_fixed_primes[0]};
+    carrier.p2[1] = limbs_scale(radix, carrier.p2, &carrier.p1, 1, ntt_fixed_primes[1], 0);
+    carrier.p3[2] = limbs_scale(radix, carrier.p3, carrier.p2, 2, ntt_fixed_primes[2], 0);
+    return carrier;
+}
+
+static inline __attribute__((always_inline)) void carry_strip(Carrier *carrier, Radix radix,
+                                                              bool four_primes, uint64_t *out,
+                                                              const uint64_t *digits,
+                                                              size_t count) {
+    Carrier c = *carrier;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t d1 = digits[NTT_STRIP + i], d2 = digits[2 * NTT_STRIP + i];
+        uint128_t sum = c.ahead[0] + digits[i] + (uint128_t)d1 * c.p1 + (uint128_t)d2 * c.p2[0];
+        c.ahead[0] = (uint128_t)d2 * c.p2[1];
+        if (four_primes) {
+            const uint64_t d3 = digits[3 * NTT_STRIP + i];
+            sum += (uint128_t)d3 * c.p3[0];
+            c.ahead[0] += c.ahead[1] + (uint128_t)d3 * c.p3[1];
+            c.ahead[1] = (uint128_t)d3 * c.p3[2];
+        }
+        if (radix == RADIX_BINARY) {
+            out[i] = limb_split(radix, sum + c.carry, &c.carry);
+        } else {
+            const uint64_t from_below = c.carry;
+            out[i] = decimal_limb_add(limb_split(radix, sum, &c.carry), from_below, &c.bit);
+        }
+    }
+    *carrier = c;
+}
+
+static void write_limbs(Carrier *carrier, Radix radix, size_t primes, uint64_t *out,
+                        const uint64_t *digits, size_t count) {
+    if (radix == RADIX_BINARY && primes == 3)
+        carry_strip(carrier, RADIX_BINARY, false, out, digits, count);
+    else if (radix == RADIX_BINARY)
+        carry_strip(carrier, RADIX_BINARY, true, out, digits, count);
+    else if (primes == 3)
+        carry_strip(carrier, RADIX_DECIMAL, false, out, digits, count);
+    else
+        carry_strip(carrier, RADIX_DECIMAL, true, out, digits, count);
+}
+
+static NttCarry final_carry(const Carrier *carrier, Radix radix, size_t position) {
+    NttCarry result = {.position = position};
+    uint64_t carry = carrier->carry + carrier->bit;
+    result.limbs[0] = limb_split(radix, carrier->ahead[0] + carry, &carry);
+    result.limbs[1] = limb_split(radix, carrier->ahead[1] + carry, &result.limbs[2]);
+    return result;
+}
+
+NttCarry ntt_output_run(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+                        size_t first, size_t count) {
+    const size_t primes = plan->prime_count, end = first + count;
+    uint64_t factors[NTT_MAX_PRIMES][NTT_MAX_PRIMES], places[NTT_MAX_PRIMES];
+    for (size_t i = 0; i < primes; i++)
+        garner_factors(plan, i, factors[i]);
+    Carrier carrier = {0};
+    if (ring.mod)
+        place_values(places, primes, ring.mod->m > 1, ring.mod);
+    else
+        carrier = carrier_new(ring.radix);
+    _Alignas(32) Digits digits;
+    for (size_t start = first / 4 * 4; start < end; start += NTT_STRIP) {
+        const size_t stop = ntt_min(NTT_STRIP, end - start), width = (stop + 3) / 4 * 4;
+        const size_t skip = start < first ? first - start : 0;
+        uint64_t *target = out + (start + skip - first);
+        for (size_t i = 0; i < primes; i++)
+            plan->kernels->mix(&ntt_prime(plan, i)->mod, digits[i],
+                               cells + i * ntt_row_size(plan) + start, digits, i, factors[i],
+                               width);
+        if (!ring.mod) {
+            write_limbs(&carrier, ring.radix, primes, target, (uint64_t *)digits + skip,
+                        stop - skip);
+            continue;
+        }
+        if (plan->primes)
+            (ring.mod->m >> NTT_PRIME_BITS ? &ntt_portable_kernels : plan->kernels)
+                ->mix(ring.mod, digits[0], NULL, digits, primes, places, width);
+        memcpy(target, digits[0] + skip, (stop - skip) * sizeof *out);
+    }
+    return final_carry(&carrier, ring.radix, count);
+}
+
+void ntt_add_carries(Radix radix, uint64_t *out, size_t count, const NttCarry *carries,
+                     size_t carry_count) {
+    for (size_t i = 0; i < carry_count; i++) {
+        const size_t room = count - carries[i].position;
+        limbs_add(radix, out + carries[i].position, room, carries[i].limbs, ntt_min(room, 3));
+    }
+}
+
+typedef struct {
+    const NttPlan *plan;
+    NttRing ring;
+    uint64_t *out;
+    const NttCell *cells;
+    size_t first, count;
+    NttCarry *carries;
+} Output;
+
+static void output_task(void *state, size_t index) {
+    const Output *output = state;
+    const size_t start = index * RUN_LENGTH;
+    output->carries[index] =
+        ntt_output_run(output->plan, output->ring, output->out + start, output->cells,
+                       output->first + start, ntt_min(RUN_LENGTH, output->count - start));
+    output->carries[index].position += start;
+}
+
+void ntt_output(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+                size_t first, size_t count) {
+    const size_t known = ntt_min(count, plan->length - first);
+    if (known < count)
+        memset(out + known, 0, (count - known) * sizeof *out);
+    if (known < SHARED_FROM) {
+        const NttCarry carry = ntt_output_run(plan, ring, out, cells, first, known);
+        if (!ring.mod)
+            ntt_add_carries(ring.radix, out, count, &carry, 1);
+        return;
+    }
+    const size_t runs = (known + RUN_LENGTH - 1) / RUN_LENGTH;
+    LOCAL_ARRAY(NttCarry, carries, runs);
+    parallel_for(plan->context, runs, output_task,
+                 &(Output){plan, ring, out, cells, first, known, carries});
+    if (!ring.mod)
+        ntt_add_carries(ring.radix, out, count, carries, runs);
+}
