@@ -14,6 +14,8 @@ Status interval_binomial_q(Context *context, Interval *out, mpq_srcptr x, mpz_sr
 Status interval_binomial_z(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k);
 /* Unknown at a pole. */
 Status interval_gamma_q(Context *context, Interval *out, mpq_srcptr x);
+/* For x > 0. */
+Status interval_lngamma_q(Context *context, Interval *out, mpq_srcptr x);
 
 /* From enclosures, for arguments too large to build. k encloses an integer >= 0. The result is
  * unknown unless all the factors are seen to be positive, or k is a point and all are negative. */

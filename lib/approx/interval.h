@@ -65,6 +65,10 @@ bool interval_contains_q(const Interval *x, mpq_srcptr number);
 bool interval_get_unique_z(mpz_ptr out, const Interval *x);
 /* For estimates: log2 of the greatest magnitude. It may be infinite, of either sign. */
 double interval_log2_estimate(const Interval *x);
+/* The greater scaled_exponent_bits of the two ends. */
+mpfr_prec_t interval_exponent_bits(const Interval *x);
+/* For estimates: the time of one multiplication at this precision. */
+double multiplication_seconds(double bits);
 
 void interval_neg(Interval *out, const Interval *x);
 void interval_abs(Interval *out, const Interval *x);
@@ -83,9 +87,16 @@ void interval_floor(Interval *out, const Interval *x);
 
 /* Elementary functions. A power or an exponential magnifies the error of its operand by the size of
  * the exponent, so give that operand as many more bits as the exponent has. */
+enum { MAX_ANGLE_BITS = 1 << 24 }; /* the sine of a larger number is only known to be in [-1, 1] */
+
+/* `bits` as a number of guard bits: at least 0, and at most `limit`. */
+mpfr_prec_t guard_bits(double bits, mpfr_prec_t limit);
+
 void interval_pi(Interval *out);
 void interval_euler_gamma(Interval *out);
 void interval_sqrt(Interval *out, const Interval *x);
+/* For x >= 0 and k >= 1. */
+void interval_root(Interval *out, const Interval *x, mpz_srcptr k);
 void interval_pow_ui(Interval *out, const Interval *x, unsigned long exponent);
 void interval_pow_z(Interval *out, const Interval *x, mpz_srcptr exponent);
 /* For x > 0, or x >= 0 and y > 0. */

@@ -18,7 +18,8 @@ typedef struct {
  * sooner: they are then freed with the scope, as they are for a forked context. */
 MpfrScope mpfr_scope_enter(Context *context);
 void mpfr_scope_leave(const MpfrScope *scope);
-#define MPFR_SCOPE(context) SCOPED(mpfr_scope_leave) const MpfrScope scope = mpfr_scope_enter(context)
+#define MPFR_SCOPE(context)                                                                        \
+    SCOPED(mpfr_scope_leave) const MpfrScope scope = mpfr_scope_enter(context)
 
 static inline void scoped_mpfr_clear(mpfr_t *number) {
     mpfr_clear(*number);

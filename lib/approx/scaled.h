@@ -24,9 +24,13 @@ void scaled_init(Scaled *x, mpfr_prec_t precision);
 void scaled_clear(Scaled *x);
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name. */
 #define LOCAL_SCALED(name, precision)                                                              \
-    SCOPED(scaled_clear) Scaled name[1];                                                           \
+    SCOPED(scoped_scaled_clear) Scaled name[1];                                                    \
     scaled_init(name, precision)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline void scoped_scaled_clear(Scaled (*x)[1]) {
+    scaled_clear(*x);
+}
 
 static inline bool scaled_is_plain(const Scaled *x) {
     return mpz_sgn(x->scale) == 0;
@@ -53,10 +57,12 @@ void scaled_swap(Scaled *x, Scaled *y);
 void scaled_set(Scaled *out, const Scaled *x, mpfr_rnd_t rounding);
 void scaled_set_z(Scaled *out, mpz_srcptr x, mpfr_rnd_t rounding);
 void scaled_set_q(Scaled *out, mpq_srcptr x, mpfr_rnd_t rounding);
-/* Overflows or underflows as MPFR does. */
+/* Overflows or underflows past PLAIN_EXPONENT. */
 void scaled_get_mpfr(mpfr_ptr out, const Scaled *x, mpfr_rnd_t rounding);
 /* log2 |x|, for estimates. It may be infinite. */
 double scaled_log2_estimate(const Scaled *x);
+/* The length in bits of the exponent; 0 for zero and infinity. */
+mpfr_prec_t scaled_exponent_bits(const Scaled *x);
 int scaled_compare(const Scaled *x, const Scaled *y);
 int scaled_compare_si(const Scaled *x, long y);
 
