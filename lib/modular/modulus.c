@@ -3,7 +3,11 @@
 #include "base/factor.h"
 #include "base/primality.h"
 
+#include <math.h>
+
 enum { CACHED_MODULI = 48, CACHED_BYTES = 64 << 20, HEAVY_BYTES = 1 << 12 };
+/* What splitting may take: a typical time for a word, or so many products for a longer modulus. */
+static const double WORD_SPLIT_SECONDS = 3e-5, SPLIT_PRODUCTS = 3e6;
 
 typedef struct Attachment {
     const CacheType *type;
@@ -198,6 +202,18 @@ Status modulus_split(Context *context, Modulus *modulus) {
     return STATUS_OK;
 }
 
+Status modulus_split_if_worthwhile(Context *context, Modulus *modulus, double seconds_without) {
+    if (modulus->is_split)
+        return STATUS_OK;
+    const double product = modulus_mul_seconds(modulus);
+    modulus->rent += seconds_without;
+    if (modulus->rent > (modulus->is_word ? WORD_SPLIT_SECONDS : SPLIT_PRODUCTS * product))
+        return modulus_split(context, modulus);
+    if (!modulus->is_tested && modulus->rent > 4 * (double)mpz_sizeinbase(modulus->m, 2) * product)
+        modulus_is_prime(modulus);
+    return STATUS_OK;
+}
+
 Status modulus_factor(Context *context, Modulus *modulus) {
     TRY(modulus_split(context, modulus));
     const Modulus *last = modulus->part_count ? modulus->parts[modulus->part_count - 1] : NULL;
@@ -251,4 +267,12 @@ bool modulus_reduce_rational(const Modulus *modulus, mpz_ptr out, mpq_srcptr x) 
         return false;
     modulus_mul(modulus, out, out, mpq_numref(x));
     return true;
+}
+
+double modulus_mul_seconds(const Modulus *modulus) {
+    if (modulus->is_word)
+        return 5e-9;
+    const double size = (double)mpz_size(modulus->m);
+    /* Schoolbook, Toom and transform sizes. */
+    return 1e-8 + 1e-9 * size * fmin(size + 4, fmin(7 * sqrt(size), 50 * log2(size)));
 }

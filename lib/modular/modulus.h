@@ -28,6 +28,7 @@ struct Modulus {
     bool is_split, is_tested;
     Modulus *self;
     size_t references, bytes;
+    double rent;
     struct Attachment *attachments;
 };
 
@@ -58,6 +59,9 @@ bool modulus_is_prime(Modulus *modulus);
 Status modulus_split(Context *context, Modulus *modulus);
 /* The same, but fails with STATUS_REFUSED unless every part is a prime power. */
 Status modulus_factor(Context *context, Modulus *modulus);
+/* For a caller that can do without either, at a cost: tests for a prime, and later splits, once
+ * such costs add up to what that takes. Look at `exponent` and `is_split` afterwards. */
+Status modulus_split_if_worthwhile(Context *context, Modulus *modulus, double seconds_without);
 
 /* Data of this type that lives as long as the modulus does. It starts as zeros. */
 void *modulus_attachment(Modulus *modulus, const CacheType *type) __attribute__((returns_nonnull));
@@ -80,5 +84,10 @@ void modulus_mul(const Modulus *modulus, mpz_ptr out, mpz_srcptr a, mpz_srcptr b
 bool modulus_invert(const Modulus *modulus, mpz_ptr out, mpz_srcptr a);
 /* False, with `out` spoilt, if the denominator shares a factor with m. */
 bool modulus_reduce_rational(const Modulus *modulus, mpz_ptr out, mpq_srcptr x);
+/* An estimate for modulus_mul on residues. */
+double modulus_mul_seconds(const Modulus *modulus);
+
+/* A read-only view of a word that allocates nothing. It lasts until the end of the block. */
+#define WORD_AS_MPZ(word) mpz_roinit_n((mpz_t){{0}}, &(mp_limb_t){word}, 1)
 
 #endif

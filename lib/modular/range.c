@@ -1,0 +1,346 @@
+/* The choice of method for a range product. In order: a table, milestones, a recent range that
+ * overlaps, Wilson's theorem for the complement, and the cheaper of lanes and sample shifting. */
+#include "modular/range.h"
+
+#include "base/threads.h"
+#include "modular/crt.h"
+#include "modular/linear.h"
+#include "modular/milestones.h"
+#include "modular/shifting.h"
+#include "modular/table.h"
+
+#include <math.h>
+
+enum { TABLE_FROM = 8, SHORT_WORD_RANGE = 400, SHORT_RANGE = 16, RECENT_RANGES = 16 };
+/* Below this, sample shifting is not even considered, and nothing polls. */
+static const double SECONDS_OF_A_SHORT_JOB = 2e-5;
+static const double SECONDS_PER_CHUNK = 2e-3;
+
+/* Within 1..m-1. */
+typedef struct {
+    mpz_srcptr first, count;
+} Range;
+
+static double term_seconds(const Context *context, const Modulus *modulus, Range range) {
+    const size_t first_bits = mpz_sizeinbase(range.first, 2);
+    const size_t count_bits = mpz_sizeinbase(range.count, 2);
+    return linear_seconds(context, modulus,
+                          (double)(first_bits > count_bits ? first_bits : count_bits));
+}
+
+static double least_seconds(const Context *context, const Modulus *modulus, double count,
+                            double linear) {
+    if (linear < SECONDS_OF_A_SHORT_JOB)
+        return linear;
+    const uint64_t block_length = shifting_block_length(context, modulus, count);
+    return fmin(linear, shifting_cost(context, modulus, block_length, count).seconds);
+}
+
+double range_product_seconds(const Context *context, const Modulus *modulus, double count) {
+    return 2e-8 + least_seconds(context, modulus, count,
+                                count * linear_seconds(context, modulus, 32));
+}
+
+typedef struct {
+    const Context *context;
+    const Modulus *modulus;
+    Range range;
+    uint64_t chunk_length;
+    pthread_mutex_t lock;
+    mpz_ptr product;
+} Chunks;
+
+static void multiply_chunk(void *state, size_t index) {
+    Chunks *chunks = state;
+    const uint64_t offset = index * chunks->chunk_length;
+    const uint64_t rest = mpz_get_ui(chunks->range.count) - offset;
+    LOCAL_MPZ(first);
+    LOCAL_MPZ(product);
+    mpz_add_ui(first, chunks->range.first, offset);
+    linear_product(chunks->context, chunks->modulus, product, first,
+                   rest < chunks->chunk_length ? rest : chunks->chunk_length);
+    pthread_mutex_lock(&chunks->lock);
+    modulus_mul(chunks->modulus, chunks->product, chunks->product, product);
+    pthread_mutex_unlock(&chunks->lock);
+}
+
+static Status by_terms(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+    const double per_term = term_seconds(context, modulus, range);
+    TRY(context_afford(context, (Cost){.seconds = mpz_get_d(range.count) * per_term}));
+    if (mpz_sizeinbase(range.count, 2) > 62)
+        return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
+    NOTE_METHOD(context, !modulus->is_word ? "a product tree"
+                         : context->avx2   ? "Montgomery lanes (AVX2)"
+                                           : "Montgomery lanes");
+    const double chunk_seconds = fmax(SECONDS_PER_CHUNK, 16 * modulus_mul_seconds(modulus));
+    const uint64_t count = mpz_get_ui(range.count);
+    const uint64_t chunk_length = 1 + (uint64_t)(chunk_seconds / per_term);
+    if (count <= chunk_length) {
+        linear_product(context, modulus, out, range.first, count);
+        return STATUS_OK;
+    }
+    Chunks chunks = {context, modulus, range, chunk_length, PTHREAD_MUTEX_INITIALIZER, out};
+    mpz_set_ui(out, 1);
+    return parallel_for_with_progress(context, "range product", (count - 1) / chunk_length + 1,
+                                      multiply_chunk, &chunks);
+}
+
+typedef struct {
+    Range range;
+    uint64_t block_length;
+} Shifting;
+
+static Status shift_rough_part(Context *context, Modulus *part, const void *state, mpz_ptr out) {
+    const Shifting *job = state;
+    TRY(context_afford(
+        context, shifting_cost(context, part, job->block_length, mpz_get_d(job->range.count))));
+    LOCAL_MPZ(start);
+    LOCAL_MPZ(tail);
+    const uint64_t tail_length = mpz_fdiv_q_ui(start, job->range.count, job->block_length);
+    if (!mpz_fits_slong_p(start))
+        return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
+    NOTE_METHOD(context, "sample shifting, in blocks of %lu", job->block_length);
+    TRY(shifting_product(context, part, job->range.first, job->block_length, mpz_get_ui(start), out,
+                         NULL));
+    mpz_mul_ui(start, start, job->block_length);
+    mpz_add(start, start, job->range.first);
+    linear_product(context, part, tail, start, tail_length);
+    modulus_mul(part, out, out, tail);
+    return STATUS_OK;
+}
+
+/* No prime here exceeds the bound or occurs as often as the part has bits. */
+static Status shift_smooth_part(Context *context, Modulus *part, const void *state, mpz_ptr out) {
+    const Shifting *job = state;
+    const uint64_t bound = shifting_prime_bound(job->block_length);
+    if (mpz_cmp_ui(job->range.count, bound * mpz_sizeinbase(part->m, 2)) < 0)
+        return by_terms(context, part, job->range, out);
+    mpz_set_ui(out, 0);
+    return STATUS_OK;
+}
+
+static Status by_shifting(Context *context, Modulus *modulus, const Shifting *job, mpz_ptr out) {
+    const uint64_t bound = shifting_prime_bound(job->block_length);
+    if (modulus->exponent && mpz_cmp_ui(modulus->prime, bound) > 0)
+        return shift_rough_part(context, modulus, job, out);
+    LOCAL_MPZ(one);
+    LOCAL_MPZ(small_primes);
+    mpz_set_ui(one, 1);
+    linear_product(context, modulus, small_primes, one, bound);
+    return crt_apart_from(context, modulus, small_primes, shift_smooth_part, shift_rough_part, job,
+                          out);
+}
+
+static Status compute(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+    const double count = mpz_get_d(range.count);
+    const double linear = count * term_seconds(context, modulus, range);
+    if (least_seconds(context, modulus, count, linear) >= linear && linear < HUGE_VAL)
+        return by_terms(context, modulus, range, out);
+    return by_shifting(context, modulus,
+                       &(Shifting){range, shifting_block_length(context, modulus, count)}, out);
+}
+
+/* Modulo a prime, the whole of 1..p-1 gives -1, so the shorter of a range and the rest will do. */
+static Status compute_or_complement(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+    LOCAL_MPZ(first);
+    LOCAL_MPZ(count);
+    if (modulus->exponent == 1)
+        mpz_sub(count, modulus->m, range.count);
+    if (modulus->exponent != 1 || mpz_cmp(count, range.count) >= 0)
+        return compute(context, modulus, range, out);
+    NOTE_METHOD(context, "Wilson's theorem");
+    LOCAL_MPZ(part);
+    mpz_set_ui(first, 1);
+    mpz_sub_ui(count, range.first, 1);
+    TRY(compute(context, modulus, (Range){first, count}, out));
+    mpz_add(count, range.first, range.count);
+    mpz_sub(count, modulus->m, count);
+    TRY(compute(context, modulus, (Range){first, count}, part)); /* the top end, negated */
+    if (mpz_even_p(count))
+        mpz_neg(part, part);
+    modulus_mul(modulus, out, out, part);
+    modulus_invert(modulus, out, out);
+    return STATUS_OK;
+}
+
+/* The turns of a loop mostly ask for ranges whose ends have moved only a little. */
+typedef struct {
+    mpz_t first, product;
+    int64_t count;
+} Recent;
+
+typedef struct {
+    size_t used, next;
+    Recent ranges[RECENT_RANGES];
+} Recents;
+
+static void clear_recents(void *contents) {
+    Recents *recents = contents;
+    for (size_t i = 0; i < recents->used; i++)
+        mpz_clears(recents->ranges[i].first, recents->ranges[i].product, NULL);
+}
+
+static const CacheType RECENTS = {sizeof(Recents), clear_recents};
+
+static void remember(Context *context, Modulus *modulus, Range range, mpz_srcptr product) {
+    Recents *recents = modulus_attachment(modulus, &RECENTS);
+    Recent *recent = &recents->ranges[recents->next];
+    if (recents->next == recents->used) {
+        mpz_inits(recent->first, recent->product, NULL);
+        recents->used++;
+        modulus_account(context, modulus, 3 * mpz_size(modulus->m) * sizeof(mp_limb_t));
+    }
+    recents->next = (recents->next + 1) % RECENT_RANGES;
+    mpz_set(recent->first, range.first);
+    mpz_set(recent->product, product);
+    recent->count = mpz_get_si(range.count);
+}
+
+/* The one whose ends are nearest, if they have moved by less than `most` in all. */
+static const Recent *nearest_recent(Modulus *modulus, Range range, uint64_t most, int64_t *shift) {
+    const Recents *recents = modulus_attachment(modulus, &RECENTS);
+    const Recent *nearest = NULL;
+    for (size_t i = 0; i < recents->used; i++) {
+        const Recent *recent = &recents->ranges[i];
+        const int64_t head = (int64_t)(mpz_get_ui(range.first) - mpz_get_ui(recent->first));
+        if (word_magnitude(head) >= most)
+            continue;
+        const int64_t tail = head + (mpz_get_si(range.count) - recent->count);
+        if (word_magnitude(head) + word_magnitude(tail) < most) {
+            most = word_magnitude(head) + word_magnitude(tail);
+            nearest = recent;
+            *shift = head;
+        }
+    }
+    if (!nearest)
+        return NULL;
+    LOCAL_MPZ(difference); /* only the low words have been compared so far */
+    mpz_sub(difference, range.first, nearest->first);
+    return mpz_cmp_si(difference, *shift) == 0 ? nearest : NULL;
+}
+
+/* Multiplies `ahead` by the terms from `end` on, or for a negative distance `behind` by those
+ * before it. */
+static Status move_end(Context *context, Modulus *modulus, mpz_srcptr end, int64_t distance,
+                       mpz_ptr ahead, mpz_ptr behind) {
+    if (distance == 0)
+        return STATUS_OK;
+    LOCAL_MPZ(first);
+    LOCAL_MPZ(count);
+    LOCAL_MPZ(product);
+    mpz_set_ui(count, word_magnitude(distance));
+    mpz_sub_ui(first, end, distance < 0 ? word_magnitude(distance) : 0);
+    TRY(compute(context, modulus, (Range){first, count}, product));
+    mpz_ptr target = distance > 0 ? ahead : behind;
+    modulus_mul(modulus, target, target, product);
+    return STATUS_OK;
+}
+
+static Status from_recent(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+    int64_t shift = 0;
+    const Recent *recent = nearest_recent(modulus, range, mpz_get_ui(range.count) / 8, &shift);
+    if (!recent)
+        return STATUS_UNABLE;
+    LOCAL_MPZ(end);
+    LOCAL_MPZ(divisor);
+    mpz_set(out, recent->product);
+    mpz_set_ui(divisor, 1);
+    TRY(move_end(context, modulus, recent->first, shift, divisor, out));
+    mpz_add_ui(end, recent->first, (uint64_t)recent->count);
+    TRY(move_end(context, modulus, end, shift + mpz_get_si(range.count) - recent->count, out,
+                 divisor));
+    if (mpz_cmp_ui(divisor, 1) == 0)
+        return STATUS_OK;
+    if (!modulus_invert(modulus, divisor, divisor))
+        return STATUS_UNABLE;
+    modulus_mul(modulus, out, out, divisor);
+    return STATUS_OK;
+}
+
+static Status long_product(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+    if (mpz_sizeinbase(range.count, 2) > 60)
+        return compute_or_complement(context, modulus, range, out);
+    Status status = from_recent(context, modulus, range, out);
+    if (status == STATUS_UNABLE)
+        status = compute_or_complement(context, modulus, range, out);
+    if (status == STATUS_OK)
+        remember(context, modulus, range, out);
+    return status;
+}
+
+static Status word_product(Context *context, Modulus *modulus, uint64_t first, uint64_t count,
+                           uint64_t *out) {
+    const WordModulus *mod = &modulus->word;
+    const uint64_t last = first + count - 1;
+    if (count >= TABLE_FROM && last < modulus->word_prime) {
+        const double seconds = range_product_seconds(context, modulus, (double)count);
+        const FactorialTable *table = factorial_table_if_worthwhile(context, modulus, last, seconds);
+        if (table) {
+            NOTE_METHOD(context, "a table of factorials");
+            *out = word_mul(table->factorials[last], table->inverses[first - 1], mod);
+            return STATUS_OK;
+        }
+        if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {
+            const Status status = milestone_product(context, modulus, first, last, seconds, out);
+            if (status != STATUS_UNABLE)
+                return status;
+        }
+    }
+    if (count < SHORT_WORD_RANGE) {
+        *out = linear_product_word(context, mod, first, count);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(product);
+    TRY(long_product(context, modulus, (Range){WORD_AS_MPZ(first), WORD_AS_MPZ(count)}, product));
+    *out = mpz_get_ui(product);
+    return STATUS_OK;
+}
+
+Status range_product_word(Context *context, Modulus *modulus, uint64_t first, uint64_t count,
+                          uint64_t *out) {
+    const uint64_t m = modulus->word.m;
+    first = first < m ? first : first % m;
+    if (count == 0 || first == 0 || count > m - first) {
+        *out = count == 0 && m > 1;
+        return STATUS_OK;
+    }
+    /* The negatives of the terms may be smaller, and so within a table. */
+    const uint64_t mirrored = m - (first + count - 1);
+    TRY(word_product(context, modulus, mirrored < first ? mirrored : first, count, out));
+    if (mirrored < first && count % 2)
+        *out = word_neg(*out, &modulus->word);
+    return STATUS_OK;
+}
+
+Status range_product(Context *context, Modulus *modulus, mpz_srcptr first, mpz_srcptr count,
+                     mpz_ptr out) {
+    if (modulus->is_word) {
+        uint64_t product = 0;
+        if (mpz_fits_ulong_p(count))
+            TRY(range_product_word(context, modulus, modulus_word_residue(modulus, first),
+                                   mpz_get_ui(count), &product));
+        mpz_set_ui(out, product);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(start);
+    LOCAL_MPZ(mirrored);
+    LOCAL_MPZ(product);
+    mpz_mod(start, first, modulus->m);
+    mpz_add(mirrored, start, count);
+    mpz_sub(mirrored, modulus->m, mirrored);
+    mpz_add_ui(mirrored, mirrored, 1);
+    if (mpz_sgn(count) == 0 || mpz_sgn(start) == 0 || mpz_sgn(mirrored) <= 0) {
+        mpz_set_ui(out, mpz_sgn(count) == 0);
+        return STATUS_OK;
+    }
+    const bool mirror = mpz_cmp(mirrored, start) < 0;
+    const Range range = {mirror ? mirrored : start, count};
+    if (mpz_cmp_ui(count, SHORT_RANGE) < 0)
+        linear_product(context, modulus, product, range.first, mpz_get_ui(count));
+    else
+        TRY(long_product(context, modulus, range, product));
+    if (mirror && mpz_odd_p(count) && mpz_sgn(product) != 0)
+        mpz_sub(product, modulus->m, product);
+    mpz_swap(out, product);
+    return STATUS_OK;
+}
