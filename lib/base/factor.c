@@ -4,36 +4,38 @@
 #include "base/ring.h"
 #include "base/sieve.h"
 #include "base/split.h"
+#include "base/threads.h"
 
 #include <math.h>
 
-/* The curves to try after one walk of rho. A row is likely to find any prime of `digits`. */
+/* The curves to try after rho. The rows suit primes of 10, 12, 15, 18, 20, 25, ... 50 digits. */
 static const struct {
-    unsigned digits, bound, curves;
-} SCHEDULE[] = {{10, 200, 8},
-                {12, 500, 16},
-                {15, 2000, 30},
-                {18, 5000, 50},
-                {20, 11000, 80},
-                {25, 50000, 220},
-                {30, 250000, 430},
-                {35, 1000000, 910},
-                {40, 3000000, 2400},
-                {45, 11000000, 4500},
-                {50, 43000000, UINT32_MAX}};
+    unsigned bound, curves;
+} SCHEDULE[] = {{200, 8},
+                {500, 16},
+                {2000, 30},
+                {5000, 50},
+                {11000, 80},
+                {50000, 220},
+                {250000, 430},
+                {1000000, 910},
+                {3000000, 2400},
+                {11000000, 4500},
+                {43000000, UINT32_MAX}};
 
 enum {
+    MAX_BATCH = 64,
     RHO_STEPS = 1 << 13,
     MODULUS_ATTEMPTS = 1 + 8 + 16 + 30 + 30, /* these miss a prime near 10^12 about once in 10^7 */
-    LIBRARY_FROM = 5000, /* the least bound at which GMP-ECM is worth loading */
+    LIBRARY_FROM = 5000,                     /* the least bound at which GMP-ECM is worth loading */
 };
 
 typedef struct {
     Context *context;
     FactorEffort effort;
     Factors *factors;
-    double seconds;  /* spent so far, as estimated */
-    uint64_t trials; /* so far; each has a walk or a curve of its own */
+    double seconds; /* spent so far, as estimated */
+    uint64_t seed;  /* each walk and each curve has its own */
     size_t unsplit_digits;
 } Job;
 
@@ -115,29 +117,66 @@ static Status spend(Job *job, double seconds) {
     return context_afford(job->context, (Cost){.seconds = seconds});
 }
 
-/* Makes attempt number `attempt` at a divisor. */
-static Status try_to_split(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t attempt) {
+static bool is_proper(mpz_srcptr divisor, mpz_srcptr n) {
+    return mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, n) < 0;
+}
+
+typedef struct {
+    const Context *context;
+    mpz_srcptr n;
+    uint64_t first_seed, bound;
+    mpz_t divisors[MAX_BATCH];
+    atomic_bool by_library;
+} Batch;
+
+static void run_curve(void *state, size_t index) {
+    Batch *batch = state;
+    mpz_ptr divisor = batch->divisors[index];
+    const uint64_t seed = batch->first_seed + index;
+    if (batch->bound >= LIBRARY_FROM &&
+        split_by_library_curve(batch->context, divisor, batch->n, seed, batch->bound))
+        batch->by_library = true;
+    else
+        split_by_curve(batch->context, divisor, batch->n, seed, batch->bound);
+}
+
+/* Tries a curve on each thread, and counts them in `attempt` if they all fail. */
+static Status try_curves(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
     Context *context = job->context;
-    const uint64_t seed = 6 + job->trials++;
-    if (attempt == 0) {
-        TRY(spend(job, 2 * RHO_STEPS * ring_seconds(mpz_size(n))));
-        NOTE_METHOD(context, "Pollard-Brent rho");
-        split_by_rho(context, divisor, n, seed, RHO_STEPS);
-        return context_stopping(context) ? context_progress(context, "rho", 0, 0) : STATUS_OK;
-    }
     size_t row = 0;
-    for (; attempt > SCHEDULE[row].curves; row++)
-        attempt -= SCHEDULE[row].curves;
-    const uint64_t bound = SCHEDULE[row].bound;
-    TRY(spend(job, CURVE_COST * (double)bound * ring_seconds(mpz_size(n))));
-    const bool by_library =
-        bound >= LIBRARY_FROM && split_by_library_curve(context, divisor, n, seed, bound);
-    if (!by_library)
-        split_by_curve(context, divisor, n, seed, bound);
-    if (attempt == 1)
-        NOTE_METHOD(context, "elliptic curves%s, for factors of %u digits",
-                    by_library ? " by GMP-ECM" : "", SCHEDULE[row].digits);
-    return context_progress(context, "elliptic curves", (double)job->trials, 0);
+    for (uint64_t left = *attempt; left > SCHEDULE[row].curves; row++)
+        left -= SCHEDULE[row].curves;
+    Batch batch = {
+        .context = context, .n = n, .first_seed = job->seed, .bound = SCHEDULE[row].bound};
+    const double seconds = CURVE_COST * (double)batch.bound * ring_seconds(mpz_size(n));
+    const size_t threads = context->threads < MAX_BATCH ? context->threads : MAX_BATCH;
+    const size_t count = seconds < 1e-3 || threads < 1 ? 1 : threads;
+    TRY(spend(job, seconds));
+    job->seed += count;
+    for (size_t i = 0; i < count; i++)
+        mpz_init(batch.divisors[i]);
+    parallel_for(context, count, run_curve, &batch);
+    for (size_t i = 0; i < count; i++) {
+        if (is_proper(batch.divisors[i], n))
+            mpz_swap(divisor, batch.divisors[i]);
+        mpz_clear(batch.divisors[i]);
+    }
+    if (is_proper(divisor, n))
+        NOTE_METHOD(context, "elliptic curves%s", batch.by_library ? ", by GMP-ECM" : "");
+    else
+        *attempt += count;
+    return context_progress(context, "elliptic curves", (double)*attempt, 0);
+}
+
+static Status try_rho(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
+    Context *context = job->context;
+    TRY(spend(job, 2 * RHO_STEPS * ring_seconds(mpz_size(n))));
+    split_by_rho(context, divisor, n, job->seed++, RHO_STEPS);
+    if (is_proper(divisor, n))
+        NOTE_METHOD(context, "Pollard-Brent rho");
+    else if (mpz_cmp(divisor, n) != 0)
+        ++*attempt;
+    return context_stopping(context) ? context_progress(context, "rho", 0, 0) : STATUS_OK;
 }
 
 static bool may_attempt(const Job *job, uint64_t attempt) {
@@ -158,14 +197,13 @@ static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponen
             extract(job, rest, part, exponent);
             return STATUS_OK;
         }
-        do {
+        for (mpz_set_ui(divisor, 1); !is_proper(divisor, part);) {
             if (!may_attempt(job, attempt)) {
                 job->unsplit_digits = mpz_sizeinbase(part, 10);
                 return STATUS_OK;
             }
-            TRY(try_to_split(job, divisor, part, attempt++));
-        } while (mpz_cmp_ui(divisor, 1) == 0 || mpz_cmp(divisor, part) == 0);
-        attempt--; /* what has just worked may well work again */
+            TRY((attempt ? try_curves : try_rho)(job, divisor, part, &attempt));
+        }
         mpz_divexact(part, part, divisor);
         TRY(extract_all(job, rest, divisor, exponent));
     }
@@ -177,7 +215,7 @@ static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponen
 }
 
 Status big_factor(Context *context, mpz_srcptr n, FactorEffort effort, Factors *factors) {
-    Job job = {.context = context, .effort = effort, .factors = factors};
+    Job job = {.context = context, .effort = effort, .factors = factors, .seed = 6};
     LOCAL_MPZ(rest);
     LOCAL_MPZ(part);
     uint64_t exponent = 1;

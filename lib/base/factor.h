@@ -14,6 +14,8 @@ typedef struct {
 
 /* A few milliseconds at worst, and safe on any thread. 0 and 1 have no factors. */
 void word_factor(uint64_t n, WordFactors *factors);
+/* The same, but faster in a loop: calls with small or neighbouring n share a sieve. */
+void word_factor_shared(Context *context, uint64_t n, WordFactors *factors);
 
 typedef struct {
     mpz_t prime;

@@ -60,6 +60,11 @@ void ring_sub(const Ring *ring, mp_limb_t *out, const mp_limb_t *a, const mp_lim
 
 void ring_mul(const Ring *ring, mp_limb_t *out, const mp_limb_t *a, const mp_limb_t *b) {
     const mp_size_t size = (mp_size_t)ring->size;
+    if (size == 1) {
+        const Montgomery word = {.m = ring->limbs[0], .inverse = -ring->minus_inverse};
+        out[0] = montgomery_mul(a[0], b[0], &word);
+        return;
+    }
     if (size == 2) {
         /* One step of Newton's iteration extends the inverse to 128 bits. */
         const uint128_t rough = -ring->minus_inverse;

@@ -1,4 +1,4 @@
-/* Montgomery arithmetic modulo an odd number of several limbs, for the factoring methods. A residue
+/* Montgomery arithmetic modulo an odd number of any size, for factoring and logarithms. A residue
  * is an array of `size` limbs, and a result may overwrite an operand. */
 #ifndef COMBI_BASE_RING_H
 #define COMBI_BASE_RING_H

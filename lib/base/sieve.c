@@ -158,7 +158,7 @@ static bool next_block(Sieve *sieve) {
     }
     const uint64_t end_byte = sieve->first_byte + sieve->size;
     const uint64_t root = word_isqrt(end_byte > sieve->high / 30 ? sieve->high : 30 * end_byte - 1);
-    sieve->is_partial = root > TEST_COST * sieve->size;
+    sieve->is_partial = root > TEST_COST * sieve->size && (root > UINT16_MAX || sieve->size < 8);
     fill_pattern(sieve);
     if (root >= 19)
         cross_block(sieve, sieve->is_partial ? 30 * sieve->size : root);
@@ -220,6 +220,15 @@ uint64_t sieve_count(uint64_t low, uint64_t high) {
             count += (uint64_t)__builtin_popcountll(take_word(&sieve));
     }
     return count;
+}
+
+void sieve_bitmap(uint64_t *out, size_t first, size_t count) {
+    LOCAL_SIEVE(sieve, 240 * first, 240 * (first + count) - 1);
+    for (size_t i = 0; i < count; i++) {
+        if (sieve.read >= sieve.size)
+            next_block(&sieve);
+        out[i] = take_word(&sieve);
+    }
 }
 
 double sieve_seconds(double low, double high) {

@@ -45,6 +45,9 @@ static inline uint64_t sieve_next(Sieve *sieve) {
 
 /* How many primes lie in the range. */
 uint64_t sieve_count(uint64_t low, uint64_t high);
+/* The sieve itself, without 2, 3 and 5: out[i] stands for the 240 numbers from 240 (first + i).
+ * They must be below 2^32, and count above 0. */
+void sieve_bitmap(uint64_t *out, size_t first, size_t count);
 /* An estimate of the time to walk the range. */
 double sieve_seconds(double low, double high);
 /* At least the number of primes up to x, and at most a quarter more once x is past 100. */

@@ -16,7 +16,7 @@ void split_by_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint6
                     uint64_t bound);
 
 /* The same by GMP-ECM, whose second stage goes much further. False if that is not installed. */
-bool split_by_library_curve(Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
+bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                             uint64_t bound);
 
 #endif

@@ -6,10 +6,8 @@
 #ifdef HAVE_ECM
 #include <ecm.h>
 
-bool split_by_library_curve(Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
+bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                             uint64_t bound) {
-    /* GMP-ECM keeps state in globals, so it runs one curve at a time. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static const char library[] = "libecm.so.1";
     __typeof__(ecm_version) *version;
     __typeof__(ecm_init) *init;
@@ -19,25 +17,24 @@ bool split_by_library_curve(Context *context, mpz_ptr divisor, mpz_srcptr n, uin
     if (!optional_function(library, "ecm_version", &version) ||
         strcmp(version(), ECM_VERSION) != 0 || !optional_function(library, "ecm_init", &init) ||
         !optional_function(library, "ecm_factor", &factor) ||
-        !optional_function(library, "ecm_clear", &clear) || pthread_mutex_trylock(&lock) != 0)
+        !optional_function(library, "ecm_clear", &clear))
         return false;
     LOCAL_MPZ(copy);
     mpz_set(copy, n);
     ecm_params parameters;
     init(parameters);
     parameters->param = ECM_PARAM_BATCH_SQUARE;
-    parameters->maxmem = context->limits.bytes / 2;
+    parameters->maxmem = context->limits.bytes / (2 * context->threads);
     mpz_set_ui(parameters->sigma, sigma);
     const int outcome = factor(divisor, copy, (double)bound, parameters);
     clear(parameters);
-    pthread_mutex_unlock(&lock);
     if (!ECM_FACTOR_FOUND_P(outcome))
         mpz_set_ui(divisor, 1);
     return !ECM_ERROR_P(outcome);
 }
 #else
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
-bool split_by_library_curve(Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
+bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                             uint64_t bound) {
     (void)context, (void)divisor, (void)n, (void)sigma, (void)bound;
     return false;

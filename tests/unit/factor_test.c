@@ -137,3 +137,22 @@ Test(factor, curves_succeed_as_often_as_they_should) {
     cr_assert_geq(own, 7);
     cr_assert_geq(by_library, offered / 30);
 }
+
+Test(factor, shared_sieves_agree_with_single_calls) {
+    static const uint64_t starts[] = {0, (1 << 24) - 20000, 1099511627776 - 20000,
+                                      UINT64_MAX - 1500};
+    LOCAL_CONTEXT(context);
+    size_t wrong = 0;
+    for (size_t i = 0; i < 4; i++) {
+        for (uint64_t n = starts[i]; n - starts[i] < (i ? 40000 : 300000) && n >= starts[i]; n++) {
+            WordFactors shared, single;
+            word_factor_shared(context, n, &shared);
+            word_factor(n, &single);
+            wrong +=
+                shared.count != single.count ||
+                memcmp(shared.primes, single.primes, single.count * sizeof(uint64_t)) != 0 ||
+                memcmp(shared.exponents, single.exponents, single.count * sizeof(unsigned)) != 0;
+        }
+    }
+    cr_assert_eq(wrong, 0);
+}

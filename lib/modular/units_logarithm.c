@@ -1,0 +1,211 @@
+/* Pohlig and Hellman's reduction to subgroups of prime order, and Pollard's rho within those. */
+#include "modular/units.h"
+
+#include "base/ring.h"
+
+#include <math.h>
+
+enum { SEARCH_LIMIT = 2000, JUMP_BITS = 5, JUMPS = 1 << JUMP_BITS };
+enum { HARE = JUMPS, TORTOISE, RESIDUES };
+
+/* h = g^x modulo the odd prime p, where g has the prime order q. */
+typedef struct {
+    mpz_srcptr h, g, q, p;
+} Problem;
+
+static void solve_by_search(mpz_ptr x, const Problem *problem) {
+    LOCAL_RING(ring, problem->p, 3);
+    mp_limb_t *h = ring_residue(&ring, 0), *g = ring_residue(&ring, 1);
+    mp_limb_t *power = ring_residue(&ring, 2);
+    ring_enter(&ring, h, problem->h);
+    ring_enter(&ring, g, problem->g);
+    ring_copy(&ring, power, g);
+    uint64_t exponent = 1;
+    for (; mpn_cmp(power, h, (mp_size_t)ring.size) != 0; exponent++)
+        ring_mul(&ring, power, power, g);
+    mpz_set_ui(x, exponent);
+}
+
+static uint64_t scramble(uint64_t word) {
+    word = (word + 1) * 0x9e3779b97f4a7c15;
+    return (word ^ word >> 32) * 0xd6e8feb86659fd93;
+}
+
+/* Walks until it closes a cycle, and counts the jumps of each kind in that cycle. */
+static Status find_cycle(Context *context, const Ring *ring, double expected, uint64_t *taken) {
+    mp_limb_t *hare = ring_residue(ring, HARE), *tortoise = ring_residue(ring, TORTOISE);
+    ring_copy(ring, hare, ring_residue(ring, 0));
+    for (uint64_t steps = 0;; steps++) {
+        if ((steps & (steps - 1)) == 0) {
+            ring_copy(ring, tortoise, hare);
+            memset(taken, 0, JUMPS * sizeof *taken);
+        }
+        const size_t jump = hare[0] * 0x9e3779b97f4a7c15 >> (64 - JUMP_BITS);
+        ring_mul(ring, hare, hare, ring_residue(ring, jump));
+        taken[jump]++;
+        if (hare[0] == tortoise[0] && mpn_cmp(hare, tortoise, (mp_size_t)ring->size) == 0)
+            return STATUS_OK;
+        if (steps % (1 << 17) == (1 << 17) - 1)
+            TRY(context_progress(context, "discrete logarithm", (double)steps,
+                                 (double)steps < expected ? expected : 0));
+    }
+}
+
+/* The jumps multiply by g^r h^s. Round a cycle they come to 1, so sum r + x sum s = 0 modulo q. */
+static Status solve_by_rho(Context *context, mpz_ptr x, const Problem *problem) {
+    const double steps =
+        mpz_sizeinbase(problem->q, 2) < 1000 ? 2 * sqrt(mpz_get_d(problem->q)) : INFINITY;
+    TRY(context_afford(context, (Cost){.seconds = steps * ring_seconds(mpz_size(problem->p))}));
+    NOTE_METHOD(context, "Pollard's rho in a subgroup of prime order");
+    LOCAL_RING(ring, problem->p, RESIDUES);
+    LOCAL_MPZ(first);
+    LOCAL_MPZ(second);
+    for (uint64_t seed = 0;; seed += 2 * JUMPS) {
+        for (size_t i = 0; i < JUMPS; i++) {
+            mpz_powm_ui(first, problem->g, scramble(seed + 2 * i), problem->p);
+            mpz_powm_ui(second, problem->h, scramble(seed + 2 * i + 1), problem->p);
+            mpz_mul(first, first, second);
+            ring_enter(&ring, ring_residue(&ring, i), first);
+        }
+        uint64_t taken[JUMPS];
+        TRY(find_cycle(context, &ring, steps, taken));
+        mpz_set_ui(first, 0);
+        mpz_set_ui(second, 0);
+        for (size_t i = 0; i < JUMPS; i++) {
+            mpz_set_ui(x, taken[i]);
+            mpz_submul_ui(first, x, scramble(seed + 2 * i));
+            mpz_addmul_ui(second, x, scramble(seed + 2 * i + 1));
+        }
+        if (mpz_invert(second, second, problem->q)) {
+            mpz_mul(x, first, second);
+            return STATUS_OK;
+        }
+    }
+}
+
+/* Modulo p^e the elements of order p are 1 + k p^(e-1), and their k add up. */
+static Status solve_in_kernel(mpz_ptr x, const Problem *problem, uint64_t e) {
+    LOCAL_MPZ(step);
+    LOCAL_MPZ(of_g);
+    mpz_pow_ui(step, problem->p, e - 1);
+    mpz_fdiv_q(of_g, problem->g, step);
+    mpz_fdiv_q(x, problem->h, step);
+    if (!mpz_invert(of_g, of_g, problem->p))
+        return STATUS_UNDEFINED;
+    mpz_mul(x, x, of_g);
+    return STATUS_OK;
+}
+
+/* For g of prime order q modulo m. One prime power of m, at which g is not 1, settles x if there is
+ * any; if there is none, the result may be anything. */
+static Status solve_prime_order(Context *context, mpz_ptr x, mpz_srcptr h, mpz_srcptr g,
+                                mpz_srcptr q, mpz_srcptr m) {
+    mpz_set_ui(x, mpz_cmp_ui(h, 1) != 0);
+    if (mpz_sgn(x) == 0 || mpz_cmp_ui(q, 2) == 0)
+        return STATUS_OK;
+    const Factors *factors;
+    TRY(units_modulus_factors(context, m, &factors));
+    LOCAL_MPZ(power);
+    const PrimePower *part = factors->items;
+    for (;; part++) {
+        mpz_pow_ui(power, part->prime, part->exponent);
+        mpz_mod(power, g, power);
+        if (mpz_cmp_ui(power, 1) != 0)
+            break;
+    }
+    const Problem problem = {h, g, q, part->prime};
+    if (mpz_cmp(q, part->prime) == 0)
+        return solve_in_kernel(x, &problem, part->exponent);
+    TRY(units_power(context, power, h, q, part->prime));
+    if (mpz_cmp_ui(power, 1) != 0)
+        return STATUS_UNDEFINED;
+    if (mpz_cmp_ui(q, SEARCH_LIMIT) > 0)
+        return solve_by_rho(context, x, &problem);
+    solve_by_search(x, &problem);
+    return STATUS_OK;
+}
+
+/* For g of order q^e: the low half of the digits of x, then the high half. */
+static Status solve_prime_power(Context *context, mpz_ptr x, mpz_srcptr h, mpz_srcptr g,
+                                mpz_srcptr q, uint64_t e, mpz_srcptr m) {
+    if (e == 1) {
+        TRY(solve_prime_order(context, x, h, g, q, m));
+        mpz_mod(x, x, q);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(scale);
+    LOCAL_MPZ(target);
+    LOCAL_MPZ(base);
+    LOCAL_MPZ(high);
+    mpz_pow_ui(scale, q, e - e / 2);
+    TRY(units_power(context, target, h, scale, m));
+    TRY(units_power(context, base, g, scale, m));
+    TRY(solve_prime_power(context, x, target, base, q, e / 2, m));
+    mpz_invert(base, g, m);
+    TRY(units_power(context, target, base, x, m));
+    mpz_mul(target, target, h);
+    mpz_mod(target, target, m);
+    mpz_pow_ui(scale, q, e / 2);
+    TRY(units_power(context, base, g, scale, m));
+    TRY(solve_prime_power(context, high, target, base, q, e - e / 2, m));
+    mpz_addmul(x, high, scale);
+    return STATUS_OK;
+}
+
+/* For a unit g: gives its order, and the only x below that which can be the answer. */
+static Status solve_for_unit(Context *context, mpz_ptr x, mpz_ptr order, mpz_srcptr a, mpz_srcptr g,
+                             mpz_srcptr m) {
+    LOCAL_FACTORS(factors);
+    LOCAL_MPZ(known);
+    LOCAL_MPZ(power);
+    LOCAL_MPZ(target);
+    LOCAL_MPZ(base);
+    LOCAL_MPZ(residue);
+    TRY(units_factored_order(context, order, &factors, g, m));
+    TRY(units_power(context, target, a, order, m));
+    if (mpz_cmp_ui(target, 1) != 0 && mpz_cmp_ui(m, 1) != 0)
+        return STATUS_UNDEFINED;
+    mpz_set_ui(x, 0);
+    mpz_set_ui(known, 1);
+    for (size_t i = 0; i < factors.count; i++) {
+        const PrimePower *part = &factors.items[i];
+        mpz_pow_ui(power, part->prime, part->exponent);
+        mpz_divexact(base, order, power);
+        TRY(units_power(context, target, a, base, m));
+        TRY(units_power(context, base, g, base, m));
+        TRY(solve_prime_power(context, residue, target, base, part->prime, part->exponent, m));
+        units_join(x, known, residue, power);
+    }
+    return STATUS_OK;
+}
+
+/* The first powers of g are tried one by one, until they vanish modulo the part of m that shares
+ * primes with g. From there on they repeat as they do modulo the rest. */
+Status units_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g, mpz_srcptr m) {
+    LOCAL_MPZ(rest);
+    LOCAL_MPZ(power);
+    LOCAL_MPZ(shared);
+    LOCAL_MPZ(order);
+    uint64_t start = 0;
+    mpz_set(rest, m);
+    for (mpz_set_ui(power, 1);; start++) {
+        if (mpz_congruent_p(power, a, m)) {
+            mpz_set_ui(out, start);
+            return STATUS_OK;
+        }
+        mpz_gcd(shared, g, rest);
+        if (mpz_cmp_ui(shared, 1) == 0)
+            break;
+        mpz_divexact(rest, rest, shared);
+        mpz_mul(power, power, g);
+        mpz_mod(power, power, m);
+        if (start % 256 == 255)
+            TRY(context_progress(context, "discrete logarithm", 0, 0));
+    }
+    TRY(solve_for_unit(context, out, order, a, g, rest));
+    mpz_sub_ui(out, out, start);
+    mpz_mod(out, out, order);
+    mpz_add_ui(out, out, start);
+    TRY(units_power(context, power, g, out, m));
+    return mpz_congruent_p(power, a, m) ? STATUS_OK : STATUS_UNDEFINED;
+}
