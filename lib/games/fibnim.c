@@ -1,0 +1,69 @@
+/* Fibonacci Nim: a move takes at most twice what the one before took. The player to move loses when
+ * the smallest term of the pile's Zeckendorf sum is out of reach (Whinihan, 1963). */
+#include "games/kind.h"
+#include "games/pile.h"
+
+#include <math.h>
+
+/* The limit is kept to the size of the pile, so that equal positions look alike. */
+static Status offer_take(const Part *part, Value taken, MoveSink sink) {
+    LOCAL_VALUE(left);
+    LOCAL_VALUE(limit);
+    left = pile_subtract(part->piles[0], taken);
+    limit = pile_add(taken, taken);
+    return offer_move(sink, 0, 2, (Value[]){left, pile_less(left, limit) ? left : limit}, 2);
+}
+
+static Status fibnim_moves(Context *context, const Part *part, MoveSink sink) {
+    (void)context;
+    for (int64_t taken = 1; taken <= part->piles[1].word; taken++)
+        TRY(offer_take(part, value_word(taken), sink));
+    return STATUS_OK;
+}
+
+/* A winning move takes less than half of the smallest term that it leaves, so it takes some of the
+ * lowest terms whole: it is one of the remainders of the greedy subtraction. */
+static Status fibnim_winning_moves(Context *context, const Part *part, MoveSink sink) {
+    const double bits = value_bits(part->piles[0]);
+    TRY(context_afford(context, (Cost){.seconds = 1e-11 * bits * bits}));
+    if (!pile_is(part->piles[0], 0) && !pile_less(part->piles[1], part->piles[0]))
+        TRY(offer_take(part, part->piles[0], sink));
+    LOCAL_MPZ(rest);
+    LOCAL_MPZ(term);
+    LOCAL_MPZ(lower);
+    LOCAL_MPZ(twice);
+    mpz_set(rest, AS_MPZ(part->piles[0]));
+    /* F(i) >= phi^(i-2), and 1/log2(phi) is below 1.5. */
+    const size_t top = mpz_sizeinbase(rest, 2) * 3 / 2 + 3;
+    mpz_fib2_ui(term, lower, top);
+    for (size_t index = top; mpz_sgn(rest) > 0; index--) {
+        if (index % 1024 == 0)
+            TRY(context_progress(context, "Zeckendorf sum", (double)(top - index), (double)top));
+        if (mpz_cmp(term, rest) <= 0) {
+            mpz_sub(rest, rest, term);
+            mpz_mul_2exp(twice, rest, 1);
+            if (mpz_sgn(rest) > 0 && mpz_cmp(twice, term) < 0 &&
+                mpz_cmp(rest, AS_MPZ(part->piles[1])) <= 0) {
+                LOCAL_VALUE(taken);
+                taken = value_from_mpz(rest);
+                TRY(offer_take(part, taken, sink));
+            }
+        }
+        mpz_sub(term, term, lower);
+        mpz_swap(term, lower);
+    }
+    return STATUS_OK;
+}
+
+static double fibnim_search_steps(const Part *part) {
+    return pow(value_to_double(part->piles[0]), 3) / 24;
+}
+
+const GameKind fibnim_kind = {
+    .moves = fibnim_moves,
+    .winning_moves = fibnim_winning_moves,
+    .principle = "In Fibonacci Nim, write the pile as a sum of Fibonacci numbers, taking the largest\n"
+                 "that fits each time. The player to move wins just when the rules let them take\n"
+                 "the smallest term of that sum.",
+    .search_steps = fibnim_search_steps,
+    .has_memory = true};

@@ -1,0 +1,172 @@
+/* Moore's Nim: a move takes from at least one and at most k piles. A position is lost when each
+ * column of the piles in binary holds a multiple of k + 1 ones (Moore, 1910). */
+#include "games/kind.h"
+#include "games/pile.h"
+
+#include <math.h>
+
+enum { STEPS_PER_REPORT = 1 << 16 };
+
+/* The winning moves are built a bit at a time: columns from the top, and piles in order within one.
+ * A pile is "cut" at the first bit where it drops from 1 to 0, and its lower bits are then free. Any
+ * column can be balanced whatever was chosen above it, so there are no dead ends. */
+typedef struct {
+    const Part *part;
+    size_t most, bits;
+    mpz_t *result;
+    size_t *cut_at; /* for each pile, 1 + the bit where it is cut, or 0 */
+    size_t cuts;
+    size_t ones;          /* chosen so far, modulo most + 1; 0 between columns */
+    size_t held, unbound; /* in the rest of the column: ones of uncut piles, and free bits */
+} Builder;
+
+static size_t most_piles(const Part *part) {
+    return (size_t)part->rules.word < part->count ? (size_t)part->rules.word : part->count;
+}
+
+static bool is_free(const Builder *builder, size_t pile, size_t bit) {
+    return builder->cut_at[pile] > bit + 1;
+}
+
+static bool is_held(const Builder *builder, size_t pile, size_t bit) {
+    return !is_free(builder, pile, bit) && mpz_tstbit(AS_MPZ(builder->part->piles[pile]), bit);
+}
+
+/* Whether the rest of the column can make up a multiple, once this pile has this digit. */
+static bool can_choose(const Builder *builder, size_t pile, size_t bit, bool digit) {
+    const bool held = is_held(builder, pile, bit), unbound = is_free(builder, pile, bit);
+    const size_t cuts = builder->cuts + (held && !digit);
+    if (cuts > builder->most || (digit && !held && !unbound))
+        return false;
+    const size_t later = builder->held - held, spare = builder->most - cuts;
+    const size_t least = builder->ones + digit + (later > spare ? later - spare : 0);
+    const size_t greatest = builder->ones + digit + later + builder->unbound - unbound;
+    return greatest - greatest % (builder->most + 1) >= least;
+}
+
+static void choose(Builder *builder, size_t pile, size_t bit, bool digit) {
+    const bool held = is_held(builder, pile, bit);
+    builder->held -= held;
+    builder->unbound -= is_free(builder, pile, bit);
+    builder->ones = (builder->ones + digit) % (builder->most + 1);
+    if (digit) {
+        mpz_setbit(builder->result[pile], bit);
+    } else if (held) {
+        builder->cut_at[pile] = bit + 1;
+        builder->cuts++;
+    }
+}
+
+/* Undoes `choose`, and returns the digit. */
+static bool take_back(Builder *builder, size_t pile, size_t bit) {
+    const bool digit = mpz_tstbit(builder->result[pile], bit);
+    mpz_clrbit(builder->result[pile], bit);
+    if (builder->cut_at[pile] == bit + 1) {
+        builder->cut_at[pile] = 0;
+        builder->cuts--;
+    }
+    if (pile + 1 == builder->part->count)
+        builder->held = builder->unbound = 0;
+    builder->held += is_held(builder, pile, bit);
+    builder->unbound += is_free(builder, pile, bit);
+    builder->ones = (builder->ones + builder->most + 1 - digit) % (builder->most + 1);
+    return digit;
+}
+
+static Status offer_result(const Builder *builder, MoveSink sink) {
+    const size_t count = builder->part->count;
+    LOCAL_VALUE(piles);
+    piles = list_new(count);
+    for (size_t i = 0; i < count; i++)
+        list_push(piles, value_from_mpz(builder->result[i]));
+    return offer_move(sink, 0, count, value_list(piles)->items, count);
+}
+
+static Status build_moves(Context *context, Builder *builder, MoveSink sink) {
+    const size_t count = builder->part->count, slots = builder->bits * count;
+    bool forward = true;
+    for (size_t slot = 0, steps = 1; forward || slot > 0; steps++) {
+        if (steps % STEPS_PER_REPORT == 0)
+            TRY(context_progress(context, "winning moves", (double)steps, 0));
+        if (forward && slot == slots) {
+            if (builder->cuts == 0)
+                return STATUS_OK; /* the position itself is lost */
+            TRY(offer_result(builder, sink));
+            forward = false;
+        }
+        slot -= !forward;
+        const size_t pile = slot % count, bit = builder->bits - 1 - slot / count;
+        if (forward) {
+            for (size_t i = 0; i < count && pile == 0; i++) {
+                builder->held += is_held(builder, i, bit);
+                builder->unbound += is_free(builder, i, bit);
+            }
+            choose(builder, pile, bit, !can_choose(builder, pile, bit, false));
+        } else if (!take_back(builder, pile, bit) && can_choose(builder, pile, bit, true)) {
+            choose(builder, pile, bit, true);
+            forward = true;
+        }
+        slot += forward;
+    }
+    return STATUS_OK;
+}
+
+static Status moore_winning_moves(Context *context, const Part *part, MoveSink sink) {
+    Builder builder = {.part = part, .most = most_piles(part)};
+    for (size_t i = 0; i < part->count; i++) {
+        const size_t bits = mpz_sizeinbase(AS_MPZ(part->piles[i]), 2);
+        builder.bits = bits > builder.bits ? bits : builder.bits;
+    }
+    TRY(context_afford(context,
+                       (Cost){.seconds = 4e-8 * (double)builder.bits * (double)part->count}));
+    LOCAL_ARRAY(size_t, cut_at, part->count);
+    LOCAL_ARRAY(mpz_t, result, part->count);
+    for (size_t i = 0; i < part->count; i++)
+        mpz_init(result[i]);
+    builder.cut_at = cut_at;
+    builder.result = result;
+    const Status status = build_moves(context, &builder, sink);
+    for (size_t i = 0; i < part->count; i++)
+        mpz_clear(result[i]);
+    return status;
+}
+
+/* Counts down like an odometer, with at most `most` wheels off their first setting. */
+static Status moore_moves(Context *context, const Part *part, MoveSink sink) {
+    (void)context;
+    const size_t count = part->count, most = most_piles(part);
+    LOCAL_ARRAY(Value, piles, count);
+    memcpy(piles, part->piles, count * sizeof(Value));
+    size_t changed = 0;
+    for (size_t i = count; i-- > 0;) {
+        changed -= piles[i].word != part->piles[i].word;
+        if (piles[i].word == 0 || changed == most) {
+            piles[i] = part->piles[i];
+            continue;
+        }
+        piles[i].word--;
+        changed++;
+        TRY(offer_move(sink, 0, count, piles, count));
+        i = count;
+    }
+    return STATUS_OK;
+}
+
+/* Low: the positions, less their reorderings, times the moves on the largest pile alone. */
+static double moore_search_steps(const Part *part) {
+    double positions = 1, largest = 0;
+    for (size_t i = 0; i < part->count; i++) {
+        positions *= (value_to_double(part->piles[i]) + 1) / (double)(i + 1);
+        largest = fmax(largest, value_to_double(part->piles[i]));
+    }
+    return positions * largest / 2;
+}
+
+const GameKind moore_kind = {
+    .moves = moore_moves,
+    .winning_moves = moore_winning_moves,
+    .principle = "In Moore's Nim, with moves on up to k piles, write the piles in binary. The\n"
+                 "player to move loses just when every column holds a multiple of k + 1 ones.",
+    .search_steps = moore_search_steps,
+    .symmetric = true,
+    .unordered = true};

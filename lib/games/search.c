@@ -1,0 +1,290 @@
+#include "games/search.h"
+
+#include "games/pile.h"
+#include "games/solver.h"
+
+#include <stdlib.h>
+
+enum { KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
+static const uint64_t MOST_STEPS = 100000000;
+static const double KEPT_BYTES = 1 << 28;
+
+/* What is known of the positions under the rules of `model`, whose own piles do not matter. */
+typedef struct {
+    Value model;
+    Solver solver;
+} Memo;
+
+typedef struct {
+    Memo memos[KEPT_MEMOS]; /* the most recently used last */
+    size_t count;
+} Memos;
+
+/* The memo is out of the cache while it is in use, since the user's function may search too. */
+typedef struct {
+    Context *context;
+    const Part *parts;
+    size_t count;
+    Memo memo;
+    Graph graph;
+} Session;
+
+/* Turns each move in one part of a state into the state that it leads to. A state is the key of the
+ * only part, or the list of the keys of several. */
+typedef struct {
+    const Session *session;
+    Value from;
+    size_t index;
+    Part part;
+    Value key; /* reused for as long as nobody keeps it */
+} Mover;
+
+static int compare_piles(const void *left, const void *right) {
+    const int64_t a = ((const Value *)left)->word, b = ((const Value *)right)->word;
+    return (a > b) - (a < b);
+}
+
+/* They are few, or nearly in order but for the first time. */
+static void sort_piles(Value *piles, size_t count) {
+    if (count > 32) {
+        qsort(piles, count, sizeof *piles, compare_piles);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        const int64_t pile = piles[i].word;
+        size_t place = i;
+        for (; place > 0 && piles[place - 1].word > pile; place--)
+            piles[place].word = piles[place - 1].word;
+        piles[place].word = pile;
+    }
+}
+
+/* The key of a part is the user's state, or its piles in a standard order. */
+static void make_key(const Part *part, const Move *move, Value *key) {
+    if (part->kind->is_custom) {
+        value_replace(key, value_retain(part_pile_after(part, move, 0)));
+        return;
+    }
+    const size_t count = part_count_after(part, move);
+    if (key->tag != VALUE_LIST || !value_is_unshared(*key) || value_list(*key)->capacity < count)
+        value_replace(key, list_new(count));
+    List *list = value_list(*key);
+    list->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t pile = part_pile_after(part, move, i).word;
+        if (pile || !part->kind->independent)
+            list->items[list->count++] = value_word(pile);
+    }
+    if (part->kind->symmetric)
+        sort_piles(list->items, list->count);
+}
+
+static Value first_state(const Session *session) {
+    LOCAL_VALUE(keys);
+    keys = list_new(session->count);
+    for (size_t i = 0; i < session->count; i++) {
+        Value key = {.tag = VALUE_NONE};
+        make_key(&session->parts[i], &(Move){0}, &key);
+        list_push(keys, key);
+    }
+    return value_retain(session->count == 1 ? value_list(keys)->items[0] : keys);
+}
+
+static Status visit_state_after(Mover *mover, const Move *move, Visitor visit, void *state) {
+    make_key(&mover->part, move, &mover->key);
+    const size_t count = mover->session->count;
+    if (count == 1)
+        return visit(state, mover->key);
+    LOCAL_VALUE(keys);
+    keys = list_new(count);
+    for (size_t i = 0; i < count; i++)
+        list_push(keys,
+                  value_retain(i == mover->index ? mover->key : value_list(mover->from)->items[i]));
+    return visit(state, keys);
+}
+
+typedef struct {
+    Mover mover;
+    Visitor visit;
+    void *state;
+} OptionRelay;
+
+static Status relay_option(void *state, const Move *move) {
+    OptionRelay *relay = state;
+    return visit_state_after(&relay->mover, move, relay->visit, relay->state);
+}
+
+static Status list_options(void *state, Value from, Visitor visit, void *visit_state) {
+    const Session *session = state;
+    for (size_t i = 0; i < session->count; i++) {
+        const Value *key = session->count == 1 ? &from : &value_list(from)->items[i];
+        Part part = session->parts[i];
+        part.piles = part.kind->is_custom ? key : value_list(*key)->items;
+        part.count = part.kind->is_custom ? 1 : value_list(*key)->count;
+        OptionRelay relay = {{session, from, i, part, {.tag = VALUE_NONE}}, visit, visit_state};
+        const Status status =
+            part.kind->moves(session->context, &part, (MoveSink){relay_option, &relay});
+        value_release(relay.mover.key);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
+static void drop_memo(Memos *kept, size_t index) {
+    memmove(&kept->memos[index], &kept->memos[index + 1], (--kept->count - index) * sizeof(Memo));
+}
+
+static void clear_memo(Memo *memo) {
+    value_clear(&memo->model);
+    solver_clear(&memo->solver);
+}
+
+static void clear_memos(void *cache) {
+    Memos *kept = cache;
+    while (kept->count)
+        clear_memo(&kept->memos[--kept->count]);
+}
+
+static const CacheType memos_type = {sizeof(Memos), clear_memos};
+
+static bool memo_serves(const Memo *memo, const Session *session) {
+    const Game *model = value_game(memo->model);
+    if (model->misere != session->graph.misere || model->count != session->count)
+        return false;
+    for (size_t i = 0; i < model->count; i++)
+        if (!parts_share_rules(&model->parts[i], &session->parts[i]))
+            return false;
+    return true;
+}
+
+static bool is_small(const Part *part) {
+    if (part->kind->is_custom)
+        return true;
+    double tokens = 0;
+    for (size_t i = 0; i < part->count; i++)
+        tokens += value_to_double(part->piles[i]);
+    return tokens <= MOST_STATES &&
+           (!part->kind->search_steps || part->kind->search_steps(part) <= (double)MOST_STEPS);
+}
+
+static Status session_open(Context *context, const Part *parts, size_t count, bool misere,
+                           Session *session) {
+    size_t piles = 0;
+    bool custom = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_small(&parts[i]))
+            return FAIL(context, STATUS_REFUSED,
+                        "%s of %s is found by search, and this position is too large",
+                        misere ? "the misere verdict" : "the Grundy value", parts[i].name);
+        piles += parts[i].count;
+        custom = custom || parts[i].kind->is_custom;
+    }
+    /* A step costs in proportion to the piles. The user's own game is as long as they made it. */
+    const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES,
+                         custom ? UINT64_MAX : MOST_STEPS / (1 + piles / 8)};
+    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph};
+    NOTE_METHOD(context, "depth-first search of the positions");
+    Memos *kept = context_cache(context, &memos_type);
+    for (size_t i = kept->count; i-- > 0;)
+        if (memo_serves(&kept->memos[i], session)) {
+            session->memo = kept->memos[i];
+            drop_memo(kept, i);
+            return STATUS_OK;
+        }
+    session->memo.model = game_new(parts, count, misere);
+    return STATUS_OK;
+}
+
+/* The newest memo stays even if it is large, since the moves are often asked for after the value. */
+static void session_close(Session *session) {
+    if (!session->context)
+        return;
+    if (session->memo.solver.count > session->graph.most_states) {
+        clear_memo(&session->memo);
+        return;
+    }
+    Memos *kept = context_cache(session->context, &memos_type);
+    double bytes = 0;
+    for (size_t i = 0; i < kept->count; i++)
+        bytes += kept->memos[i].solver.bytes;
+    while (kept->count == KEPT_MEMOS || (kept->count && bytes > KEPT_BYTES)) {
+        bytes -= kept->memos[0].solver.bytes;
+        clear_memo(&kept->memos[0]);
+        drop_memo(kept, 0);
+    }
+    kept->memos[kept->count++] = session->memo;
+}
+
+static Status value_of_state(Session *session, Value state, uint32_t *value) {
+    return solver_value(session->context, &session->memo.solver, &session->graph, state, value);
+}
+
+static Status value_of_parts(Context *context, const Part *parts, size_t count, bool misere,
+                             uint32_t *value) {
+    SCOPED(session_close) Session session = {0};
+    TRY(session_open(context, parts, count, misere, &session));
+    LOCAL_VALUE(state);
+    state = first_state(&session);
+    return value_of_state(&session, state, value);
+}
+
+typedef struct {
+    Mover mover;
+    Session *session;
+    int64_t target;
+    MoveSink sink;
+    const Move *move;
+} Filter;
+
+static Status offer_if_on_target(void *state, Value after) {
+    const Filter *filter = state;
+    uint32_t value;
+    TRY(value_of_state(filter->session, after, &value));
+    return value == filter->target ? filter->sink.visit(filter->sink.state, filter->move)
+                                   : STATUS_OK;
+}
+
+static Status filter_move(void *state, const Move *move) {
+    Filter *filter = state;
+    filter->move = move;
+    return visit_state_after(&filter->mover, move, offer_if_on_target, filter);
+}
+
+static Status moves_to_value(Context *context, const Part *parts, size_t count, bool misere,
+                             size_t index, int64_t target, MoveSink sink) {
+    SCOPED(session_close) Session session = {0};
+    TRY(session_open(context, parts, count, misere, &session));
+    LOCAL_VALUE(state);
+    state = first_state(&session);
+    const Part *part = &parts[index];
+    Filter filter = {{&session, state, index, *part, {.tag = VALUE_NONE}}, &session, target, sink, NULL};
+    const Status status = part->kind->moves(context, part, (MoveSink){filter_move, &filter});
+    value_release(filter.mover.key);
+    return status;
+}
+
+Status search_grundy(Context *context, const Part *part, Value *out) {
+    uint32_t value;
+    TRY(value_of_parts(context, part, 1, false, &value));
+    *out = value_word(value);
+    return STATUS_OK;
+}
+
+Status search_changing_moves(Context *context, const Part *part, Value change, MoveSink sink) {
+    if (change.tag != VALUE_WORD)
+        return STATUS_OK;
+    uint32_t value;
+    TRY(value_of_parts(context, part, 1, false, &value));
+    return moves_to_value(context, part, 1, false, 0, change.word ^ value, sink);
+}
+
+Status search_misere_wins(Context *context, const Game *game, bool *wins) {
+    uint32_t value;
+    TRY(value_of_parts(context, game->parts, game->count, true, &value));
+    *wins = value;
+    return STATUS_OK;
+}
+
+Status search_misere_moves(Context *context, const Game *game, size_t part, MoveSink sink) {
+    return moves_to_value(context, game->parts, game->count, true, part, 0, sink);
+}

@@ -1,0 +1,32 @@
+/* Values of the states of a game graph, by a depth-first search on a stack of its own. */
+#ifndef COMBI_GAMES_SOLVER_H
+#define COMBI_GAMES_SOLVER_H
+
+#include "value/list.h"
+
+typedef struct {
+    void *state;
+    /* Gives each state that one move leads to. States are told apart by value_order. */
+    Status (*options)(void *state, Value from, Visitor visit, void *visit_state);
+    /* The value is then 1 if the player to move wins, else 0, in place of the Grundy value. */
+    bool misere;
+    /* Past either of these, one search is refused. */
+    size_t most_states;
+    uint64_t most_steps;
+} Graph;
+
+/* Remembers the states of one graph. Start from {0}. */
+typedef struct {
+    struct Node *nodes;
+    size_t count, capacity;
+    uint32_t *slots; /* a hash table of 1 + the index of a node */
+    size_t slot_count;
+    double bytes; /* roughly, of the nodes and their states */
+} Solver;
+
+/* A cycle is STATUS_UNDEFINED. What was learnt before a failure is kept. */
+Status solver_value(Context *context, Solver *solver, const Graph *graph, Value state,
+                    uint32_t *value);
+void solver_clear(Solver *solver);
+
+#endif

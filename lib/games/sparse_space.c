@@ -1,0 +1,288 @@
+#include "games/sparse_space.h"
+
+#include "base/word.h"
+#include "games/split_scan.h"
+
+enum {
+    LEAST_SPAN = 64,
+    MOST_SPAN = 1 << 16,
+    FIRST_REVIEW = 256,
+    LEAST_LEAD = 16,
+    HEAPS_PER_ADJUSTMENT = 256,
+    /* A split that is searched costs about this much less than one that is listed. */
+    SEARCHED_PER_STEP = 16,
+    STEPS_PER_HEAP = 32,
+    STEPS_PER_REPORT = 1 << 22,
+};
+
+static size_t set_words(const SparseSpace *space) {
+    return space->span / 64;
+}
+
+static void set_add(uint64_t *set, size_t value) {
+    set[value / 64] |= (uint64_t)1 << value % 64;
+}
+
+static uint64_t *splits_of(const SparseSpace *space, size_t total) {
+    return space->splits + (total & (space->ring_size - 1)) * set_words(space);
+}
+
+/* One past the smaller half of the most even split. */
+static size_t split_end(const SparseSpace *space, size_t total) {
+    return (total + 2 - space->rules->unequal) / 2;
+}
+
+static void note_if_rare(SparseSpace *space, size_t heap) {
+    const unsigned value = space->values[heap];
+    const unsigned class =
+        (unsigned)__builtin_parity(value & space->mask) ^ (space->by_parity & (unsigned)heap);
+    if (!space->mask || class == space->common_class)
+        return;
+    space->rare =
+        memory_reserve(space->rare, &space->rare_capacity, space->rare_count + 1, sizeof(RareHeap));
+    space->rare[space->rare_count++] = (RareHeap){(uint32_t)heap, value};
+}
+
+static void mark_rare_splits(const SparseSpace *space, size_t total) {
+    const RareHeap *rare = space->rare;
+    size_t count = space->rare_count;
+    while (count && rare[count - 1].heap >= total)
+        count--;
+    const uint16_t *last = space->values + total;
+    uint8_t *marks = space->marks;
+    /* Equal halves give 0, which must not be marked for their sake where they are forbidden. */
+    if (space->rules->unequal && count && 2 * (size_t)rare[count - 1].heap >= total) {
+        for (size_t i = 0; i < count; i++)
+            if (2 * (size_t)rare[i].heap != total)
+                marks[*(last - rare[i].heap) ^ rare[i].value] = 0xff;
+        return;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        marks[*(last - rare[i].heap) ^ rare[i].value] = 0xff;
+}
+
+/* Records the splits of `total` that have a rare half or a half of at most `lead`. */
+static void list_splits(SparseSpace *space, bool avx2, size_t total) {
+    mark_rare_splits(space, total);
+    const uint16_t *values = space->values;
+    uint8_t *marks = space->marks;
+    const size_t all = split_end(space, total), end = all > space->lead ? space->lead + 1 : all;
+#pragma GCC unroll 8
+    for (size_t a = 1; a < end; a++)
+        marks[values[a] ^ values[total - a]] = 0xff;
+    split_collect_marks(avx2, marks, space->span, splits_of(space, total));
+    space->work += space->rare_count + end;
+}
+
+/* Lists again the totals that the next heaps will take from the ring. */
+static void refill_ring(SparseSpace *space, bool avx2) {
+    if (!space->split_count)
+        return;
+    const uint64_t least = space->split_amounts[0];
+    for (uint64_t amount = space->split_amounts[space->split_count - 1]; amount > least; amount--)
+        if (amount <= space->count)
+            list_splits(space, avx2, space->count - amount);
+}
+
+/* Sets up everything that depends on the span or the mask. */
+static void rebuild(SparseSpace *space, bool avx2) {
+    const size_t words = set_words(space);
+    memory_free(space->searchable);
+    memory_free(space->marks);
+    space->searchable = memory_zeroed((3 + space->ring_size) * words, sizeof(uint64_t));
+    space->options = space->searchable + 2 * words;
+    space->splits = space->options + words;
+    space->marks = memory_zeroed(space->span, 1);
+    for (unsigned odd = 0; odd < 2 && space->split_count; odd++)
+        for (unsigned value = 0; value < space->span; value++)
+            if ((unsigned)__builtin_parity(value & space->mask) == (odd & space->by_parity))
+                set_add(space->searchable + odd * words, value);
+    space->rare_count = 0;
+    for (size_t heap = 1; heap < space->count && space->mask; heap++)
+        note_if_rare(space, heap);
+    refill_ring(space, avx2);
+}
+
+static void walsh_transform(int64_t *counts, size_t size) {
+    for (size_t half = 1; half < size; half *= 2)
+        for (size_t i = 0; i < size; i++)
+            if (!(i & half)) {
+                const int64_t other = counts[i + half];
+                counts[i + half] = counts[i] - other;
+                counts[i] += other;
+            }
+}
+
+/* Picks the mask that leaves the fewest rare heaps. The transform of the tally of (value, parity of
+ * the heap) gives, for every mask at once, class 0 less class 1. */
+static void review_mask(SparseSpace *space, bool avx2) {
+    LOCAL_ARRAY(int64_t, excess, 2 * space->span);
+    for (size_t heap = 1; heap < space->count; heap++)
+        excess[2 * (size_t)space->values[heap] + heap % 2]++;
+    walsh_transform(excess, 2 * space->span);
+
+    /* The usual value of a heap must be one that needs no search, or every search would run to its
+     * end. With the parity of the heap in the mask, that needs all splitting amounts of one parity. */
+    const unsigned odd_amounts = space->split_amounts[0] % 2;
+    bool one_parity = true;
+    for (size_t i = 1; i < space->split_count; i++)
+        one_parity = one_parity && space->split_amounts[i] % 2 == odd_amounts;
+    int64_t best = (int64_t)(space->count - 2 * (space->count / SEARCHED_PER_STEP));
+    space->mask = space->by_parity = 0;
+    for (unsigned index = 2; index < 2 * space->span; index += one_parity ? 1 : 2) {
+        const unsigned by_parity = index % 2, common_class = 1 ^ (by_parity & odd_amounts);
+        const int64_t margin = common_class ? -excess[index] : excess[index];
+        if (margin > best) {
+            best = margin;
+            space->mask = index / 2;
+            space->by_parity = by_parity;
+            space->common_class = common_class;
+        }
+    }
+    space->next_review = space->count + (space->count < 1 << 20 ? space->count / 2 : space->count);
+    rebuild(space, avx2);
+}
+
+/* Listing one more split pays while about five values are left to search for. */
+static void adjust_lead(SparseSpace *space, bool avx2) {
+    if (space->searches > 6 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead < space->count) {
+        space->lead += space->lead / 4;
+        refill_ring(space, avx2);
+    } else if (space->searches < 4 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead > LEAST_LEAD) {
+        space->lead -= space->lead / 8;
+    }
+    space->searches = 0;
+}
+
+/* Whether some split that is not listed gives the value. The totals take turns, in growing
+ * stretches, since a value may be missing from one and abound in another. */
+static bool search_splits(SparseSpace *space, bool avx2, size_t heap, uint16_t value) {
+    const uint64_t *searchable = space->searchable + value / 64;
+    space->searches++;
+    for (size_t start = space->lead + 1, stretch = 2048; start <= heap / 2;
+         start += stretch, stretch *= 2) {
+        for (size_t i = 0; i < space->split_count && space->split_amounts[i] < heap; i++) {
+            const size_t total = heap - space->split_amounts[i], all = split_end(space, total);
+            if (start >= all || !(searchable[total % 2 * set_words(space)] >> value % 64 & 1))
+                continue;
+            const size_t end = all - start > stretch ? start + stretch : all;
+            const size_t found = split_find(avx2, space->values, total, start, end, value);
+            space->work += 8 + (found - start) / SEARCHED_PER_STEP;
+            if (found < end) {
+                set_add(splits_of(space, total), value);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Fills `options` with the values of the moves that do not split, and of the listed splits. */
+static void list_options(SparseSpace *space, bool avx2, size_t heap) {
+    const size_t words = set_words(space);
+    const Take *take = space->rules->takes, *end = take + space->rules->count;
+    const uint16_t *values = space->values;
+    uint64_t *options = space->options;
+    if (!space->split_count) {
+        uint8_t *marks = space->marks;
+        for (; take < end && take->amount < heap; take++)
+            if (take->digit & LEAVE_ONE)
+                marks[values[heap - take->amount]] = 0xff;
+        split_collect_marks(avx2, marks, space->span, options);
+    } else {
+        if (space->split_amounts[0] <= heap)
+            list_splits(space, avx2, heap - space->split_amounts[0]);
+        for (size_t word = 0; word < words; word++) {
+            uint64_t bits = 0;
+            for (size_t i = 0; i < space->split_count && space->split_amounts[i] < heap; i++)
+                bits |= splits_of(space, heap - space->split_amounts[i])[word];
+            options[word] = bits;
+        }
+        for (; take < end && take->amount < heap; take++)
+            if (take->digit & LEAVE_ONE)
+                set_add(options, values[heap - take->amount]);
+    }
+    if (take < end && take->amount == heap && take->digit & LEAVE_NONE)
+        set_add(options, 0);
+    space->work +=
+        STEPS_PER_HEAP + (uint64_t)(take - space->rules->takes) + words * (1 + space->split_count);
+}
+
+/* The least value that no move gives; at most `span`. */
+static size_t next_value(SparseSpace *space, bool avx2) {
+    const size_t heap = space->count, words = set_words(space);
+    list_options(space, avx2, heap);
+    /* Where the parity of the total matters, it is the same for every splitting amount. */
+    const size_t odd = space->split_count ? (heap ^ space->split_amounts[0]) % 2 : 0;
+    const uint64_t *searchable = space->searchable + odd * words;
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t missing = ~space->options[word]; missing; missing &= missing - 1) {
+            const size_t bit = (size_t)__builtin_ctzll(missing), value = 64 * word + bit;
+            if (!(searchable[word] >> bit & 1) ||
+                !search_splits(space, avx2, heap, (uint16_t)value))
+                return value;
+        }
+    return space->span;
+}
+
+void sparse_space_init(SparseSpace *space, const HeapRules *rules) {
+    *space = (SparseSpace){
+        .rules = rules, .span = LEAST_SPAN, .next_review = FIRST_REVIEW, .lead = LEAST_LEAD};
+    size_t capacity = 0;
+    for (size_t i = 0; i < rules->count; i++)
+        if (rules->takes[i].digit & LEAVE_TWO) {
+            space->split_amounts = memory_reserve(space->split_amounts, &capacity,
+                                                  space->split_count + 1, sizeof(uint64_t));
+            space->split_amounts[space->split_count++] = rules->takes[i].amount;
+        }
+    const uint64_t spread =
+        capacity ? space->split_amounts[space->split_count - 1] - space->split_amounts[0] : 0;
+    space->ring_size = (size_t)1 << word_bit_length(spread);
+    rebuild(space, false);
+}
+
+void sparse_space_clear(SparseSpace *space) {
+    memory_free(space->values);
+    memory_free(space->split_amounts);
+    memory_free(space->rare);
+    memory_free(space->searchable);
+    memory_free(space->marks);
+}
+
+static Status add_heap(Context *context, SparseSpace *space) {
+    const size_t heap = space->count, value = next_value(space, context->avx2);
+    if (value == MOST_SPAN)
+        return FAIL(context, STATUS_REFUSED,
+                    "the Grundy value of heap %zu is past the limit of %d for a table", heap,
+                    MOST_SPAN - 1);
+    space->values[space->count++] = (uint16_t)value;
+    if (value == space->span) {
+        space->span *= 2;
+        rebuild(space, context->avx2);
+    } else if (heap > 0) {
+        note_if_rare(space, heap);
+    }
+    if (space->split_count && space->count % HEAPS_PER_ADJUSTMENT == 0)
+        adjust_lead(space, context->avx2);
+    if (space->split_count && space->count == space->next_review)
+        review_mask(space, context->avx2);
+    return STATUS_OK;
+}
+
+Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
+                           uint64_t work_limit) {
+    if (count > space->capacity) {
+        TRY(context_afford(context, (Cost){.bytes = 1.5 * sizeof(uint16_t) * (double)count}));
+        space->values = memory_reserve(space->values, &space->capacity, count, sizeof(uint16_t));
+    }
+    uint64_t reported = space->work;
+    while (space->count < count && space->work < work_limit) {
+        TRY(add_heap(context, space));
+        if (space->work - reported > STEPS_PER_REPORT) {
+            reported = space->work;
+            TRY(context_progress(context, "Grundy values", (double)space->count, 0));
+        }
+    }
+    return STATUS_OK;
+}
