@@ -6,11 +6,15 @@
 /* Copies both strings. Release it as value_object(VALUE_OBJECT, source). */
 Source *source_new(const char *name, const char *text, size_t length, size_t first_line);
 
+/* Whether the text may use `ans`. */
+bool source_mentions_answer(const Source *source);
+
 /* A place in a source. Start with offset 0. */
 typedef struct {
     Source *source;
     size_t offset;
     bool unfinished; /* the last failure was that the text ended too soon */
+    bool unbalanced; /* some bracket is never closed, so after an error the next line is tried */
 } Cursor;
 
 /* Gives the next statement, or NULL at the end. After a failure the cursor is past the statement. */

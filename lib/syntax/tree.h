@@ -12,6 +12,9 @@ struct Source {
     char *text;
     size_t length;
     size_t first_line; /* the number of its first line */
+    struct Position {
+        size_t offset, line, column;
+    } furthest; /* that a diagnostic has named: a run of errors counts each line once */
 };
 
 /* The comment on each gives its children. */
@@ -70,6 +73,7 @@ struct Node {
     Value constant;
     Symbol *symbol;
     Span span;
+    uint32_t height; /* of the tree below it; 1 for a leaf */
     bool bracketed;
     Node *children[];
 };

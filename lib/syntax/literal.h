@@ -1,0 +1,35 @@
+/* The value of a number as it is written. */
+#ifndef COMBI_SYNTAX_LITERAL_H
+#define COMBI_SYNTAX_LITERAL_H
+
+#include "value/value.h"
+
+/* It stands for significand * 10^exponent. Both are owned integers. */
+typedef struct {
+    Value significand, exponent;
+} Literal;
+
+/* For text that lexer_skip_number accepts, and for a superscript. */
+Literal literal_read(const char *start, const char *end);
+void literal_clear(Literal *literal);
+/* The size of the exponent, for estimates. */
+double literal_scale(const Literal *literal);
+/* Only if the scale is small enough to build. */
+Value literal_value(const Literal *literal);
+
+/* The common case, quickly: up to 19 ASCII digits that fit. */
+static inline bool literal_read_word(const char *start, const char *end, int64_t *word) {
+    if (start == end || end - start > 19)
+        return false;
+    uint64_t value = 0;
+    for (; start < end; start++) {
+        const unsigned digit = (unsigned)(*start - '0');
+        if (digit > 9)
+            return false;
+        value = 10 * value + digit;
+    }
+    *word = (int64_t)value;
+    return value <= INT64_MAX;
+}
+
+#endif

@@ -1,0 +1,90 @@
+#include "syntax/storage.h"
+
+#include "syntax/parser.h"
+
+/* Blocks double from a size that holds a short definition, of which a script may keep many. */
+enum { FIRST_BLOCK = 256, LARGEST_BLOCK = 1 << 20 };
+
+typedef struct Kept {
+    Value value;
+    struct Kept *next;
+} Kept;
+
+typedef struct Arena {
+    struct Arena *older;
+    Kept *kept; /* in the newest block only */
+    size_t size, used;
+    char bytes[];
+} Arena;
+
+static void source_clear(Object *self, Reaper *reaper) {
+    (void)reaper;
+    memory_free(((Source *)self)->name);
+    memory_free(((Source *)self)->text);
+}
+
+static char *copy_bytes(const char *bytes, size_t count) {
+    char *copy = memory_array(count + 1, 1);
+    if (count > 0)
+        memcpy(copy, bytes, count);
+    copy[count] = '\0';
+    return copy;
+}
+
+Source *source_new(const char *name, const char *text, size_t length, size_t first_line) {
+    static const ObjectType type = {.noun = "a source", .clear = source_clear};
+    Source *source = object_new(&type, sizeof *source);
+    source->name = copy_bytes(name, strlen(name));
+    source->text = copy_bytes(text, length);
+    source->length = length;
+    source->first_line = first_line;
+    return source;
+}
+
+static void statement_clear(Object *self, Reaper *reaper) {
+    Statement *statement = (Statement *)self;
+    for (const Kept *kept = statement->arena ? statement->arena->kept : NULL; kept;
+         kept = kept->next)
+        value_reap(kept->value, reaper);
+    for (Arena *block = statement->arena, *older; block; block = older) {
+        older = block->older;
+        memory_free(block);
+    }
+    memory_free(statement->mentions);
+    value_reap(value_object(VALUE_OBJECT, statement->source), reaper);
+}
+
+Statement *statement_new(Source *source) {
+    static const ObjectType type = {.noun = "a statement", .clear = statement_clear};
+    Statement *statement = object_new(&type, sizeof *statement);
+    value_retain(value_object(VALUE_OBJECT, source));
+    statement->source = source;
+    return statement;
+}
+
+static void *allocate(Statement *statement, size_t size) {
+    Arena *block = statement->arena;
+    if (!block || block->size - block->used < size) {
+        size_t room = !block ? FIRST_BLOCK : 2 * block->size;
+        room = room > LARGEST_BLOCK ? LARGEST_BLOCK : room;
+        room = room < size ? size : room;
+        Arena *newer = memory_array(sizeof *newer + room, 1);
+        *newer = (Arena){block, block ? block->kept : NULL, room, 0};
+        statement->arena = block = newer;
+    }
+    block->used += size;
+    return memset(block->bytes + block->used - size, 0, size);
+}
+
+Node *statement_add_node(Statement *statement, size_t children) {
+    return allocate(statement, sizeof(Node) + children * sizeof(Node *));
+}
+
+Value statement_keep(Statement *statement, Value constant) {
+    if (value_is_on_heap(constant)) {
+        Kept *kept = allocate(statement, sizeof *kept);
+        *kept = (Kept){constant, statement->arena->kept};
+        statement->arena->kept = kept;
+    }
+    return constant;
+}
