@@ -1,0 +1,105 @@
+#include "allocator.h"
+
+#include "base/status.h"
+#include "output.h"
+
+#include <gmp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /* A thread draws on the shared count in batches, so that most calls touch nothing shared. */
+    BATCH = 64 << 10,
+    /* What malloc spends on each block. */
+    OVERHEAD = 16,
+};
+
+typedef struct {
+    size_t credit;  /* counted as in use, but not yet spent */
+    size_t ceiling; /* on credit; 0 until the thread is enrolled */
+} Account;
+
+static _Thread_local Account account;
+static atomic_size_t in_use;
+static size_t limit = SIZE_MAX / 2;
+static pthread_key_t at_thread_exit;
+
+__attribute__((cold, noreturn)) static void run_out(bool past_limit) {
+    char message[160] = "error: the system has no more memory to give\n";
+    if (past_limit)
+        snprintf(message, sizeof message,
+                 "error: this needs more memory than the limit of %.4g MB\n"
+                 "  hint: --max-memory sets the limit\n",
+                 (double)limit / 0x1p20);
+    output_abandon(message, STATUS_REFUSED);
+}
+
+static void close_account(void *closing) {
+    in_use -= ((Account *)closing)->credit;
+    *(Account *)closing = (Account){0};
+}
+
+/* Spends `size`, and leaves the thread with one batch of credit. */
+__attribute__((noinline)) static void settle(size_t size) {
+    if (size > limit)
+        run_out(true);
+    if (account.ceiling == 0)
+        pthread_setspecific(at_thread_exit, &account);
+    const size_t total = in_use += size + BATCH - account.credit;
+    account = (Account){.credit = BATCH, .ceiling = 2 * BATCH};
+    if (size > 0 && total > limit + BATCH)
+        run_out(true);
+}
+
+static void spend(size_t size) {
+    if (size <= account.credit)
+        account.credit -= size;
+    else
+        settle(size);
+}
+
+static void refund(size_t size) {
+    account.credit += size;
+    if (account.credit > account.ceiling)
+        settle(0);
+}
+
+static void *allocate(size_t size) {
+    spend(size + OVERHEAD);
+    void *block = malloc(size);
+    if (!block)
+        run_out(false);
+    return block;
+}
+
+static void *reallocate(void *block, size_t old_size, size_t size) {
+    if (size > old_size)
+        spend(size - old_size);
+    else
+        refund(old_size - size);
+    block = realloc(block, size);
+    if (!block)
+        run_out(false);
+    return block;
+}
+
+static void release(void *block, size_t size) {
+    free(block);
+    refund(size + OVERHEAD);
+}
+
+void allocator_install(void) {
+    pthread_key_create(&at_thread_exit, close_account);
+    mp_set_memory_functions(allocate, reallocate, release);
+}
+
+void allocator_set_limit(double bytes) {
+    limit = bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX / 2;
+}
+
+double allocator_bytes_in_use(void) {
+    return (double)in_use;
+}

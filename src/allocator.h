@@ -1,0 +1,12 @@
+/* GMP's allocator, through which the library gets all its memory. GMP cannot recover from a failed
+ * request, so running out ends the process, with a message and status 4. */
+#ifndef COMBI_ALLOCATOR_H
+#define COMBI_ALLOCATOR_H
+
+/* Call before anything is allocated. */
+void allocator_install(void);
+void allocator_set_limit(double bytes);
+/* To within some kilobytes for each thread. */
+double allocator_bytes_in_use(void);
+
+#endif

@@ -1,0 +1,246 @@
+#include "help.h"
+
+#include "guide.h"
+#include "options.h"
+#include "syntax/character.h"
+
+enum { USUAL_COLUMNS = 80, LEAST_COLUMNS = 40, MOST_COLUMNS = 100, NAME_COLUMNS = 26 };
+
+static size_t page_width(const Page *page) {
+    const unsigned columns = page->columns ? page->columns : USUAL_COLUMNS;
+    return (columns < LEAST_COLUMNS ? LEAST_COLUMNS : columns > MOST_COLUMNS ? MOST_COLUMNS : columns) - 1;
+}
+
+static void write_bold(const Page *page, const char *bytes, size_t count) {
+    text_append(page->text, page->colour ? "\033[1m" : "");
+    text_append_bytes(page->text, bytes, count);
+    text_append(page->text, page->colour ? "\033[0m" : "");
+}
+
+/* In colour, code is bold in place of its backticks. Returns the width. */
+static size_t write_word(const Page *page, const char *word, size_t length, bool *in_code) {
+    size_t width = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (word[i] == '`' && page->colour) {
+            *in_code = !*in_code;
+            text_append(page->text, *in_code ? "\033[1m" : "\033[0m");
+        } else {
+            text_append_bytes(page->text, word + i, 1);
+            width++;
+        }
+    }
+    return width;
+}
+
+/* Fills lines with the words up to a newline, from `column` on. */
+static void write_filled(const Page *page, const char *words, size_t column, size_t indent) {
+    bool in_code = false;
+    for (bool first = true; *words && *words != '\n'; first = false) {
+        const size_t length = strcspn(words, " \n");
+        if (!first && column + 1 + length > page_width(page)) {
+            text_append(page->text, "\n");
+            column = 0;
+        }
+        const size_t gap = column < indent ? indent - column : !first;
+        text_repeat(page->text, ' ', gap);
+        column += gap + write_word(page, words, length, &in_code);
+        words += length + strspn(words + length, " ");
+    }
+    text_append(page->text, in_code ? "\033[0m\n" : "\n");
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+static int line_length(const char *line) {
+    return (int)strcspn(line, "\n");
+}
+
+static void write_description(const Page *page, const char *description) {
+    bool started = false, wants_gap = true;
+    for (const char *line = description; *line; line = next_line(line)) {
+        if (*line == '\n') {
+            wants_gap = true;
+            continue;
+        }
+        text_append(page->text, wants_gap || !started ? "\n" : "");
+        if (*line == ' ')
+            text_printf(page->text, "%.*s\n", line_length(line), line);
+        else
+            write_filled(page, line, 0, 0);
+        started = true;
+        wants_gap = false;
+    }
+}
+
+/* A transcript has `! STATUS` for a failure and `~ PATTERN` for a line that only has to match. */
+static void write_examples(const Page *page, const char *examples) {
+    text_append(page->text, "\n");
+    for (const char *line = examples; *line; line = next_line(line)) {
+        if (strncmp(line, "! ", 2) == 0 && line[2] != '0')
+            text_printf(page->text, "    (%s, with status %c)\n",
+                        line[2] == '4' ? "refused" : "an error", line[2]);
+        else if (strncmp(line, "~ ", 2) == 0)
+            text_append(page->text, "    ...\n");
+        else if (*line != '\n' && strncmp(line, "! ", 2) != 0)
+            text_printf(page->text, "    %.*s\n", line_length(line), line);
+    }
+}
+
+static void write_names(const Page *page, const char *label, const char *names) {
+    if (!names || !names[0])
+        return;
+    LOCAL_TEXT(list);
+    for (; *names; names++)
+        text_append_bytes(&list, *names == ' ' ? ", " : names, *names == ' ' ? 2 : 1);
+    text_append(page->text, label);
+    write_filled(page, text_string(&list), strlen(label), strlen(label));
+}
+
+static void write_entry(const Page *page, const Entry *entry) {
+    for (const char *line = entry->usage ? entry->usage : entry->name; *line;
+         line = next_line(line)) {
+        write_bold(page, line, (size_t)line_length(line));
+        text_append(page->text, "\n");
+    }
+    write_filled(page, entry->summary, 0, 4);
+    write_description(page, entry->description);
+    write_examples(page, entry->examples);
+    if (!entry->builtin)
+        return;
+    text_append(page->text, entry->aliases[0] || entry->see[0] ? "\n" : "");
+    write_names(page, "Also called: ", entry->aliases);
+    write_names(page, "See also: ", entry->see);
+}
+
+static void write_summary(const Page *page, const Entry *entry) {
+    const char *head = entry->usage ? entry->usage : entry->name;
+    const size_t length = (size_t)line_length(head);
+    text_append(page->text, "  ");
+    write_bold(page, head, length);
+    text_append(page->text, "  ");
+    write_filled(page, entry->summary, length + 4, NAME_COLUMNS);
+}
+
+static void write_topic(const Page *page, const Entry *topic) {
+    write_bold(page, topic->name, strlen(topic->name));
+    text_printf(page->text, ": %s\n", topic->summary);
+    for (size_t i = 0; i < registry_entry_count; i++) {
+        if (strcmp(registry_entries[i].topic, topic->name) == 0)
+            write_summary(page, &registry_entries[i]);
+    }
+}
+
+static const char *asking(const Page *page) {
+    return page->at_prompt ? "help" : "combi --help";
+}
+
+static void write_contents(const Page *page) {
+    text_append(page->text, "The language:\n");
+    for (size_t i = 0; i < guide_article_count; i++)
+        write_summary(page, &guide_articles[i]);
+    text_append(page->text, "\nThe functions:\n");
+    for (size_t i = 0; i < guide_topic_count; i++)
+        write_summary(page, &guide_topics[i]);
+    text_printf(page->text, "\nFor one of them, as in: %s counting\n", asking(page));
+}
+
+static bool has_word(const char *words, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = words; at && *at; at += strcspn(at, " "), at += *at == ' ') {
+        if (strncmp(at, word, length) == 0 && (at[length] == ' ' || !at[length]))
+            return true;
+    }
+    return false;
+}
+
+static const Entry *find_among(const Entry *entries, size_t count, const char *name) {
+    for (const Entry *entry = entries; entry < entries + count; entry++) {
+        if (strcmp(entry->name, name) == 0 || has_word(entry->aliases, name))
+            return entry;
+    }
+    return NULL;
+}
+
+/* Where a function shares its name with a topic, the function comes first. */
+Status help_on(Context *context, const Page *page, const char *name) {
+    const Entry *entry = registry_find(name);
+    const Entry *topic = find_among(guide_topics, guide_topic_count, name);
+    if (!entry)
+        entry = find_among(guide_articles, guide_article_count, name);
+    if (entry)
+        write_entry(page, entry);
+    if (topic) {
+        text_append(page->text, entry ? "\n" : "");
+        write_topic(page, topic);
+    }
+    if (entry || topic)
+        return STATUS_OK;
+    if (strcmp(name, "topics") == 0 || strcmp(name, "functions") == 0) {
+        write_contents(page);
+        return STATUS_OK;
+    }
+    context_describe(context, "there is no help on `%s`", QUOTE(name, strlen(name)));
+    context_hint(context, "`%s topics` shows what there is", asking(page));
+    return STATUS_USAGE;
+}
+
+/* 2 for a match in the names or the summary, 1 for one in the description. */
+static int relevance(const Entry *entry, const char *word) {
+    if (strcasestr(entry->name, word) || strcasestr(entry->aliases, word) ||
+        strcasestr(entry->summary, word))
+        return 2;
+    return strcasestr(entry->description, word) != NULL;
+}
+
+static void write_matches(const Page *page, const Entry *entries, size_t count, const char *word,
+                          int wanted) {
+    for (const Entry *entry = entries; entry < entries + count; entry++) {
+        if (relevance(entry, word) == wanted)
+            write_summary(page, entry);
+    }
+}
+
+Status help_search(Context *context, const Page *page, const char *word) {
+    const size_t start = page->text->length;
+    for (int wanted = 2; wanted > 0; wanted--) {
+        write_matches(page, registry_entries, registry_entry_count, word, wanted);
+        write_matches(page, guide_articles, guide_article_count, word, wanted);
+    }
+    if (page->text->length > start)
+        return STATUS_OK;
+    context_describe(context, "the help does not mention `%s`", QUOTE(word, strlen(word)));
+    context_hint(context, "`%s topics` shows what there is", asking(page));
+    return STATUS_USAGE;
+}
+
+const char *help_subject(size_t index) {
+    if (index < guide_article_count)
+        return guide_articles[index].name;
+    index -= guide_article_count;
+    return index < guide_topic_count ? guide_topics[index].name
+           : index == guide_topic_count ? "topics"
+                                        : NULL;
+}
+
+void help_list(const Page *page) {
+    for (size_t i = 0; i < registry_name_count; i++)
+        text_printf(page->text, "%s\n", registry_names[i].name);
+}
+
+void help_usage(const Page *page) {
+    text_append(page->text,
+                "Usage: combi [OPTION]... [-e PROGRAM | -f FILE]... [FILE]...\n"
+                "A combinatorics calculator: exact, modular or approximate, at any size.\n"
+                "With no program it is a REPL on a terminal, and otherwise runs standard input.\n\n"
+                "  combi -e 'binom(100, 50)'\n"
+                "  combi -e '1e9! mod 1e9+7; approx(1e18!, 12)'\n"
+                "  seq 1 10 | combi -e 'n = $1; binom(2^n-1, n)'\n\n");
+    options_describe(page->text);
+    text_append(page->text,
+                "\nExit status: 0 success, 1 a check failed, 2 bad usage or syntax, 3 undefined,\n"
+                "4 refused as past a limit, 5 a file could not be read or written.\n\n"
+                "See also `combi --help topics` and `man combi`.\n");
+}

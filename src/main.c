@@ -1,0 +1,76 @@
+#include "config.h"
+
+#include "allocator.h"
+#include "batch.h"
+#include "help.h"
+#include "output.h"
+#include "report.h"
+
+#include <mpfr.h>
+#include <unistd.h>
+
+/* Beyond this, freeing piece by piece would only delay the exit. */
+static const double MOST_BYTES_TO_FREE = 0x1p23;
+
+/* Static, so that a leak checker sees what is left to the system as still in use. */
+static Session *session;
+
+static Status inform(Context *context, const Options *options) {
+    LOCAL_TEXT(text);
+    unsigned rows;
+    Page page = {.text = &text, .colour = output_has_colour(STDOUT_FILENO)};
+    output_measure(&page.columns, &rows);
+    if (options->help_topic)
+        TRY(help_on(context, &page, options->help_topic));
+    else if (options->help)
+        help_usage(&page);
+    else if (options->list)
+        help_list(&page);
+    else
+        text_printf(&text, "%s\n", PACKAGE_STRING);
+    output_text(&text);
+    return STATUS_OK;
+}
+
+static bool has_program(const Options *options) {
+    for (size_t i = 0; i < options->program_count; i++) {
+        if (options->programs[i].kind != PROGRAM_DEFINITION)
+            return true;
+    }
+    return false;
+}
+
+static int compute(Options *options) {
+    options_apply(options, session->context);
+    allocator_set_limit(session->context->limits.bytes);
+    session->digits = (size_t)options->digits;
+    if (!has_program(options))
+        options->programs[options->program_count++] = (Program){PROGRAM_FILE, "-"};
+    return batch_run(session, options);
+}
+
+static int run(char **arguments) {
+    SCOPED(options_free) Options options;
+    Status status = options_read(session->context, arguments, &options);
+    if (status == STATUS_OK && !options.help && !options.list && !options.version)
+        return compute(&options);
+    if (status == STATUS_OK)
+        status = inform(session->context, &options);
+    if (status != STATUS_OK)
+        report_failure(session->context);
+    return status_exit_code(status);
+}
+
+int main(int count, char **arguments) {
+    allocator_install();
+    output_start();
+    session = session_new();
+    const int status = run(arguments + (count > 0));
+    output_finish();
+    if (allocator_bytes_in_use() < MOST_BYTES_TO_FREE) {
+        session_free(session);
+        session = NULL;
+        mpfr_free_cache();
+    }
+    return status;
+}

@@ -1,0 +1,269 @@
+#include "row.h"
+
+#include "syntax/lexer.h"
+#include "syntax/literal.h"
+#include "value/list.h"
+#include "value/number.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+    Context *context;
+    const RowFormat *format;
+    const char *line, *at, *end;
+} Row;
+
+typedef struct {
+    const char *start, *end;
+} Field;
+
+static bool is_separator(const Row *row, const char *at) {
+    const uint32_t separator = row->format->separator;
+    return separator && character_decode(at, row->end).code == separator;
+}
+
+/* In bytes; 0 if it is no blank. */
+static size_t blank_size(const Row *row, const char *at) {
+    const Character character = character_read(at, row->end);
+    const bool blank = character.code == ' ' || character.code == '\t' || character.code == '\f' ||
+                       (character.code == 0x1a && at + 1 == row->end); /* DOS's end of file */
+    return blank && !is_separator(row, at) ? character.size : 0;
+}
+
+static const char *skip_blanks(const Row *row, const char *at) {
+    for (size_t size; (size = blank_size(row, at)) > 0;)
+        at += size;
+    return at;
+}
+
+/* Whether a no-break or thin space at the end of the field groups its digits. */
+static bool groups_digits(const Row *row, Field field) {
+    const uint32_t first = character_read(field.start, row->end).code;
+    const char *digits =
+        field.start + (first == '-' ? character_read(field.start, row->end).size : 0);
+    return (unsigned char)*field.end >= 0x80 && character_decode(field.end, row->end).code != 0x3000 &&
+           lexer_skip_number(digits, row->end, true) > field.end;
+}
+
+static Field trim(const Row *row, Field field) {
+    Field trimmed = {skip_blanks(row, field.start), field.start};
+    for (const char *at = trimmed.start; at < field.end;) {
+        const bool blank = blank_size(row, at) > 0;
+        at += character_decode(at, row->end).size;
+        trimmed.end = blank ? trimmed.end : at;
+    }
+    return trimmed.end > trimmed.start ? trimmed : (Field){field.start, field.start};
+}
+
+static Field unquote(const Row *row, Field field) {
+    const Character opening = character_read(field.start, field.end);
+    if (opening.code != '"' && opening.code != '\'')
+        return field;
+    const char *inside = field.start + opening.size;
+    for (const char *at = inside; at < field.end;) {
+        const Character character = character_read(at, field.end);
+        if (character.code == opening.code)
+            return at + character.size == field.end ? trim(row, (Field){inside, at}) : field;
+        at += character.size;
+    }
+    return field;
+}
+
+/* Passes the field and what ends it. */
+static Field take_field(Row *row) {
+    Field field = {row->at, row->at};
+    for (bool quoted = false; field.end < row->end;) {
+        const Character character = character_read(field.end, row->end);
+        if (character.code == '"')
+            quoted = !quoted;
+        else if (!quoted && (row->format->separator
+                                 ? is_separator(row, field.end)
+                                 : blank_size(row, field.end) && !groups_digits(row, field)))
+            break;
+        field.end += character.size;
+    }
+    row->at = skip_blanks(row, field.end + character_decode(field.end, row->end).size);
+    return unquote(row, trim(row, field));
+}
+
+static const char *find_any(Field field, const char *bytes) {
+    for (const char *at = field.start; at < field.end; at++) {
+        if (*at && strchr(bytes, *at))
+            return at;
+    }
+    return NULL;
+}
+
+static void suggest_remedy(const Row *row, Field field) {
+    const RowFormat *format = row->format;
+    const char *separator = find_any(field, format->separator ? ",;|\t" : ",;|:");
+    const bool is_numeric = !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
+                            find_any(field, "0123456789");
+    char skip[80] = "", split[80] = "";
+    if (format->is_first && !is_numeric)
+        snprintf(skip, sizeof skip, "if this line is a header, use --skip %zu", format->line_number);
+    if (separator && *separator != (char)format->separator)
+        snprintf(split, sizeof split, "if `%s` separates the fields, use -F '%s'",
+                 *separator == '\t' ? "\\t" : QUOTE(separator, 1),
+                 *separator == '\t' ? "\\t" : QUOTE(separator, 1));
+    const char *forms = is_numeric || !(skip[0] || split[0])
+                            ? "a field is a plain number, such as 1000, -2.5, 1e9 or 1/3"
+                            : "";
+    context_hint(row->context, "%s%s%s%s%s", skip, skip[0] && split[0] ? "; " : "", split,
+                 split[0] && forms[0] ? "; " : "", forms);
+}
+
+static Status locate(const Row *row, Field field, Status status) {
+    row->context->failure.span =
+        (Span){NULL, (uint32_t)(field.start - row->line), (uint32_t)(field.end - row->line)};
+    return status;
+}
+
+static bool has_invalid_bytes(Field field) {
+    for (Character character; field.start < field.end; field.start += character.size) {
+        character = character_decode(field.start, field.end);
+        if (character.code == CHARACTER_INVALID)
+            return true;
+    }
+    return false;
+}
+
+__attribute__((cold)) static Status reject(const Row *row, Field field, size_t index) {
+    Context *context = row->context;
+    const size_t length = (size_t)(field.end - field.start), line = row->format->line_number;
+    if (characters_are_utf16(row->line, (size_t)(row->end - row->line)) ||
+        memchr(field.start, '\0', length)) {
+        context_describe(context, "line %zu has NUL bytes, as UTF-16 does", line);
+        context_hint(context, "save it as UTF-8, or pass it through `iconv -f UTF-16 -t UTF-8`");
+    } else if (length == 0) {
+        context_describe(context, "field %zu of line %zu is empty", index + 1, line);
+    } else {
+        context_describe(context, "field %zu of line %zu is not %s: `%s`", index + 1, line,
+                         has_invalid_bytes(field) ? "valid UTF-8" : "a number",
+                         QUOTE(field.start, length));
+        suggest_remedy(row, field);
+    }
+    return locate(row, field, STATUS_USAGE);
+}
+
+static Status read_unsigned(Context *context, Field field, mpq_ptr number) {
+    SCOPED(literal_clear) Literal literal = literal_read(field.start, field.end);
+    const double bits = literal_scale(&literal) * (M_LN10 / M_LN2);
+    TRY(context_afford(context, (Cost){.bits = bits, .bytes = bits}));
+    LOCAL_VALUE(value);
+    value = literal_value(&literal);
+    mpq_set(number, AS_MPQ(value));
+    return STATUS_OK;
+}
+
+static bool spells(Field field, const char *word) {
+    const size_t length = strlen(word);
+    return (size_t)(field.end - field.start) == length && strncasecmp(field.start, word, length) == 0;
+}
+
+/* Whatever combi prints as a number or a truth value. STATUS_UNABLE for anything else. */
+static Status read_number(Context *context, Field field, Value *out) {
+    if (spells(field, "true") || spells(field, "false")) {
+        *out = value_truth(spells(field, "true"));
+        return STATUS_OK;
+    }
+    const Character sign = character_read(field.start, field.end);
+    const char *start = field.start + (sign.code == '-' || sign.code == '+' ? sign.size : 0);
+    const Field above = {start, lexer_skip_number(start, field.end, false)};
+    const bool is_fraction = above.end < field.end && *above.end == '/';
+    const Field below = {above.end + is_fraction, field.end};
+    /* With no slash, nothing may follow. */
+    const bool below_is_valid =
+        is_fraction ? below.start < below.end &&
+                          lexer_skip_number(below.start, below.end, false) == below.end
+                    : below.start == below.end;
+    if (above.start == above.end || !below_is_valid)
+        return STATUS_UNABLE;
+    LOCAL_MPQ(number);
+    TRY(read_unsigned(context, above, number));
+    if (is_fraction) {
+        LOCAL_MPQ(denominator);
+        TRY(read_unsigned(context, below, denominator));
+        if (mpq_sgn(denominator) == 0)
+            return STATUS_UNABLE;
+        mpq_div(number, number, denominator);
+    }
+    if (sign.code == '-')
+        mpq_neg(number, number);
+    *out = value_take_mpq(number);
+    return STATUS_OK;
+}
+
+/* The usual field: a few ASCII digits, and then the end or one plain separator. */
+static bool take_word(Row *row, int64_t *word) {
+    const uint32_t separator = row->format->separator;
+    const bool negative = *row->at == '-' && separator != '-';
+    const char *digits = row->at + negative, *end = digits;
+    while (end < row->end && character_is_digit((uint32_t)*end))
+        end++;
+    const bool is_last = end == row->end;
+    if (!(is_last || (separator ? (uint32_t)*end == separator : *end == ' ' || *end == '\t')) ||
+        !literal_read_word(digits, end, word))
+        return false;
+    *word = negative ? -*word : *word;
+    row->at = is_last ? end : skip_blanks(row, end + 1);
+    return true;
+}
+
+static void empty_list(Value *fields) {
+    if (fields->tag != VALUE_LIST || !value_is_unshared(*fields)) {
+        value_replace(fields, list_new(4));
+        return;
+    }
+    List *list = value_list(*fields);
+    while (list->count > 0)
+        value_release(list->items[--list->count]);
+}
+
+/* A cell that a spreadsheet failed to compute must not pass for a comment. */
+static bool is_comment(Row row) {
+    static const char *const failures[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                           "#NAME?", "#NUM!",   "#NULL!"};
+    if (row.at == row.end || *row.at != '#')
+        return false;
+    const Field field = take_field(&row);
+    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++) {
+        if (spells(field, failures[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Spreadsheets pad short rows with separators. */
+static bool rest_is_empty(Row row) {
+    while (row.at < row.end) {
+        const Field field = take_field(&row);
+        if (field.start < field.end)
+            return false;
+    }
+    return true;
+}
+
+Status row_read(Context *context, const RowFormat *format, const char *line, size_t length,
+                Value *fields) {
+    Row row = {context, format, line, line, line + length};
+    empty_list(fields);
+    row.at = skip_blanks(&row, line);
+    if (is_comment(row))
+        return STATUS_OK;
+    while (row.at < row.end) {
+        Value number = value_word(0);
+        if (!take_word(&row, &number.word)) {
+            const Field field = take_field(&row);
+            if (field.start == field.end && rest_is_empty(row))
+                break;
+            const Status status = read_number(context, field, &number);
+            if (status != STATUS_OK)
+                return status == STATUS_UNABLE ? reject(&row, field, value_list(*fields)->count)
+                                               : locate(&row, field, status);
+        }
+        list_push(*fields, number);
+    }
+    return STATUS_OK;
+}
