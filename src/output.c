@@ -173,7 +173,7 @@ static void draw_progress(const char *line) {
     char drawn[200] = "\r";
     const size_t room = size.ws_col > 0 && size.ws_col < 160 ? size.ws_col - 1U : 160;
     strncat(drawn, line, room);
-    strncat(drawn, "\033[K", sizeof "\033[K");
+    strncat(drawn, "\033[K", sizeof drawn - 1 - strlen(drawn));
     write_to_stderr(drawn);
     progress_is_shown = true;
 }
