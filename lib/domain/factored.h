@@ -5,7 +5,7 @@
 #ifndef COMBI_DOMAIN_FACTORED_H
 #define COMBI_DOMAIN_FACTORED_H
 
-#include "domain/domain.h"
+#include "domain/powers.h"
 
 Domain domain_factored(const Context *context);
 
@@ -21,25 +21,6 @@ Value factored_binomial(mpz_srcptr n, mpz_srcptr k);
 int factored_sign(Value number);
 /* True if it is an integer by construction; false says nothing. */
 bool factored_is_surely_integer(Value number);
-
-/* Both values are integers; the base is above 1. */
-typedef struct {
-    Value base, exponent;
-} Power;
-
-/* Start from {0}. */
-typedef struct {
-    size_t count, capacity;
-    Power *items;
-} Powers;
-
-void powers_clear(Powers *powers);
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOCAL_POWERS(name) SCOPED(powers_clear) Powers name = {0}
-/* Takes over both values. */
-void powers_push(Powers *powers, Value base, Value exponent);
-/* Sorts by base, joins equal bases and drops zero exponents. */
-void powers_normalise(Powers *powers);
 
 /* Writes the magnitude of a number other than 0 as the product of base^exponent over `integers` and
  * of base!^exponent over `factorials`, both normalised. */
