@@ -1,6 +1,20 @@
 # Range products, factorials and binomials under a modulus.
 library_sources += \
+    lib/exact/winning.c lib/exact/winning.h \
+    lib/modular/binomial.c lib/modular/binomial.h \
     lib/modular/crt.c lib/modular/crt.h \
+    lib/modular/factorial.c lib/modular/factorial.h \
+    lib/modular/lanes.c lib/modular/linear.c lib/modular/linear.h \
+    lib/modular/milestones.c lib/modular/milestones.h \
     lib/modular/modulus.c lib/modular/modulus.h \
     lib/modular/padic.c lib/modular/padic.h \
-    lib/modular/table.c lib/modular/table.h
+    lib/modular/padic_range.c lib/modular/padic_range.h \
+    lib/modular/range.c lib/modular/range.h \
+    lib/modular/samples.c lib/modular/samples.h \
+    lib/modular/shifting.c lib/modular/shifting.h \
+    lib/modular/table.c lib/modular/table.h \
+    lib/modular/unit_series.c lib/modular/unit_series.h \
+    lib/modular/winning.c lib/modular/winning.h
+
+unit_sources += \
+    tests/unit/modular_factorial_test.c tests/unit/modulus_test.c tests/unit/range_test.c

@@ -109,7 +109,7 @@ static Status shift_rough_part(Context *context, Modulus *part, const void *stat
     return STATUS_OK;
 }
 
-/* No prime here exceeds the bound or occurs as often as the part has bits. */
+/* No prime here exceeds the bound, so a long range holds each more often than the part has bits. */
 static Status shift_smooth_part(Context *context, Modulus *part, const void *state, mpz_ptr out) {
     const Shifting *job = state;
     const uint64_t bound = shifting_prime_bound(job->block_length);
@@ -273,15 +273,15 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
     const WordModulus *mod = &modulus->word;
     const uint64_t last = first + count - 1;
     if (count >= TABLE_FROM && last < modulus->word_prime) {
-        const double seconds = range_product_seconds(context, modulus, (double)count);
-        const FactorialTable *table = factorial_table_if_worthwhile(context, modulus, last, seconds);
+        const FactorialTable *table = factorial_table_if_worthwhile(
+            context, modulus, last, 3e-8 + (double)count * linear_seconds(context, modulus, 32));
         if (table) {
             NOTE_METHOD(context, "a table of factorials");
             *out = word_mul(table->factorials[last], table->inverses[first - 1], mod);
             return STATUS_OK;
         }
         if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {
-            const Status status = milestone_product(context, modulus, first, last, seconds, out);
+            const Status status = milestone_product(context, modulus, first, last, range_product_seconds(context, modulus, (double)count), out);
             if (status != STATUS_UNABLE)
                 return status;
         }

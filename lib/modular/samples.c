@@ -199,17 +199,13 @@ void extrapolator_set_degree(Extrapolator *extrapolator, const Arithmetic *arith
 }
 
 void extrapolate(const Extrapolator *extrapolator, const Arithmetic *arithmetic, mp_limb_t *values,
-                 size_t count, Spectrum **scratch) {
+                 size_t count) {
     const size_t size = arithmetic->size, degree = extrapolator->degree;
     mp_limb_t *out = values + (degree + 1) * size;
     samples_multiply(arithmetic, out, values, 1, extrapolator->weights, 1, degree + 1);
     if (size == 1) {
-        const NttPlan *plan = &extrapolator->plan;
-        if (!*scratch)
-            *scratch = ntt_spectrum(plan);
-        ntt_forward(plan, *scratch, out, degree + 1);
-        ntt_multiply(plan, *scratch, *scratch, extrapolator->spectrum);
-        ntt_inverse(plan, out, degree, count, *scratch);
+        ntt_convolve(&extrapolator->plan, out, degree, count, out, degree + 1,
+                     extrapolator->spectrum);
     } else {
         const size_t slot = slot_size(arithmetic->modulus, degree);
         const size_t needed = (degree + count) * slot, held = mpz_size(extrapolator->packed);

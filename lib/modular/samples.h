@@ -38,7 +38,7 @@ typedef struct {
     Context *context;
     size_t degree;
     mp_limb_t *factorials, *inverse_factorials; /* from 0, as far as the largest degree needs */
-    mp_limb_t *reciprocals;                     /* from 1/1, and not in Montgomery form */
+    mp_limb_t *reciprocals;                     /* from 1/1 */
     mp_limb_t *weights, *scales;                /* of the inputs and the outputs */
     NttPlan plan;
     Spectrum *spectrum; /* of the reciprocals, for a word modulus */
@@ -52,10 +52,10 @@ void extrapolator_clear(Extrapolator *extrapolator);
 /* For a power of two from 4 to max_degree. */
 void extrapolator_set_degree(Extrapolator *extrapolator, const Arithmetic *arithmetic,
                              size_t degree);
-/* Reads values[0..d] and writes the `count` after them; the array must reach REACH*d. *scratch
- * starts as NULL for each degree, and goes to memory_free. May be called from a task. */
+/* Reads values[0..d] and writes the `count` after them; the array must reach REACH*d.
+ * May be called from a task. */
 void extrapolate(const Extrapolator *extrapolator, const Arithmetic *arithmetic, mp_limb_t *values,
-                 size_t count, Spectrum **scratch);
+                 size_t count);
 /* For one pass with the degree already set; the memory is what the extrapolator holds too. */
 Cost extrapolation_cost(const Context *context, const Modulus *modulus, double degree);
 

@@ -22,7 +22,6 @@ static const double SECONDS_WORTH_A_THREAD = 3e-4;
 typedef struct {
     Arithmetic arithmetic;
     mp_limb_t *values, *product;
-    Spectrum *scratch;
     uint64_t next_block, remaining;
     int direction;
 } Walk;
@@ -82,9 +81,8 @@ static Status double_up(Context *context, Extrapolator *extrapolator, Walk *walk
     degree = degree < final_degree ? degree : final_degree;
     sample_directly(context, arithmetic, walk->values, first, degree, 0, degree);
     for (; degree < final_degree; degree *= 2) {
-        SCOPED(scoped_memory_free) Spectrum *scratch = NULL;
         extrapolator_set_degree(extrapolator, arithmetic, degree);
-        extrapolate(extrapolator, arithmetic, walk->values, 3 * degree, &scratch);
+        extrapolate(extrapolator, arithmetic, walk->values, 3 * degree);
         sample_directly(context, arithmetic, walk->values, first, degree, 4 * degree + 1,
                         4 * degree + 1);
         samples_multiply(arithmetic, walk->values, walk->values, 2, walk->values + arithmetic->size,
@@ -112,7 +110,7 @@ static void advance(void *state, size_t index) {
     const uint64_t count = walk->remaining < most ? walk->remaining : most;
     if (count == 0)
         return;
-    extrapolate(&job->extrapolator, &walk->arithmetic, walk->values, count, &walk->scratch);
+    extrapolate(&job->extrapolator, &walk->arithmetic, walk->values, count);
     take_blocks(job, walk, walk->values + (degree + 1) * size, count);
     memmove(walk->values, walk->values + count * size, (degree + 1) * size * sizeof(mp_limb_t));
 }
@@ -135,7 +133,6 @@ static void job_clear(Job *job) {
         arithmetic_clear(&job->walks[i].arithmetic);
         memory_free(job->walks[i].values);
         memory_free(job->walks[i].product);
-        memory_free(job->walks[i].scratch);
     }
 }
 
