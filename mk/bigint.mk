@@ -5,7 +5,18 @@ library_sources += \
     lib/base/ntt.c lib/base/ntt.h lib/base/ntt_internal.h lib/base/ntt_limbs.h \
     lib/base/ntt_avx2.c lib/base/ntt_kernels.h lib/base/ntt_portable.c \
     lib/base/ntt_output.c lib/base/ntt_plan.c lib/base/ntt_transform.c \
-    lib/exact/decimal.h lib/exact/divide.h lib/exact/factorial.h lib/exact/fibonacci.h \
-    lib/exact/multiply.h lib/exact/plain.c lib/exact/product.h lib/exact/splitting.h
+    lib/exact/binomial.c lib/exact/factorial.c lib/exact/factorial.h \
+    lib/exact/decimal.h lib/exact/radix.c lib/exact/radix.h \
+    lib/exact/divide.c lib/exact/divide.h \
+    lib/exact/fibonacci.c lib/exact/fibonacci.h \
+    lib/exact/legendre.c lib/exact/legendre.h \
+    lib/exact/multiply.c lib/exact/multiply.h \
+    lib/exact/natural.c lib/exact/natural.h \
+    lib/exact/powers.c lib/exact/powers.h \
+    lib/exact/product.c lib/exact/product.h \
+    lib/exact/splitting.c lib/exact/splitting.h \
+    lib/exact/tree.c lib/exact/tree.h
 
-unit_sources += tests/unit/ntt_test.c
+unit_sources += \
+    tests/unit/exact_products_test.c tests/unit/multiply_test.c tests/unit/ntt_test.c \
+    tests/unit/paths.h

@@ -9,6 +9,9 @@ void big_mul(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr b);
 /* For a product of this many bits. */
 Cost big_mul_cost(const Context *context, double bits);
 
+/* log2 |x|, for estimates; 0 for 0. */
+double big_log2(mpz_srcptr x);
+
 /* Like mpz_pow_ui, but it estimates and polls. */
 Status big_pow(Context *context, mpz_ptr out, mpz_srcptr base, uint64_t exponent);
 

@@ -1,7 +1,5 @@
 #include "base/ntt_internal.h"
-#include "unit/support.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#include "unit/paths.h"
 
 /* Tiny, even and composite ones; primes with many and with few roots of unity; composites that look
  * like those; and both sides of each change in the number of primes or the way of reducing. */
@@ -28,16 +26,6 @@ static const uint64_t moduli[] = {1,
                                   9223372036854775808u,
                                   18446744069414584321u,
                                   UINT64_MAX};
-
-static Context *context_on_path(bool vector) {
-    Context *context = context_new();
-    context->avx2 &= vector;
-    context->threads = 3;
-    return context;
-}
-
-#define PATH_CONTEXT(name, vector)                                                                 \
-    SCOPED(scoped_context_free) Context *name = context_on_path(vector)
 
 /* Random, or the largest residue, or the largest in size when centred. */
 static uint64_t *new_residues(uint64_t *seed, size_t count, uint64_t m) {

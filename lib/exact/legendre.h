@@ -1,0 +1,15 @@
+/* Quotients of factorials, from the exponent of each prime. */
+#ifndef COMBI_EXACT_LEGENDRE_H
+#define COMBI_EXACT_LEGENDRE_H
+
+#include "exact/factorial.h"
+#include "exact/natural.h"
+
+/* log2 n!, for estimates. */
+double log2_factorial(double n);
+
+/* See big_factorial_ratio. */
+Status factorial_ratio(const Target *target, const FactorialPower *terms, size_t count,
+                       bool negative);
+
+#endif
