@@ -65,7 +65,8 @@ static void reduce(Context *context, mpz_ptr quotient, mpz_ptr rest, mpz_srcptr 
 }
 
 /* Each digit makes passes over the whole dividend, so a very long one is split first. */
-static void divide_magnitudes(Context *context, mpz_ptr quotient, mpz_ptr rest, mpz_srcptr divisor) {
+static void divide_magnitudes(Context *context, mpz_ptr quotient, mpz_ptr rest,
+                              mpz_srcptr divisor) {
     const size_t size = bit_length(divisor);
     LOCAL_MPZ(part);
     if (bit_length(rest) > 16 * size) {

@@ -99,7 +99,8 @@ Status factorial_ratio(const Target *target, const FactorialPower *terms, size_t
     for (size_t i = 1; i < ranges; i++)
         powers_merge(parts, &parts[i]);
     if (status == STATUS_OK && ratio.is_fraction)
-        status = FAIL(target->context, STATUS_UNDEFINED, "the quotient of factorials is no integer");
+        status =
+            FAIL(target->context, STATUS_UNDEFINED, "the quotient of factorials is no integer");
     if (status == STATUS_OK)
         status = powers_finish(target, parts, negative);
     powers_free(parts);

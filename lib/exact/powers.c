@@ -25,7 +25,8 @@ static uint64_t *pile_extend(Pile *pile, size_t leaves) {
 static bool leaf_has_room(const Pile *pile, Radix radix) {
     if (pile->count == 0 || pile->filled < LEAF_LIMBS)
         return pile->count > 0;
-    const uint128_t top = ((uint128_t)pile->leaves[pile->count * LEAF_LIMBS - 1] + 1) * pile->pending;
+    const uint128_t top =
+        ((uint128_t)pile->leaves[pile->count * LEAF_LIMBS - 1] + 1) * pile->pending;
     return top <= (radix == RADIX_BINARY ? UINT64_MAX : DECIMAL_BASE);
 }
 

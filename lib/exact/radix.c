@@ -7,7 +7,12 @@
 #include "exact/decimal.h"
 
 /* 2^(64 * 63) is just below 10^(19 * 64), so every join fills a transform of a power of two. */
-enum { BINARY_BLOCK = 63, DECIMAL_BLOCK = 64, LIMBS_PER_TASK = 1 << 13, SHARED_JOIN_FROM = 1 << 18 };
+enum {
+    BINARY_BLOCK = 63,
+    DECIMAL_BLOCK = 64,
+    LIMBS_PER_TASK = 1 << 13,
+    SHARED_JOIN_FROM = 1 << 18
+};
 
 /* Writes count + 1 limbs, for count <= DECIMAL_BLOCK; only as many as it needs are touched. */
 static size_t convert_block(uint64_t *out, const uint64_t *binary, size_t count) {
@@ -32,7 +37,8 @@ typedef struct {
 static void blocks_task(void *state, size_t index) {
     const Conversion *job = state;
     const size_t blocks = LIMBS_PER_TASK / DECIMAL_BLOCK;
-    for (size_t i = index * blocks; i < (index + 1) * blocks && i * DECIMAL_BLOCK < job->count; i++) {
+    for (size_t i = index * blocks; i < (index + 1) * blocks && i * DECIMAL_BLOCK < job->count;
+         i++) {
         const size_t left = job->binary.count - i * BINARY_BLOCK;
         uint64_t *out = job->limbs + i * DECIMAL_BLOCK;
         const size_t written = convert_block(out, job->binary.limbs + i * BINARY_BLOCK,
@@ -105,7 +111,8 @@ static Status convert(const Target *target, Natural *out, Natural binary, bool p
             TRY(context_progress(target->context, "writing digits",
                                  word_bit_length(job.width / DECIMAL_BLOCK),
                                  word_bit_length(job.count / DECIMAL_BLOCK) + 1));
-        natural_replace(&power, power.count ? natural_product(target, power, power) : first_power());
+        natural_replace(&power,
+                        power.count ? natural_product(target, power, power) : first_power());
         job.power = power;
         join_level(job);
     }
@@ -135,8 +142,9 @@ Status target_finish_mpz(const Target *target, mpz_srcptr x) {
     /* The number exists, so the limit on digits is not this function's to enforce. */
     const double limbs = (double)mpz_size(x);
     const Cost product = convolve_cost(target->context, limbs, DECIMAL_BASE);
-    TRY(context_afford(target->context, (Cost){.bytes = product.bytes + 24 * limbs,
-                                               .seconds = tree_depth(64 * limbs) * product.seconds}));
+    TRY(context_afford(target->context,
+                       (Cost){.bytes = product.bytes + 24 * limbs,
+                              .seconds = tree_depth(64 * limbs) * product.seconds}));
     LOCAL_NATURAL(decimal);
     TRY(convert(target, &decimal, natural_view_mpz(x), true));
     target_finish(target, decimal, mpz_sgn(x) < 0, 0);

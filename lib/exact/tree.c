@@ -45,7 +45,8 @@ static double power_of_two_below(double x) {
 
 size_t items_per_piece(uint64_t count, double limbs_per_item) {
     const double share = (double)count * limbs_per_item / WANTED_PIECES;
-    const double limbs = power_of_two_below(fmin(fmax(share, MIN_PIECE_LIMBS), MAX_PIECE_LIMBS) + 1);
+    const double limbs =
+        power_of_two_below(fmin(fmax(share, MIN_PIECE_LIMBS), MAX_PIECE_LIMBS) + 1);
     return (size_t)fmax(1, limbs / limbs_per_item);
 }
 
@@ -78,7 +79,8 @@ static Natural range_product(const Tree *tree, size_t first, size_t count) {
 static void build_piece(void *state, size_t index) {
     const Tree *tree = state;
     const size_t first = index * tree->per_piece, left = tree->factors.count - first;
-    tree->pieces[index] = range_product(tree, first, left < tree->per_piece ? left : tree->per_piece);
+    tree->pieces[index] =
+        range_product(tree, first, left < tree->per_piece ? left : tree->per_piece);
 }
 
 static void merge_pieces(void *state, size_t left, size_t right) {

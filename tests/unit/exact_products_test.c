@@ -17,7 +17,7 @@
     } while (0)
 
 Test(exact_products, factorials) {
-    static const uint64_t sizes[] = {0,    1,    2,    20,   21,    101,   799,   800,   1599,
+    static const uint64_t sizes[] = {0,    1,    2,    20,   21,    101,   799,   800,  1599,
                                      1600, 1601, 5999, 6000, 11999, 12000, 12001, 66049};
     LOCAL_MPZ(expected);
     for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
@@ -43,11 +43,27 @@ static void check_binomial(Context *context, mpz_srcptr n, uint64_t k) {
 }
 
 Test(exact_products, binomials_with_any_top) {
-    static const char *const tops[] = {"0", "1", "-1", "7", "-7", "400", "799", "800", "1025",
-                                       "-1025", "9599", "9600", "15999", "16000", "1000000007",
-                                       "9999999999999999999", "10000000000000000000",
-                                       "18446744073709551615", "18446744073709551716",
-                                       "-18446744073709551600", "0x100000000000000000000000000000003"};
+    static const char *const tops[] = {"0",
+                                       "1",
+                                       "-1",
+                                       "7",
+                                       "-7",
+                                       "400",
+                                       "799",
+                                       "800",
+                                       "1025",
+                                       "-1025",
+                                       "9599",
+                                       "9600",
+                                       "15999",
+                                       "16000",
+                                       "1000000007",
+                                       "9999999999999999999",
+                                       "10000000000000000000",
+                                       "18446744073709551615",
+                                       "18446744073709551716",
+                                       "-18446744073709551600",
+                                       "0x100000000000000000000000000000003"};
     static const uint64_t bottoms[] = {0, 1, 2, 7, 63, 65, 399, 400, 1024};
     LOCAL_MPZ(n);
     for (size_t i = 0; i < COUNT(tops) * COUNT(bottoms); i++) {
@@ -100,7 +116,7 @@ Test(exact_products, ratios_of_factorials) {
         mpz_mul(expected, expected, other);
         CHECK_BOTH(context, expected, big_factorial_ratio, factorial_ratio_decimal, terms, 3);
     }
-    const FactorialPower fraction[] = {{10, 1}, {6, -2}};
+    const FactorialPower fraction[] = {{10, 1}, {7, -2}};
     cr_assert_eq(big_factorial_ratio(context, other, fraction, 2), STATUS_UNDEFINED);
 }
 
@@ -170,7 +186,8 @@ Test(exact_products, progressions_match_a_plain_loop) {
             mpz_mul_si(expected, expected, a + i * d);
         mpz_set_si(first, a);
         mpz_set_si(step, d);
-        cr_assert_eq(product_of_progression(context, first, first, step, (uint64_t)count), STATUS_OK);
+        cr_assert_eq(product_of_progression(context, first, first, step, (uint64_t)count),
+                     STATUS_OK);
         cr_assert(mpz_cmp(first, expected) == 0, "%ld from %ld by %ld", count, a, d);
     }
 }

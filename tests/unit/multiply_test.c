@@ -107,8 +107,8 @@ static void check_digits(Context *context, mpz_srcptr x) {
 }
 
 Test(decimal, digits_match_gmp) {
-    static const size_t counts[] = {1,    2,    63,   64,   399,  400,   441,   442,  504,
-                                    505,  1008, 1009, 3999, 4000, 4032,  4033,  6048, 6049,
+    static const size_t counts[] = {1,    2,    63,   64,   399,  400,   441,  442,  504,
+                                    505,  1008, 1009, 3999, 4000, 4032,  4033, 6048, 6049,
                                     7056, 7057, 8064, 8065, 9000, 16129, 33000};
     uint64_t seed = 2;
     LOCAL_MPZ(x);
@@ -126,7 +126,8 @@ Test(decimal, digits_match_gmp) {
 }
 
 Test(decimal, powers_of_ten_and_their_neighbours) {
-    static const unsigned exponents[] = {0, 1, 18, 19, 20, 19 * 511, 19 * 512, 9729, 19 * 4096, 100001};
+    static const unsigned exponents[] = {0,        1,        18,   19,        20,
+                                         19 * 511, 19 * 512, 9729, 19 * 4096, 100001};
     LOCAL_MPZ(x);
     for (size_t i = 0; i < 2 * COUNT(exponents); i++) {
         PATH_CONTEXT(context, i % 2);
@@ -148,8 +149,17 @@ Test(decimal, an_interrupted_conversion_leaves_the_text) {
 }
 
 Test(multiply, powers_match_gmp) {
-    static const char *const bases[] = {"0", "1", "-1", "2", "-2", "3", "10", "-1200", "625",
-                                        "10000000000000000000", "-18446744073709551617"};
+    static const char *const bases[] = {"0",
+                                        "1",
+                                        "-1",
+                                        "2",
+                                        "-2",
+                                        "3",
+                                        "10",
+                                        "-1200",
+                                        "625",
+                                        "10000000000000000000",
+                                        "-18446744073709551617"};
     static const uint64_t exponents[] = {0, 1, 2, 511, 513, 4095, 20674, 20675, 32768};
     LOCAL_MPZ(base);
     LOCAL_MPZ(expected);

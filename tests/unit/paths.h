@@ -12,7 +12,8 @@ static inline Context *context_on_path(bool vector) {
 }
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define PATH_CONTEXT(name, vector) SCOPED(scoped_context_free) Context *name = context_on_path(vector)
+#define PATH_CONTEXT(name, vector)                                                                 \
+    SCOPED(scoped_context_free) Context *name = context_on_path(vector)
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
