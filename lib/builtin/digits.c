@@ -228,7 +228,7 @@ static Status fromdigits_any(const Call *call, Value *out) {
  * > fromdigits(reverse(digits(1729)))
  * 9271
  * > fromdigits(1 for k in 1..1e5) mod 1e9+7
- * 0
+ * 550785567
  */
 const Builtin builtin_fromdigits = {.signature = "s|z", .check = check_base, .any = fromdigits_any};
 

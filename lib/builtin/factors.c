@@ -94,7 +94,7 @@ static Status factor_exact(const Call *call, Value *out) {
  * > factor(6^1e30)[1]
  * [3, 1000000000000000000000000000000]
  * > max(p for [p, e] in factor(binom(1e18, 5)))
- * 499999999999999999
+ * 10753058401
  */
 const Builtin builtin_factor = {.signature = "e", .exact = factor_exact};
 

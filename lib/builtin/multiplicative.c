@@ -81,7 +81,7 @@ static Status numdiv_any(const Call *call, Value *out) {
  * > numdiv(720720)
  * 240
  * > numdiv(1e6!) mod 1e9+7
- * 0
+ * 141694778
  */
 const Builtin builtin_numdiv = {.signature = "e", .any = numdiv_any};
 
@@ -171,7 +171,7 @@ static Status sigma_any(const Call *call, Value *out) {
  * > sigma(10, 2)
  * 130
  * > sigma(1e5!, 2) mod 1e9+7
- * 0
+ * 106990648
  */
 const Builtin builtin_sigma = {.signature = "e|N", .any = sigma_any};
 

@@ -143,7 +143,7 @@ static Status primes_exact(const Call *call, Value *out) {
  * > sum(primes(2e6))
  * 142913828922
  * > first(p for p in primes(1e18, 2e18) if isprime(p + 2))
- * 1000000000000002379
+ * 1000000000000000619
  */
 const Builtin builtin_primes = {.signature = "X|X", .exact = primes_exact};
 
@@ -259,6 +259,6 @@ static Status primorial_mod(const Call *call, Modulus *modulus, mpz_ptr residue)
  * > primorial(12)
  * 2310
  * > primorial(1e6) mod 1e9+7
- * 0
+ * 135746809
  */
 const Builtin builtin_primorial = {.signature = "X", .mod = primorial_mod, .any = primorial_any};
