@@ -10,3 +10,10 @@ library_sources += \
     lib/approx/splitting.c lib/approx/splitting.h \
     lib/approx/stirling.c lib/approx/stirling.h \
     lib/approx/zeta.c lib/approx/zeta.h
+
+library_sources += \
+    lib/domain/approximate.c lib/domain/compare_reals.c \
+    lib/domain/interval_domain.c lib/domain/interval_domain.h \
+    lib/domain/refine.c lib/domain/refine.h \
+    lib/domain/round_decimal.c lib/domain/round_decimal.h \
+    lib/domain/rounding.c lib/domain/rounding.h

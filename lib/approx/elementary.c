@@ -140,6 +140,14 @@ void interval_log(Interval *out, const Interval *x) {
     interval_mul(out, out, factor);
 }
 
+void interval_log10(Interval *out, const Interval *x) {
+    LOCAL_INTERVAL(divisor, interval_precision(out));
+    interval_set_si(divisor, 10);
+    interval_log(divisor, divisor);
+    interval_log(out, x);
+    interval_div(out, out, divisor);
+}
+
 void interval_log1p(Interval *out, const Interval *x) {
     if (interval_log2_estimate(x) > -1) {
         interval_add_si(out, x, 1);

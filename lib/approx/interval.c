@@ -130,30 +130,23 @@ bool interval_contains_q(const Interval *x, mpq_srcptr number) {
            scaled_compare(&near->high, &x->high) <= 0;
 }
 
-/* The ceiling or the floor of a number that is no larger than its precision can count. */
-static void round_to_integer(mpz_ptr out, const Scaled *x, mpfr_rnd_t rounding) {
-    if (scaled_is_plain(x)) {
-        mpfr_get_z(out, x->mantissa, rounding);
-    } else if (mpz_sgn(x->scale) < 0) {
-        mpz_set_si(out, (scaled_sign(x) > 0) - (rounding == MPFR_RNDD));
-    } else {
-        LOCAL_MPFR(whole, scaled_precision(x));
-        mpfr_mul_2si(whole, x->mantissa, mpz_get_si(x->scale), rounding);
-        mpfr_get_z(out, whole, rounding);
-    }
-}
-
 bool interval_get_unique_z(mpz_ptr out, const Interval *x) {
     if (!interval_is_finite(x) || interval_log2_estimate(x) > (double)interval_precision(x))
         return false;
     LOCAL_MPZ(last);
-    round_to_integer(out, &x->low, MPFR_RNDU);
-    round_to_integer(last, &x->high, MPFR_RNDD);
+    scaled_get_z(out, &x->low, MPFR_RNDU);
+    scaled_get_z(last, &x->high, MPFR_RNDD);
     return mpz_cmp(out, last) == 0;
 }
 
 double interval_log2_estimate(const Interval *x) {
     return fmax(scaled_log2_estimate(&x->low), scaled_log2_estimate(&x->high));
+}
+
+double interval_least_log2_estimate(const Interval *x) {
+    if (!interval_is_positive(x) && !interval_is_negative(x))
+        return -INFINITY;
+    return fmin(scaled_log2_estimate(&x->low), scaled_log2_estimate(&x->high));
 }
 
 mpfr_prec_t interval_exponent_bits(const Interval *x) {
@@ -299,20 +292,27 @@ void interval_shift(Interval *out, const Interval *x, long shift) {
     normalise(out);
 }
 
-static void floor_end(Scaled *out, const Scaled *x, mpfr_rnd_t rounding) {
+/* `to_integer` is MPFR_RNDD or MPFR_RNDNA; `rounding` then fits the integer to the precision. */
+static void integer_end(Scaled *out, const Scaled *x, mpfr_rnd_t to_integer, mpfr_rnd_t rounding) {
     if (scaled_is_plain(x)) {
-        mpfr_rint_floor(out->mantissa, x->mantissa, rounding);
+        (to_integer == MPFR_RNDD ? mpfr_rint_floor : mpfr_rint_round)(out->mantissa, x->mantissa,
+                                                                      rounding);
         scaled_adopt_mantissa(out, rounding);
     } else if (mpz_cmp_si(x->scale, scaled_precision(x)) >= 0) {
         scaled_set(out, x, rounding);
     } else {
         LOCAL_MPZ(whole);
-        round_to_integer(whole, x, MPFR_RNDD);
+        scaled_get_z(whole, x, to_integer);
         scaled_set_z(out, whole, rounding);
     }
 }
 
 void interval_floor(Interval *out, const Interval *x) {
-    floor_end(&out->low, &x->low, MPFR_RNDD);
-    floor_end(&out->high, &x->high, MPFR_RNDU);
+    integer_end(&out->low, &x->low, MPFR_RNDD, MPFR_RNDD);
+    integer_end(&out->high, &x->high, MPFR_RNDD, MPFR_RNDU);
+}
+
+void interval_round(Interval *out, const Interval *x) {
+    integer_end(&out->low, &x->low, MPFR_RNDNA, MPFR_RNDD);
+    integer_end(&out->high, &x->high, MPFR_RNDNA, MPFR_RNDU);
 }

@@ -65,6 +65,8 @@ bool interval_contains_q(const Interval *x, mpq_srcptr number);
 bool interval_get_unique_z(mpz_ptr out, const Interval *x);
 /* For estimates: log2 of the greatest magnitude. It may be infinite, of either sign. */
 double interval_log2_estimate(const Interval *x);
+/* The same for the least magnitude. */
+double interval_least_log2_estimate(const Interval *x);
 /* The greater scaled_exponent_bits of the two ends. */
 mpfr_prec_t interval_exponent_bits(const Interval *x);
 /* For estimates: the time of one multiplication at this precision. */
@@ -84,6 +86,8 @@ void interval_div_z(Interval *out, const Interval *x, mpz_srcptr y);
 /* x * 2^shift. */
 void interval_shift(Interval *out, const Interval *x, long shift);
 void interval_floor(Interval *out, const Interval *x);
+/* To the nearest integer, with ties away from zero. */
+void interval_round(Interval *out, const Interval *x);
 
 /* Elementary functions. A power or an exponential magnifies the error of its operand by the size of
  * the exponent, so give that operand as many more bits as the exponent has. */
@@ -105,6 +109,7 @@ void interval_exp(Interval *out, const Interval *x);
 void interval_exp2(Interval *out, const Interval *x);
 void interval_log(Interval *out, const Interval *x);
 void interval_log2(Interval *out, const Interval *x);
+void interval_log10(Interval *out, const Interval *x);
 /* log(1 + x). */
 void interval_log1p(Interval *out, const Interval *x);
 void interval_sin(Interval *out, const Interval *x);

@@ -126,6 +126,19 @@ void scaled_get_mpfr(mpfr_ptr out, const Scaled *x, mpfr_rnd_t rounding) {
         mpfr_set_zero(out, 1);
 }
 
+void scaled_get_z(mpz_ptr out, const Scaled *x, mpfr_rnd_t rounding) {
+    if (scaled_is_plain(x) && rounding != MPFR_RNDNA) {
+        mpfr_get_z(out, x->mantissa, rounding);
+        return;
+    }
+    /* Any number far below 1 rounds like any other of its sign. */
+    LOCAL_MPFR(whole, scaled_precision(x));
+    mpfr_mul_2si(whole, x->mantissa, mpz_sgn(x->scale) < 0 ? -2 : mpz_get_si(x->scale), MPFR_RNDN);
+    if (rounding == MPFR_RNDNA)
+        mpfr_round(whole, whole);
+    mpfr_get_z(out, whole, rounding == MPFR_RNDNA ? MPFR_RNDN : rounding);
+}
+
 double scaled_log2_estimate(const Scaled *x) {
     if (!mpfr_regular_p(x->mantissa))
         return mpfr_zero_p(x->mantissa) ? -INFINITY : INFINITY;

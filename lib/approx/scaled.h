@@ -59,6 +59,8 @@ void scaled_set_z(Scaled *out, mpz_srcptr x, mpfr_rnd_t rounding);
 void scaled_set_q(Scaled *out, mpq_srcptr x, mpfr_rnd_t rounding);
 /* Overflows or underflows past PLAIN_EXPONENT. */
 void scaled_get_mpfr(mpfr_ptr out, const Scaled *x, mpfr_rnd_t rounding);
+/* For a finite number that is small enough to build. This one takes MPFR_RNDNA too. */
+void scaled_get_z(mpz_ptr out, const Scaled *x, mpfr_rnd_t rounding);
 /* log2 |x|, for estimates. It may be infinite. */
 double scaled_log2_estimate(const Scaled *x);
 /* The length in bits of the exponent; 0 for zero and infinity. */

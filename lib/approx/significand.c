@@ -45,14 +45,14 @@ void significand_of_q(Significand *out, mpq_srcptr x, Format format) {
     while (!format.is_fixed && has_more_digits(out->digits, format.count));
 }
 
-void interval_shift_decimal(Interval *out, const Interval *x, mpz_srcptr exponent) {
+void interval_div_decimal(Interval *out, const Interval *x, mpz_srcptr exponent) {
     LOCAL_MPZ(magnitude);
     LOCAL_INTERVAL(ten, 8);
     LOCAL_INTERVAL(power, interval_precision(out) + 8);
     mpz_abs(magnitude, exponent);
     interval_set_si(ten, 10);
     interval_pow_z(power, ten, magnitude);
-    (mpz_sgn(exponent) < 0 ? interval_div : interval_mul)(out, x, power);
+    (mpz_sgn(exponent) < 0 ? interval_mul : interval_div)(out, x, power);
 }
 
 static void set_point(Interval *out, const Scaled *x) {
@@ -60,7 +60,8 @@ static void set_point(Interval *out, const Scaled *x) {
     scaled_set(&out->high, x, MPFR_RNDU);
 }
 
-void decimal_exponent_from_below(mpz_ptr out, const Scaled *x) {
+/* floor(log10(x)) or one less, for a positive finite x. */
+static void decimal_exponent_from_below(mpz_ptr out, const Scaled *x) {
     /* x is in [2^(e-1), 2^e), a range that holds at most one power of ten. */
     LOCAL_INTERVAL(exponent, scaled_exponent_bits(x) + 32);
     LOCAL_INTERVAL(ten, interval_precision(exponent));
@@ -72,32 +73,13 @@ void decimal_exponent_from_below(mpz_ptr out, const Scaled *x) {
     mpfr_get_z(out, exponent->low.mantissa, MPFR_RNDD);
 }
 
-/* floor(x + 1/2) for x >= 0, if that is one integer. */
-static bool round_magnitude(mpz_ptr out, const Interval *x) {
-    LOCAL_INTERVAL(sum, interval_precision(x) + 2);
-    interval_shift(sum, x, 1);
-    interval_add_si(sum, sum, 1);
-    interval_shift(sum, sum, -1);
-    interval_floor(sum, sum);
-    return interval_get_unique_z(out, sum);
-}
-
-static void divide_by_power(Interval *out, const Interval *x, mpz_srcptr exponent) {
-    LOCAL_MPZ(negated);
-    mpz_neg(negated, exponent);
-    interval_shift_decimal(out, x, negated);
-}
-
 /* For a positive finite x: scales it to have `count` digits before the point, once rounded. */
 static void scale_to_digits(Interval *x, mpz_ptr exponent, size_t count) {
     decimal_exponent_from_below(exponent, &x->low);
     mpz_sub_ui(exponent, exponent, count - 1);
-    divide_by_power(x, x, exponent);
+    interval_div_decimal(x, x, exponent);
     LOCAL_MPZ(least);
-    if (!scaled_is_plain(&x->low))
-        interval_get_unique_z(least, x);
-    else
-        mpfr_get_z(least, x->low.mantissa, MPFR_RNDNA);
+    scaled_get_z(least, &x->low, MPFR_RNDNA);
     if (has_more_digits(least, count)) {
         interval_div_si(x, x, 10);
         mpz_add_ui(exponent, exponent, 1);
@@ -118,13 +100,14 @@ bool significand_of_interval(Significand *out, const Interval *x, Format format)
     interval_abs(scaled, x);
     if (format.is_fixed || interval_is_zero(x)) {
         mpz_set_si(out->exponent, -(long)format.count);
-        divide_by_power(scaled, scaled, out->exponent);
+        interval_div_decimal(scaled, scaled, out->exponent);
     } else if (is_narrow(scaled)) {
         scale_to_digits(scaled, out->exponent, format.count);
     } else {
         return false;
     }
-    if (!round_magnitude(out->digits, scaled))
+    interval_round(scaled, scaled);
+    if (!interval_get_unique_z(out->digits, scaled))
         return false;
     if (!format.is_fixed && has_more_digits(out->digits, format.count))
         return false;

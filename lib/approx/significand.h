@@ -24,10 +24,8 @@ typedef struct {
 
 /* The integer nearest to numerator/denominator, for a positive denominator. */
 void nearest_integer(mpz_ptr out, mpz_srcptr numerator, mpz_srcptr denominator);
-/* x * 10^exponent. */
-void interval_shift_decimal(Interval *out, const Interval *x, mpz_srcptr exponent);
-/* floor(log10(x)) or one less, for a positive finite x. */
-void decimal_exponent_from_below(mpz_ptr out, const Scaled *x);
+/* x / 10^exponent. */
+void interval_div_decimal(Interval *out, const Interval *x, mpz_srcptr exponent);
 
 void significand_of_q(Significand *out, mpq_srcptr x, Format format);
 /* False unless all of x rounds alike. */

@@ -1,4 +1,4 @@
-/* The domain whose numbers are intervals. Only `refine` makes one. */
+/* The domain whose numbers are intervals. Evaluate in it only inside an MpfrScope. */
 #ifndef COMBI_DOMAIN_INTERVAL_DOMAIN_H
 #define COMBI_DOMAIN_INTERVAL_DOMAIN_H
 
@@ -11,7 +11,7 @@ typedef struct {
     double shortfall; /* bits that some step was seen to lack */
 } IntervalDomain;
 
-IntervalDomain interval_domain(mpfr_prec_t precision, double kept_bits);
+IntervalDomain interval_domain(const Context *context, mpfr_prec_t precision);
 mpfr_prec_t interval_domain_precision(const Domain *domain);
 /* Says that a step needs about this many more bits, which the next attempt will then have. */
 void interval_domain_ask(Domain *domain, double bits);

@@ -28,4 +28,8 @@ Status round_in(Context *context, Value value, Rounding rounding, Domain *domain
 /* The number of decimal digits of an integer; 1 for 0. */
 Status count_digits(Context *context, Value integer, Value *out);
 
+/* For drawing: the value or its log10, to some 15 digits. It is infinite if no double holds it, and
+ * NAN for the logarithm of a number that is not positive. */
+Status estimate_value(Context *context, Value value, bool takes_logarithm, double *out);
+
 #endif
