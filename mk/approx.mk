@@ -17,3 +17,8 @@ library_sources += \
     lib/domain/refine.c lib/domain/refine.h \
     lib/domain/round_decimal.c lib/domain/round_decimal.h \
     lib/domain/rounding.c lib/domain/rounding.h
+
+library_sources += \
+    lib/plot/axis.c lib/plot/axis.h lib/plot/plot.h lib/plot/svg.c lib/plot/terminal.c
+
+unit_sources += tests/unit/intervals.h tests/unit/gamma_test.c tests/unit/interval_test.c

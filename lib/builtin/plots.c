@@ -1,0 +1,194 @@
+#include "builtin/builtin.h"
+
+#include "domain/deferred.h"
+#include "domain/rounding.h"
+#include "plot/plot.h"
+
+#include <langinfo.h>
+#include <math.h>
+
+enum { PIPE_COLUMNS = 72, PIPE_ROWS = 24 };
+
+/* Where coordinates differ by less than this part of their size, the first is taken from them all. */
+static const double LEAST_SPREAD = 1e-9;
+
+typedef struct {
+    const Call *call;
+    bool is_logarithmic;
+    Value origin[2]; /* taken from x and from y; VALUE_NONE if nothing is */
+    Value first[2];  /* the coordinates of the first point */
+    PlotPoint *points;
+    size_t count, left_out;
+} Sketch;
+
+static void sketch_clear(Sketch *sketch) {
+    memory_free(sketch->points);
+    for (size_t i = 0; i < 2; i++) {
+        value_clear(&sketch->origin[i]);
+        value_clear(&sketch->first[i]);
+    }
+}
+
+static Status measure(Sketch *sketch, size_t axis, Value value, double *coordinate) {
+    const Call *call = sketch->call;
+    value = value_plain(value);
+    if (!value_is_rational(value) && value.tag != VALUE_DEFERRED)
+        return CALL_FAIL(call, STATUS_UNDEFINED,
+                         "each item must be a number or a pair [x, y], but one has %s",
+                         value_noun(value));
+    if (sketch->first[axis].tag == VALUE_NONE)
+        sketch->first[axis] = value_retain(value);
+    LOCAL_VALUE(moved);
+    moved = sketch->origin[axis].tag == VALUE_NONE
+                ? value_retain(value)
+                : deferred_operation(SUBTRACT, value, sketch->origin[axis]);
+    const bool is_logarithmic = axis == 1 && sketch->is_logarithmic;
+    TRY(estimate_value(call->context, moved, is_logarithmic, coordinate));
+    if (!(fabs(*coordinate) > PLOT_LIMIT))
+        return STATUS_OK;
+    const Status status = CALL_FAIL(call, STATUS_REFUSED, "%s is past 1e300, too large to draw",
+                                    is_logarithmic ? "the logarithm of a value"
+                                    : axis         ? "a value"
+                                                   : "an x");
+    context_hint(call->context, axis && !is_logarithmic ? "try logplot" : "plot its log10");
+    return status;
+}
+
+static Status add_point(Sketch *sketch, Value item, size_t index) {
+    Domain eager = domain_eager(sketch->call->context);
+    LOCAL_VALUE(settled);
+    const Status status = value_in(sketch->call->context, item, &eager, &settled);
+    if (status != STATUS_OK && !status_defers(status))
+        return status;
+    Value x = value_word((int64_t)index), y = status == STATUS_OK ? settled : item;
+    if (y.tag == VALUE_LIST && value_list(y)->count == 2) {
+        x = value_list(y)->items[0];
+        y = value_list(y)->items[1];
+    }
+    PlotPoint point;
+    TRY(measure(sketch, 0, x, &point.x));
+    TRY(measure(sketch, 1, y, &point.y));
+    if (isnan(point.y))
+        sketch->left_out++;
+    else
+        sketch->points[sketch->count++] = point;
+    return STATUS_OK;
+}
+
+static Status add_points(Sketch *sketch, const List *items) {
+    sketch->count = sketch->left_out = 0;
+    for (size_t i = 0; i < items->count; i++) {
+        if (i % 1024 == 1023)
+            TRY(context_progress(sketch->call->context, "plotting", (double)i,
+                                 (double)items->count));
+        TRY(add_point(sketch, items->items[i], i));
+    }
+    return STATUS_OK;
+}
+
+/* Values such as 1e20 + k would look alike as doubles. Says whether any origin was moved. */
+static bool move_origins(Sketch *sketch) {
+    bool has_moved = false;
+    for (size_t axis = 0; axis < (sketch->is_logarithmic ? 1U : 2U); axis++) {
+        const double first = axis ? sketch->points[0].y : sketch->points[0].x;
+        double spread = 0;
+        for (size_t i = 1; i < sketch->count; i++)
+            spread = fmax(spread, fabs((axis ? sketch->points[i].y : sketch->points[i].x) - first));
+        const bool is_exact_as_double = sketch->first[axis].tag == VALUE_WORD && fabs(first) < 1e15;
+        if (spread < LEAST_SPREAD * fabs(first) && value_is_rational(sketch->first[axis]) &&
+            sketch->count > 1 && (spread > 0 || !is_exact_as_double)) {
+            sketch->origin[axis] = value_retain(sketch->first[axis]);
+            has_moved = true;
+        }
+    }
+    return has_moved;
+}
+
+static void write_note(Text *note, const Sketch *sketch) {
+    for (size_t axis = 0; axis < 2; axis++)
+        if (sketch->origin[axis].tag != VALUE_NONE)
+            text_printf(note, "%s%c is measured from %s", note->length ? "; " : "", "xy"[axis],
+                        BRIEF(sketch->origin[axis]));
+    if (sketch->left_out > 0)
+        text_printf(note, "%s%zu %s not positive, and left out", note->length ? "; " : "",
+                    sketch->left_out, sketch->left_out == 1 ? "value is" : "values are");
+}
+
+static Value draw(const Sketch *sketch) {
+    const Host *host = &sketch->call->context->host;
+    LOCAL_TEXT(note);
+    LOCAL_TEXT(picture);
+    write_note(&note, sketch);
+    const Plot plot = {sketch->points, sketch->count, sketch->is_logarithmic, text_string(&note)};
+    const bool on_terminal = host->columns > 0;
+    if (host->svg)
+        plot_as_svg(&picture, &plot);
+    else
+        plot_as_text(&picture, &plot, on_terminal ? host->columns : PIPE_COLUMNS,
+                     host->rows > 0 ? host->rows : PIPE_ROWS,
+                     on_terminal && host->colour && strcmp(nl_langinfo(CODESET), "UTF-8") == 0);
+    return value_picture(&picture);
+}
+
+static Status plot_sequence(const Call *call, bool is_logarithmic, Value *out) {
+    LOCAL_VALUE(list);
+    TRY(sequence_to_list(call->context, call->arguments[0], &list));
+    const List *items = value_list(list);
+    TRY(list_afford(call->context, (double)items->count));
+    SCOPED(sketch_clear)
+    Sketch sketch = {.call = call,
+                     .is_logarithmic = is_logarithmic,
+                     .points = memory_array(items->count, sizeof(PlotPoint))};
+    TRY(add_points(&sketch, items));
+    if (sketch.count == 0)
+        return CALL_FAIL(call, STATUS_UNDEFINED, "there is nothing to draw: %s",
+                         items->count ? "no value is positive" : "the list is empty");
+    if (move_origins(&sketch))
+        TRY(add_points(&sketch, items));
+    *out = draw(&sketch);
+    return STATUS_OK;
+}
+
+static Status plot_any(const Call *call, Value *out) {
+    return plot_sequence(call, false, out);
+}
+
+/** plot(L)
+ * topic: series
+ * summary: draws a list of values, or of [x, y] pairs
+ * see: logplot tally
+ *
+ * L is a list, a range or a generator. A plain value is drawn at its index, counted from 0; give
+ * pairs to choose x. Values may be fractions or reals, up to 1e300. Where they differ only in late
+ * digits, the axis is measured from the first, and a line below says so.
+ *
+ * The picture is fitted to the terminal. In a pipe it is plain ASCII, 72 columns wide. With the
+ * option `--svg` it is written as SVG:
+ *
+ *     combi --svg -e 'plot([k, binom(40, k)] for k in 0..40)' > row.svg
+ *
+ * > plot([])
+ * ! 3 nothing to draw
+ * > plot([1, 1000!])
+ * ! 4 logplot
+ */
+const Builtin builtin_plot = {.signature = "s", .any = plot_any};
+
+static Status logplot_any(const Call *call, Value *out) {
+    return plot_sequence(call, true, out);
+}
+
+/** logplot(L)
+ * topic: series
+ * summary: draws a list of values, or of [x, y] pairs, on a logarithmic y axis
+ * see: plot log10
+ *
+ * It is like `plot`, but the values may be far too large or too small to build, since only their
+ * logarithms are found. Those that are not positive are left out, and a line below counts them.
+ *
+ *     logplot([n, W(n)] for n in 1..1000)
+ *
+ * > logplot([0, -1])
+ * ! 3 no value is positive
+ */
+const Builtin builtin_logplot = {.signature = "s", .any = logplot_any};
