@@ -1,0 +1,163 @@
+#include "repl/display.h"
+
+#include "domain/rounding.h"
+#include "output.h"
+#include "syntax/character.h"
+#include "value/number.h"
+
+enum {
+    /* In characters: a dozen lines for a result, and one for an item or a table's row. */
+    LONGEST_RESULT = 1000,
+    LONGEST_ITEM = 300,
+    /* Within a shortened result. */
+    LONGEST_NUMBER = 70,
+    END_DIGITS = 25,
+    LIST_END_LENGTH = 150,
+    DECIMAL_DIGITS = 20,
+};
+
+static void start_note(const Display *display, Text *line) {
+    text_append(line, display->colour ? "\033[2m" : "");
+}
+
+static void end_note(const Display *display, Text *line) {
+    text_append(line, display->colour ? "\033[0m" : "");
+}
+
+static void append_note(const Display *display, const char *note, Text *line) {
+    start_note(display, line);
+    text_append(line, note);
+    end_note(display, line);
+}
+
+static void append_grouped(size_t count, Text *text) {
+    if (count >= 1000)
+        append_grouped(count / 1000, text);
+    text_printf(text, count >= 1000 ? ",%03zu" : "%zu", count % 1000);
+}
+
+static void append_count(size_t count, const char *noun, Text *text) {
+    text_append(text, " (");
+    append_grouped(count, text);
+    text_printf(text, " %s)", noun);
+}
+
+/* Every long run of digits keeps its ends, and says how long it is. */
+static void shorten_numbers(const char *at, const char *end, Text *line) {
+    while (at < end) {
+        size_t digits = strspn(at, "0123456789abcdef");
+        digits = digits > (size_t)(end - at) ? (size_t)(end - at) : digits;
+        if (digits <= LONGEST_NUMBER) {
+            text_append_bytes(line, at, digits ? digits : 1);
+        } else {
+            text_printf(line, "%.*s...%.*s", END_DIGITS, at, END_DIGITS, at + digits - END_DIGITS);
+            append_count(digits, "digits", line);
+        }
+        at += digits ? digits : 1;
+    }
+}
+
+/* Keeps the first and last items of a list that is written with spaces between them. */
+static void shorten_list(const Text *text, Text *line) {
+    const char *start = text->bytes, *end = start + text->length;
+    const char *head_end = memchr(start + LIST_END_LENGTH, ' ', text->length - LIST_END_LENGTH);
+    const char *tail = memrchr(start, ' ', text->length - LIST_END_LENGTH);
+    if (!head_end || !tail || tail <= head_end) {
+        shorten_numbers(start, end, line);
+        return;
+    }
+    shorten_numbers(start, head_end, line);
+    text_append(line, head_end[-1] == ',' ? " ...," : " ...");
+    shorten_numbers(tail, end, line);
+    size_t items = 1;
+    int depth = *start == '[' && end[-1] == ']' && head_end[-1] == ',' ? -1 : 0;
+    for (const char *at = start; at < end; at++) {
+        depth += (*at == '[') - (*at == ']');
+        items += *at == ' ' && depth == 0;
+    }
+    append_count(items, "items", line);
+}
+
+
+static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
+    const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM : LONGEST_RESULT;
+    if (display->whole || text->length <= longest || value_is_picture(value))
+        return;
+    Text line = {0};
+    if (value_is_sequence(value))
+        shorten_list(text, &line);
+    else
+        shorten_numbers(text->bytes, text->bytes + text->length, &line);
+    text_free(text);
+    *text = line;
+}
+
+/* Drops the zeros that end a decimal which is exact. */
+static Status append_decimal(const Display *display, Value fraction, Text *line) {
+    LOCAL_VALUE(rounded);
+    TRY(approximate_value(display->context, fraction, DECIMAL_DIGITS, &rounded));
+    const Value plain = value_plain(rounded);
+    const bool is_exact = value_is_rational(plain) && value_compare_rationals(plain, fraction) == 0;
+    const char *form = value_form(rounded), *exponent = form + strcspn(form, "e"), *end = exponent;
+    while (is_exact && end[-1] == '0')
+        end--;
+    end -= end[-1] == '.';
+    text_append(line, "  ");
+    start_note(display, line);
+    text_printf(line, "%s %.*s%s", is_exact ? "=" : "~", (int)(end - form), form, exponent);
+    end_note(display, line);
+    return STATUS_OK;
+}
+
+static void start_line(const Display *display, Text *line) {
+    if (!display->term)
+        return;
+    start_note(display, line);
+    text_printf(line, "n = %-4u", display->term);
+    end_note(display, line);
+}
+
+static Status show_result(void *state, ResultKind kind, Value value) {
+    const Display *display = state;
+    LOCAL_TEXT(text);
+    LOCAL_TEXT(before);
+    LOCAL_TEXT(after);
+    TRY(value_print(display->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN,
+                    &text));
+    shorten(display, kind, value, &text);
+    start_line(display, &before);
+    if (display->term && strchr(text_string(&text), '\n'))
+        text_append(&before, "\n");
+    if (display->is_approximate) {
+        text_append(&before, "~ ");
+        append_note(display, "  (approximate: the exact value is too large)", &after);
+    } else if (value.tag == VALUE_FRACTION && !display->whole) {
+        TRY(append_decimal(display, value, &after));
+    }
+    if (display->colour && (kind == RESULT_CHECK_PASSED || kind == RESULT_COUNTEREXAMPLE)) {
+        text_append(&before, kind == RESULT_CHECK_PASSED ? "\033[32m" : "\033[31m");
+        text_append(&after, "\033[0m");
+    }
+    text_append(&after, "\n");
+    output_text(&before);
+    output_text(&text);
+    output_text(&after);
+    return STATUS_OK;
+}
+
+Receiver display_receiver(Display *display) {
+    return (Receiver){display, show_result, .prints_only = true};
+}
+
+void display_failed_term(const Display *display) {
+    const char *message = display->context->failure.message;
+    LOCAL_TEXT(line);
+    start_line(display, &line);
+    start_note(display, &line);
+    text_append(&line, "(");
+    characters_escape(&line, message, strlen(message));
+    text_append(&line, ")");
+    end_note(display, &line);
+    text_append(&line, "\n");
+    output_text(&line);
+}

@@ -1,0 +1,18 @@
+/* Results as the REPL shows them: shortened, and with notes. */
+#ifndef COMBI_REPL_DISPLAY_H
+#define COMBI_REPL_DISPLAY_H
+
+#include "eval/session.h"
+
+typedef struct {
+    Context *context;
+    bool whole, colour;
+    bool is_approximate; /* the result stands in for one that is too large */
+    unsigned term;       /* the n of a table's row, or 0 */
+} Display;
+
+Receiver display_receiver(Display *display);
+/* A table's row for the context's failure. */
+void display_failed_term(const Display *display);
+
+#endif

@@ -1,0 +1,243 @@
+#include "repl/journal.h"
+
+#include "script.h"
+#include "value/order.h"
+
+typedef struct {
+    size_t *items; /* of `records` */
+    size_t count, capacity;
+} Indices;
+
+typedef struct Record {
+    Statement *statement;
+    const Symbol *symbol; /* `ans` for an expression */
+    Value modulus;        /* the settings under which an expression was printed */
+    size_t digits;
+    Indices needs; /* earlier records, on which a variable relies */
+    bool in_force;
+    bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
+    bool wanted;
+} Record;
+
+typedef struct Meaning {
+    size_t variable; /* 1 + its record, or 0 */
+    Indices records; /* all that have defined this name, since it was last forgotten */
+    Indices clauses; /* those of them that are in force as clauses */
+    size_t visit;
+} Meaning;
+
+static void add_index(Indices *indices, size_t index) {
+    indices->items =
+        memory_reserve(indices->items, &indices->capacity, indices->count + 1, sizeof index);
+    indices->items[indices->count++] = index;
+}
+
+static void indices_free(Indices *indices) {
+    memory_free(indices->items);
+    *indices = (Indices){0};
+}
+
+void journal_free(Journal *journal) {
+    for (size_t i = 0; i < journal->record_count; i++) {
+        value_release(value_object(VALUE_OBJECT, journal->records[i].statement));
+        value_release(journal->records[i].modulus);
+        indices_free(&journal->records[i].needs);
+    }
+    for (size_t i = 0; i < journal->meaning_count; i++) {
+        indices_free(&journal->meanings[i].records);
+        indices_free(&journal->meanings[i].clauses);
+    }
+    memory_free(journal->records);
+    memory_free(journal->meanings);
+    *journal = (Journal){0};
+}
+
+static void cover_symbols(Journal *journal, size_t count) {
+    journal->meanings = memory_reserve(journal->meanings, &journal->meaning_capacity, count,
+                                       sizeof *journal->meanings);
+    while (journal->meaning_count < count)
+        journal->meanings[journal->meaning_count++] = (Meaning){0};
+}
+
+/* Adds the records in force that the statement mentions, unless this visit has met them. */
+static void add_mentioned(Journal *journal, const Statement *statement, Indices *needs) {
+    for (size_t i = 0; i < statement->mention_count; i++) {
+        Meaning *meaning = &journal->meanings[statement->mentions[i]->id];
+        if (meaning->visit == journal->visits)
+            continue;
+        meaning->visit = journal->visits;
+        if (meaning->variable)
+            add_index(needs, meaning->variable - 1);
+        for (size_t j = 0; j < meaning->clauses.count; j++)
+            add_index(needs, meaning->clauses.items[j]);
+    }
+}
+
+/* A function's body sees the definitions of the moment, so those are needed too. */
+static Indices find_needs(Journal *journal, const Statement *statement) {
+    Indices needs = {0};
+    journal->visits++;
+    add_mentioned(journal, statement, &needs);
+    for (size_t i = 0; i < needs.count; i++) {
+        const Statement *needed = journal->records[needs.items[i]].statement;
+        if (needed->kind == STATEMENT_DEFINE)
+            add_mentioned(journal, needed, &needs);
+    }
+    return needs;
+}
+
+static bool is_name(const Node *node) {
+    return node->kind == NODE_NAME || node->kind == NODE_LOCAL;
+}
+
+/* The first of the head's parameters that has the same name as this one. */
+static uint32_t first_namesake(const Node *head, uint32_t index) {
+    uint32_t first = 0;
+    while (head->children[first]->symbol != head->children[index]->symbol)
+        first++;
+    return first;
+}
+
+/* Heads that unpack lists count as different. To keep both is safe: the later one wins. */
+static bool same_patterns(const Node *left, const Node *right) {
+    bool same = left->count == right->count;
+    for (uint32_t i = 0; same && i < left->count; i++) {
+        const Node *one = left->children[i], *other = right->children[i];
+        same = is_name(one) && is_name(other)
+                   ? first_namesake(left, i) == first_namesake(right, i)
+                   : one->kind == NODE_CONSTANT && other->kind == NODE_CONSTANT &&
+                         value_order(one->constant, other->constant) == 0;
+    }
+    return same;
+}
+
+static bool is_general(const Node *head) {
+    bool general = true;
+    for (uint32_t i = 0; general && i < head->count; i++)
+        general = is_name(head->children[i]) && first_namesake(head, i) == i;
+    return general;
+}
+
+/* Base cases of several arguments can overlap, and one that is replaced keeps its turn among them.
+ * So the clause that first took that turn must be replayed with it. */
+static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
+    Record *record = &journal->records[index];
+    const Node *head = record->statement->head;
+    for (size_t i = 0; i < meaning->clauses.count; i++) {
+        Record *old = &journal->records[meaning->clauses.items[i]];
+        if (!same_patterns(old->statement->head, head))
+            continue;
+        if (head->count > 1 && !is_general(head) && i + 1 < meaning->clauses.count)
+            add_index(&record->needs, meaning->clauses.items[i]);
+        for (size_t j = 0; j < old->needs.count; j++)
+            add_index(&record->needs, old->needs.items[j]);
+        old->in_force = false;
+        meaning->clauses.items[i] = index;
+        return;
+    }
+    add_index(&meaning->clauses, index);
+}
+
+void journal_add(Journal *journal, Session *session, Statement *statement) {
+    if (statement->kind == STATEMENT_CHECK || statement_is_generator(statement))
+        return;
+    const bool prints = statement->kind == STATEMENT_PRINT;
+    Record record = {
+        .statement = statement,
+        .symbol = prints ? symbol_intern(&session->symbols, "ans", 3) : statement->symbol,
+        .modulus = prints ? value_retain(session->modulus) : (Value){.tag = VALUE_NONE},
+        .digits = prints ? session->digits : 0,
+        .in_force = true,
+    };
+    value_retain(value_object(VALUE_OBJECT, statement));
+    cover_symbols(journal, session->symbols.count);
+    if (statement->kind != STATEMENT_DEFINE)
+        record.needs = find_needs(journal, statement);
+    const size_t index = journal->record_count++;
+    journal->records =
+        memory_reserve(journal->records, &journal->record_capacity, index + 1, sizeof record);
+    journal->records[index] = record;
+    Meaning *meaning = &journal->meanings[record.symbol->id];
+    add_index(&meaning->records, index);
+    if (statement->kind == STATEMENT_DEFINE) {
+        add_clause(journal, meaning, index);
+        return;
+    }
+    if (meaning->variable)
+        journal->records[meaning->variable - 1].in_force = false;
+    meaning->variable = index + 1;
+}
+
+void journal_forget(Journal *journal, const Symbol *symbol) {
+    if (symbol->id >= journal->meaning_count)
+        return;
+    Meaning *meaning = &journal->meanings[symbol->id];
+    for (size_t i = 0; i < meaning->records.count; i++) {
+        Record *record = &journal->records[meaning->records.items[i]];
+        record->in_force = false;
+        record->intrudes = record->statement->kind == STATEMENT_DEFINE || symbol->builtin;
+    }
+    meaning->variable = meaning->records.count = meaning->clauses.count = 0;
+}
+
+static void write_record(const Record *record, Text *text) {
+    const Span span = record->statement->span;
+    text_append(text, record->statement->kind == STATEMENT_PRINT ? "ans = " : "");
+    text_append_bytes(text, span.source->text + span.start, span.end - span.start);
+    text_append(text, "\n");
+}
+
+static bool is_answer(const Record *record) {
+    return strcmp(record->symbol->name, "ans") == 0;
+}
+
+size_t journal_list(const Journal *journal, const Symbol *only, Text *text) {
+    size_t count = 0;
+    for (size_t i = 0; i < journal->record_count; i++) {
+        const Record *record = &journal->records[i];
+        if (record->in_force && (only ? record->symbol == only : !is_answer(record))) {
+            write_record(record, text);
+            count++;
+        }
+    }
+    return count;
+}
+
+/* `ans` is kept only for a function that mentions it. */
+static void want_definitions(Journal *journal) {
+    SCOPED(indices_free) Indices mentioned = {0};
+    journal->visits++;
+    for (size_t i = 0; i < journal->record_count; i++) {
+        Record *record = &journal->records[i];
+        record->wanted = record->in_force && !is_answer(record);
+        if (record->wanted && record->statement->kind == STATEMENT_DEFINE)
+            add_mentioned(journal, record->statement, &mentioned);
+    }
+    for (size_t i = 0; i < mentioned.count; i++)
+        journal->records[mentioned.items[i]].wanted = true;
+}
+
+Status journal_write(Journal *journal, ValueWriter write_value, void *state, Text *text) {
+    Record *records = journal->records;
+    LOCAL_ARRAY(bool, stranded, journal->record_count);
+    for (size_t i = 0; i < journal->record_count; i++) {
+        stranded[i] = records[i].intrudes;
+        for (size_t j = 0; j < records[i].needs.count; j++)
+            stranded[i] |= stranded[records[i].needs.items[j]];
+    }
+    want_definitions(journal);
+    for (size_t i = journal->record_count; i-- > 0;) {
+        for (size_t j = 0; records[i].wanted && !stranded[i] && j < records[i].needs.count; j++)
+            records[records[i].needs.items[j]].wanted = true;
+    }
+    for (size_t i = 0; i < journal->record_count; i++) {
+        if (records[i].wanted && stranded[i]) {
+            text_printf(text, "%s = ", records[i].symbol->name);
+            TRY(write_value(state, records[i].symbol, text));
+            text_append(text, "\n");
+        } else if (records[i].wanted) {
+            write_record(&records[i], text);
+        }
+    }
+    return STATUS_OK;
+}

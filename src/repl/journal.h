@@ -1,0 +1,31 @@
+/* The statements that made the session's definitions. `x = E` binds E with the definitions of that
+ * moment, so to make x again takes every statement that E then relied on, in their order. */
+#ifndef COMBI_REPL_JOURNAL_H
+#define COMBI_REPL_JOURNAL_H
+
+#include "eval/session.h"
+
+/* Starts as {0}. */
+typedef struct {
+    struct Record *records;
+    size_t record_count, record_capacity;
+    struct Meaning *meanings; /* by the id of the symbol */
+    size_t meaning_count, meaning_capacity;
+    size_t visits;
+} Journal;
+
+void journal_free(Journal *journal);
+/* For a statement that the session has just recorded. */
+void journal_add(Journal *journal, Session *session, Statement *statement);
+void journal_forget(Journal *journal, const Symbol *symbol);
+
+/* Appends the definitions in force, as they were typed. Returns how many. */
+size_t journal_list(const Journal *journal, const Symbol *only, Text *text);
+
+/* Appends the variable's value, as text that reads back. */
+typedef Status (*ValueWriter)(void *state, const Symbol *variable, Text *text);
+/* Appends a program that makes the definitions in force. A variable that relies on a function which
+ * has been forgotten cannot be made from its source, and is written by value. */
+Status journal_write(Journal *journal, ValueWriter write_value, void *state, Text *text);
+
+#endif

@@ -1,0 +1,188 @@
+#include "config.h"
+
+#include "repl/repl.h"
+
+#include "output.h"
+#include "repl/commands.h"
+#include "repl/files.h"
+#include "repl/interrupt.h"
+#include "report.h"
+#include "script.h"
+#include "syntax/lexer.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+/* The prompt shows a setting that changes every result, so that it cannot be forgotten. */
+static void write_prompt(const Repl *repl, bool continues, Text *prompt) {
+    const Session *session = repl->session;
+    LOCAL_TEXT(label);
+    if (session->modulus.tag != VALUE_NONE)
+        text_printf(&label, "combi mod %s>", BRIEF(session->modulus));
+    else if (session->digits > 0)
+        text_printf(&label, "combi %zu digits>", session->digits);
+    else
+        text_append(&label, "combi>");
+    const bool colour = output_has_colour(STDOUT_FILENO);
+    text_printf(prompt, "%s%*s%s ", colour ? "\001\033[1m\002" : "", (int)label.length,
+                continues ? "...>" : text_string(&label), colour ? "\001\033[0m\002" : "");
+}
+
+static bool is_unfinished(Repl *repl, const Text *text) {
+    LOCAL_SOURCE(source);
+    source = source_new(PROMPT_SOURCE, text_string(text), text->length, 1);
+    Cursor cursor = {.source = source};
+    repl->context->host.warn = NULL;
+    for (Status status = STATUS_OK; status == STATUS_OK && cursor.offset < source->length;) {
+        LOCAL_STATEMENT(statement);
+        status = parse_statement(repl->context, &repl->session->symbols, &cursor, &statement);
+    }
+    repl->context->host.warn = report_warning;
+    return cursor.unfinished;
+}
+
+static Input read_line(const Repl *repl, Text *text) {
+    const size_t start = text->length;
+    LOCAL_TEXT(prompt);
+    write_prompt(repl, start > 0, &prompt);
+    const Input input = editor_read(text_string(&prompt), text);
+    if (input == INPUT_LINE)
+        editor_remember(text_string(text) + start);
+    return input;
+}
+
+/* The end of input gives up on an unfinished statement, which then fails and says what it lacks. */
+static Status run_entry(Repl *repl) {
+    LOCAL_TEXT(text);
+    Input input = read_line(repl, &text);
+    repl->finished = input == INPUT_ENDED;
+    if (input == INPUT_LINE && is_command(repl, text_string(&text)))
+        return command_run(repl, text_string(&text));
+    while (input == INPUT_LINE && is_unfinished(repl, &text)) {
+        text_append(&text, "\n");
+        input = read_line(repl, &text);
+    }
+    if (input == INPUT_INTERRUPTED) {
+        interrupt_clear();
+        return STATUS_OK;
+    }
+    LOCAL_SOURCE(source);
+    source = source_new(PROMPT_SOURCE, text_string(&text), text.length, 1);
+    return repl_run_source(repl, source, repl->manner);
+}
+
+/* Takes away the echo of ^C, a progress line, and any colour that a killed worker left on. */
+static void acknowledge_interrupt(void) {
+    if (!interrupt_happened())
+        return;
+    interrupt_clear();
+    editor_discard();
+    output_remark(output_has_colour(STDERR_FILENO) ? "\033[0m" : "");
+    output_remark(isatty(STDERR_FILENO) ? "\r\033[Kinterrupted\n" : "interrupted\n");
+}
+
+static bool ask(void *unused, const char *prompt, Text *line) {
+    (void)unused;
+    return editor_read(prompt, line) == INPUT_LINE;
+}
+
+/* The init file may hold commands as well as statements. */
+static Status run_init_line(Repl *repl, Cursor *cursor) {
+    const Source *source = cursor->source;
+    Lexer lexer = lexer_start(source->text, source->length, cursor->offset);
+    while (lexer.token.kind == TOKEN_NEWLINE)
+        lexer_advance(&lexer);
+    const char *start = source->text + lexer.token.start;
+    if (*start != ':')
+        return repl_run_next(repl, cursor, (Manner){0});
+    LOCAL_TEXT(line);
+    text_append_bytes(&line, start, strcspn(start, "\r\n"));
+    cursor->offset = lexer.token.start + line.length;
+    return command_run(repl, text_string(&line));
+}
+
+static void run_init_file(Repl *repl) {
+    LOCAL_TEXT(path);
+    LOCAL_SOURCE(source);
+    if (!path_of_init_file(&path) || access(path.bytes, F_OK) != 0 ||
+        repl_check(repl, script_load(repl->context, &(Program){PROGRAM_FILE, path.bytes},
+                                     &source)) != STATUS_OK)
+        return;
+    for (Cursor cursor = {.source = source};
+         cursor.offset < source->length && !interrupt_happened();)
+        run_init_line(repl, &cursor);
+}
+
+static Status run_program(Repl *repl, const Program *program) {
+    const Options *options = repl->options;
+    LOCAL_SOURCE(source);
+    LOCAL_STATEMENT(definition);
+    TRY(repl_check(repl, script_load(repl->context, program, &source)));
+    if (program->kind == PROGRAM_DEFINITION)
+        TRY(repl_check(repl, script_sole_statement(repl->context, &repl->session->symbols, source,
+                                                   true, &definition)));
+    const Manner manner = {.bare = true, .timed = options->time, .explained = options->how};
+    Status first = STATUS_OK;
+    for (Cursor cursor = {.source = source};
+         cursor.offset < source->length && !interrupt_happened() &&
+         (first == STATUS_OK || options->keep_going);) {
+        const Status status = repl_run_next(repl, &cursor, manner);
+        first = first == STATUS_OK ? status : first;
+    }
+    return first;
+}
+
+static Status run_command_line(Repl *repl) {
+    const Options *options = repl->options;
+    for (size_t i = 0; i < options->program_count; i++) {
+        if (options->programs[i].kind == PROGRAM_DEFINITION)
+            TRY(run_program(repl, &options->programs[i]));
+    }
+    if (options->modulus || options->digits > 0) {
+        repl->session->digits = (size_t)options->digits;
+        TRY(repl_set_modulus(repl, options->modulus));
+    }
+    Status first = STATUS_OK;
+    for (size_t i = 0; i < options->program_count && (first == STATUS_OK || options->keep_going);
+         i++) {
+        const Status status = options->programs[i].kind == PROGRAM_DEFINITION
+                                  ? STATUS_OK
+                                  : run_program(repl, &options->programs[i]);
+        first = first == STATUS_OK ? status : first;
+    }
+    return first;
+}
+
+int repl_run(Session *session, const Options *options) {
+    const bool on_terminal = isatty(STDIN_FILENO);
+    Repl repl = {
+        .session = session,
+        .context = session->context,
+        .options = options,
+        .worker = {.session = session, .options = options},
+        .manner = {.bare = options->json,
+                   .typed = true,
+                   .timed = options->time,
+                   .explained = options->how},
+    };
+    repl.context->host.warn = report_warning;
+    repl.context->host.read_line = ask;
+    signal(SIGCHLD, SIG_DFL); /* if it was ignored, a worker's ending could not be learnt */
+    if (on_terminal)
+        interrupt_catch();
+    editor_open(command_complete, &repl);
+    if (on_terminal && !options->quiet)
+        output_string(PACKAGE_STRING ": type help for a tour, and quit to leave.\n");
+    run_init_file(&repl);
+    Status first = run_command_line(&repl);
+    while (!repl.finished) {
+        acknowledge_interrupt();
+        const Status status = run_entry(&repl);
+        first = first == STATUS_OK ? status : first;
+    }
+    editor_close();
+    worker_stop(&repl.worker);
+    journal_free(&repl.journal);
+    value_release(repl.last_shown);
+    return on_terminal ? 0 : status_exit_code(first);
+}

@@ -1,0 +1,212 @@
+#include "repl/service.h"
+
+#include "how.h"
+#include "output.h"
+#include "printer.h"
+#include "repl/channel.h"
+#include "repl/display.h"
+#include "report.h"
+#include "script.h"
+#include "ticker.h"
+#include "value/number.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { TABLE_TERMS = 10, APPROXIMATE_DIGITS = 20 };
+
+typedef struct {
+    Session *session;
+    Context *context;
+    const Options *options;
+    int channel;
+    Value source;
+} Service;
+
+static atomic_bool *interrupted;
+
+static void interrupt(int signal_number) {
+    (void)signal_number;
+    *interrupted = true;
+}
+
+void service_set_modulus(Session *session, const char *digits) {
+    LOCAL_MPZ(modulus);
+    value_clear(&session->modulus);
+    if (mpz_set_str(modulus, digits, 10) == 0)
+        session->modulus = value_take_mpz(modulus);
+}
+
+void service_forget(Session *session, const char *name) {
+    session_forget(session, name[0] ? symbol_intern(&session->symbols, name, strlen(name)) : NULL);
+}
+
+/* The time that the user takes does not count towards --timeout. */
+static bool ask(void *state, const char *prompt, Text *line) {
+    Service *service = state;
+    ticker_stop();
+    Message answer;
+    LOCAL_TEXT(payload);
+    if (!channel_send(service->channel, &(Message){MESSAGE_QUESTION, .length = strlen(prompt)},
+                      prompt) ||
+        !channel_receive(service->channel, &answer, &payload))
+        _exit(0);
+    host_start_clock(service->context, service->options);
+    text_append(line, text_string(&payload));
+    return answer.status == STATUS_OK;
+}
+
+/* Runs the statement and leaves `ans` alone. */
+static Status run_aside(Session *session, Statement *statement, Display *display) {
+    const Receiver receiver = display_receiver(display);
+    session->skips_answer = true;
+    const Status status = session_run(session, statement, &receiver);
+    session->skips_answer = false;
+    return status;
+}
+
+static bool lacks_only_n(Session *session, Statement *statement) {
+    const Symbol *name;
+    return statement->kind == STATEMENT_PRINT && !statement_is_generator(statement) &&
+           session_unbound_names(session, statement, &name) == 1 && strcmp(name->name, "n") == 0;
+}
+
+/* A term that is too large to build is approximated, if that can be done. */
+static Status run_approximately(Service *service, Statement *statement, Display *display,
+                                Status refusal) {
+    Session *session = service->session;
+    if ((refusal != STATUS_TOO_LARGE && refusal != STATUS_REFUSED) ||
+        statement->kind != STATEMENT_PRINT || statement_is_generator(statement) ||
+        session->digits > 0 || session->modulus.tag != VALUE_NONE)
+        return refusal;
+    const Failure failure = service->context->failure;
+    session->digits = APPROXIMATE_DIGITS;
+    display->is_approximate = true;
+    const Status status = run_aside(session, statement, display);
+    display->is_approximate = false;
+    session->digits = 0;
+    if (status == STATUS_OK || status == STATUS_STOPPED)
+        return status;
+    service->context->failure = failure;
+    return refusal;
+}
+
+/* A term that fails takes its place in the table, unless every term would fail in that way. */
+static Status tabulate(Service *service, Statement *statement, Display *display) {
+    Session *session = service->session;
+    Symbol *n = symbol_intern(&session->symbols, "n", 1);
+    Status status = STATUS_OK;
+    for (unsigned term = 1; term <= TABLE_TERMS && status == STATUS_OK; term++) {
+        display->term = term;
+        session_bind(session, n, value_word(term));
+        status = run_aside(session, statement, display);
+        status = run_approximately(service, statement, display, status);
+        if (status != STATUS_OK && status != STATUS_USAGE && status != STATUS_STOPPED) {
+            display_failed_term(display);
+            status = STATUS_OK;
+        }
+    }
+    session_bind(session, n, (Value){.tag = VALUE_NONE});
+    return status;
+}
+
+static Status run(Service *service, Statement *statement, Manner manner, bool *took_effect) {
+    Session *session = service->session;
+    SCOPED(printer_free) Printer printer = {.context = service->context, .options = service->options};
+    Display display = {.context = service->context,
+                       .whole = manner.whole,
+                       .colour = output_has_colour(STDOUT_FILENO)};
+    if (!manner.bare && manner.typed && lacks_only_n(session, statement))
+        return tabulate(service, statement, &display);
+    const Receiver receiver = manner.bare ? printer_receiver(&printer) : display_receiver(&display);
+    Status status = session_run(session, statement, &receiver);
+    if (status != STATUS_OK && !manner.bare && !manner.whole) {
+        status = run_approximately(service, statement, &display, status);
+        if (status == STATUS_OK)
+            status = session_record(session, statement);
+    }
+    *took_effect = status == STATUS_OK;
+    return status;
+}
+
+static bool reads_back(Value value) {
+    if (value.tag != VALUE_LIST)
+        return value.tag == VALUE_TRUTH || value_is_rational(value);
+    for (size_t i = 0; i < value_list(value)->count; i++) {
+        if (!reads_back(value_list(value)->items[i]))
+            return false;
+    }
+    return true;
+}
+
+static Status evaluate(Service *service, Statement *statement, Text *text) {
+    LOCAL_VALUE(value);
+    TRY(session_evaluate(service->session, statement, &value));
+    const Value plain = value.tag == VALUE_FORMATTED ? value_plain(value) : value;
+    return reads_back(plain) ? value_print(service->context, plain, PRINT_PLAIN, text) : STATUS_OK;
+}
+
+static Status perform(Service *service, const Message *request, Message *reply, Text *value) {
+    Context *context = service->context;
+    Cursor cursor = {.source = (Source *)service->source.object, .offset = request->offset};
+    LOCAL_STATEMENT(statement);
+    context->host.warn = NULL; /* the REPL has parsed it already */
+    TRY(parse_statement(context, &service->session->symbols, &cursor, &statement));
+    host_connect(context, service->options);
+    service->session->digits = request->digits;
+    if (request->kind == MESSAGE_EVALUATE)
+        return evaluate(service, statement, value);
+    if (request->manner.explained) {
+        how_report_reading(statement);
+        how_start(context);
+    }
+    const Status status = run(service, statement, request->manner, &reply->took_effect);
+    if (request->manner.explained)
+        how_finish(context);
+    return status;
+}
+
+static bool serve(Service *service, const Message *request) {
+    Context *context = service->context;
+    const Stopwatch stopwatch = stopwatch_start();
+    Message reply = {.kind = MESSAGE_DONE};
+    LOCAL_TEXT(value);
+    context->interrupted = false;
+    host_connect(context, service->options);
+    host_start_clock(context, service->options);
+    reply.status = perform(service, request, &reply, &value);
+    ticker_stop();
+    if (reply.status != STATUS_OK && reply.status != STATUS_CHECK_FAILED && !context->interrupted)
+        report_failure(context);
+    if (request->manner.timed && !context->interrupted)
+        report_time(stopwatch);
+    reply.length = value.length;
+    return channel_send(service->channel, &reply, value.bytes);
+}
+
+static void keep_source(Service *service, const Text *payload) {
+    const char *name = text_string(payload);
+    const size_t skipped = strlen(name) + 1;
+    Source *source = source_new(name, name + skipped, payload->length - skipped, 1);
+    value_replace(&service->source, value_object(VALUE_OBJECT, source));
+}
+
+void service_run(Session *session, const Options *options, int channel) {
+    Service service = {session, session->context, options, channel, {.tag = VALUE_NONE}};
+    service.context->host.state = &service;
+    service.context->host.read_line = ask;
+    interrupted = &service.context->interrupted;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
+    LOCAL_TEXT(payload);
+    for (Message message; channel_receive(channel, &message, &payload);) {
+        if (message.kind == MESSAGE_SOURCE)
+            keep_source(&service, &payload);
+        else if (message.kind == MESSAGE_MODULUS)
+            service_set_modulus(session, text_string(&payload));
+        else if (message.kind == MESSAGE_FORGET)
+            service_forget(session, text_string(&payload));
+        else if (service.source.tag == VALUE_NONE || !serve(&service, &message))
+            break;
+    }
+    value_release(service.source);
+}
