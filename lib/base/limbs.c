@@ -30,19 +30,21 @@ uint64_t limbs_sub(Radix radix, uint64_t *a, size_t a_count, const uint64_t *b, 
     return borrow;
 }
 
-uint64_t limbs_scale(Radix radix, uint64_t *out, const uint64_t *a, size_t count, uint64_t factor,
-                     uint64_t carry) {
-    if (radix == RADIX_BINARY) {
-        for (size_t i = 0; i < count; i++)
-            out[i] = limb_split(RADIX_BINARY, (uint128_t)a[i] * factor + carry, &carry);
-        return carry;
-    }
-    /* The divisions do not wait for each other: only a one-bit carry runs along the number. */
-    uint64_t bit = 0;
+uint64_t limbs_scale(Radix radix, uint64_t *out, const uint64_t *a, size_t count, uint64_t factor) {
+    if (count == 0)
+        return 0;
+    if (radix == RADIX_BINARY)
+        return mpn_mul_1((mp_ptr)out, (mp_srcptr)a, (mp_size_t)count, factor);
+    /* Each quotient is short by less than 10^19 / 2^64, so its remainder still fits in a word. They
+     * do not wait for each other: only a one-bit carry runs along the number. */
+    const uint64_t fraction = decimal_fraction(factor);
+    uint64_t carry = 0, bit = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t from_below = carry;
-        const uint64_t limb = limb_split(RADIX_DECIMAL, (uint128_t)a[i] * factor, &carry);
-        out[i] = decimal_limb_add(limb, from_below, &bit);
+        const uint64_t quotient = word_mul_high(a[i], fraction);
+        const uint64_t rest = a[i] * factor - quotient * DECIMAL_BASE;
+        const uint64_t over = -(uint64_t)(rest >= DECIMAL_BASE);
+        out[i] = decimal_limb_add(carry, rest - (over & DECIMAL_BASE), &bit);
+        carry = quotient - over;
     }
     return carry + bit;
 }

@@ -66,6 +66,21 @@ INLINE Lanes times(Lanes a, Lanes w, Field field) {
     return reduce(high, field) + _mm256_fmsub_pd(a, w, high);
 }
 
+/* A factor that is used often keeps its quotient by p, which takes a step off the longest chain. */
+typedef struct {
+    Lanes value, over_p;
+} Factor;
+
+INLINE Factor factor_of(Lanes w, Field field) {
+    return (Factor){w, w * field.reciprocal};
+}
+
+INLINE Lanes times_factor(Lanes a, Factor w, Field field) {
+    const Lanes high = a * w.value;
+    const Lanes quotient = _mm256_fmadd_pd(a, w.over_p, all(ROUNDER)) - all(ROUNDER);
+    return _mm256_fnmadd_pd(quotient, field.p, high) + _mm256_fmsub_pd(a, w.value, high);
+}
+
 static NttCell first_root(const NttPrime *prime) {
     (void)prime;
     NttCell cell;
@@ -112,24 +127,24 @@ static TARGET_AVX2 void add_scaled(const NttPrime *prime, NttCell *sum, const Nt
 }
 
 typedef struct {
-    Lanes node, left, right;
+    Factor node, left, right;
 } Roots;
 
-INLINE Roots roots_of(const uint64_t w[3], const NttPrime *prime) {
-    return (Roots){centred(w[0], &prime->mod), centred(w[1], &prime->mod),
-                   centred(w[2], &prime->mod)};
+INLINE Roots roots_of(Lanes node, Lanes left, Lanes right, Field field) {
+    return (Roots){factor_of(node, field), factor_of(left, field), factor_of(right, field)};
 }
 
-INLINE Roots roots_at(const NttCell *nodes, const NttCell *children, size_t i) {
-    return (Roots){spread(nodes + i), spread(children + 2 * i), spread(children + 2 * i + 1)};
+INLINE Roots centred_roots(const uint64_t w[3], const WordModulus *mod, Field field) {
+    return roots_of(centred(w[0], mod), centred(w[1], mod), centred(w[2], mod), field);
 }
 
 INLINE void forward_butterfly(NttCell *x, size_t stride, Roots w, Field field, bool reducing) {
-    const Lanes x3 = times(get(x + 3 * stride), w.node, field);
-    const Lanes x2 = times(get(x + 2 * stride), w.node, field);
+    const Lanes x3 = times_factor(get(x + 3 * stride), w.node, field);
+    const Lanes x2 = times_factor(get(x + 2 * stride), w.node, field);
     const Lanes x1 = get(x + stride);
     const Lanes x0 = reducing ? reduce(get(x), field) : get(x);
-    const Lanes y1 = times(x1 + x3, w.left, field), y3 = times(x1 - x3, w.right, field);
+    const Lanes y1 = times_factor(x1 + x3, w.left, field),
+                y3 = times_factor(x1 - x3, w.right, field);
     const Lanes y0 = x0 + x2, y2 = x0 - x2;
     put(x, y0 + y1);
     put(x + stride, y0 - y1);
@@ -140,18 +155,19 @@ INLINE void forward_butterfly(NttCell *x, size_t stride, Roots w, Field field, b
 INLINE void inverse_butterfly(NttCell *x, size_t stride, Roots w, Field field) {
     const Lanes x0 = get(x), x1 = get(x + stride);
     const Lanes x2 = get(x + 2 * stride), x3 = get(x + 3 * stride);
-    const Lanes y1 = times(x0 - x1, w.left, field), y3 = times(x2 - x3, w.right, field);
+    const Lanes y1 = times_factor(x0 - x1, w.left, field),
+                y3 = times_factor(x2 - x3, w.right, field);
     const Lanes y0 = x0 + x1, y2 = x2 + x3;
     put(x, reduce(y0 + y2, field));
-    put(x + 2 * stride, times(y0 - y2, w.node, field));
+    put(x + 2 * stride, times_factor(y0 - y2, w.node, field));
     put(x + stride, y1 + y3);
-    put(x + 3 * stride, times(y1 - y3, w.node, field));
+    put(x + 3 * stride, times_factor(y1 - y3, w.node, field));
 }
 
 static TARGET_AVX2 void forward_pass(const NttPrime *prime, NttCell *cells, size_t stride,
                                      size_t count, const uint64_t w[3]) {
     const Field field = field_of(prime);
-    const Roots roots = roots_of(w, prime);
+    const Roots roots = centred_roots(w, &prime->mod, field);
     for (size_t i = 0; i < count; i += 4)
         forward_butterfly(cells + i, stride, roots, field, true);
 }
@@ -159,7 +175,7 @@ static TARGET_AVX2 void forward_pass(const NttPrime *prime, NttCell *cells, size
 static TARGET_AVX2 void inverse_pass(const NttPrime *prime, NttCell *cells, size_t stride,
                                      size_t count, const uint64_t w[3]) {
     const Field field = field_of(prime);
-    const Roots roots = roots_of(w, prime);
+    const Roots roots = centred_roots(w, &prime->mod, field);
     for (size_t i = 0; i < count; i += 4)
         inverse_butterfly(cells + i, stride, roots, field);
 }
@@ -173,7 +189,9 @@ INLINE void leaf_pass(NttCell *cells, size_t size, size_t span, NttLevels level,
     const NttCell *nodes = level[__builtin_ctzl(count)];
     const NttCell *children = level[__builtin_ctzl(count) + 1];
     for (size_t node = 0; node < count; node++, cells += span) {
-        const Roots roots = roots_at(nodes, children, node);
+        const Roots roots = roots_of(spread(nodes + node), spread(children + 2 * node),
+                                     spread(children + 2 * node + 1), field);
+#pragma GCC unroll 4
         for (size_t i = 0; i < span / 4; i += 4) {
             if (forward)
                 forward_butterfly(cells + i, span / 4, roots, field, reducing);

@@ -22,19 +22,66 @@ static void garner_factors(const NttPlan *plan, size_t i, uint64_t *factors) {
     factors[i] = word_mul(unscale, inverse, mod);
 }
 
-/* P(i) has i limbs. The products for the next two places wait in `ahead`, so that no division waits
- * for another; each place gets less than 2^116. */
+/* A limb of some P(i). P(i) has i limbs. */
 typedef struct {
-    uint64_t p1, p2[2], p3[3];
-    uint128_t ahead[2];
-    uint64_t carry, bit;
+    uint64_t limb;
+    uint64_t fraction; /* decimal_fraction of it */
+} Weight;
+
+/* What a place has been given so far, below 2^116. In binary it is exact. In decimal it is kept
+ * modulo 2^64, beside its quotient by the base in fixed point, which saves a long division. */
+typedef struct {
+    uint64_t low, high;
+} Place;
+
+enum { FRACTION_BITS = 12 };
+
+typedef struct {
+    Weight p1, p2[2], p3[3];
+    Place ahead[2];
+    uint64_t carry;
 } Carrier;
 
+static void set_weights(Weight *weights, const uint64_t *limbs, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        weights[i] = (Weight){limbs[i], decimal_fraction(limbs[i] % DECIMAL_BASE)};
+}
+
 static Carrier carrier_new(Radix radix) {
-    Carrier carrier = {.p1 = ntt_fixed_primes[0]};
-    carrier.p2[1] = limbs_scale(radix, carrier.p2, &carrier.p1, 1, ntt_fixed_primes[1], 0);
-    carrier.p3[2] = limbs_scale(radix, carrier.p3, carrier.p2, 2, ntt_fixed_primes[2], 0);
+    Carrier carrier = {0};
+    uint64_t limbs[3] = {ntt_fixed_primes[0]};
+    set_weights(&carrier.p1, limbs, 1);
+    limbs[1] = limbs_scale(radix, limbs, limbs, 1, ntt_fixed_primes[1]);
+    set_weights(carrier.p2, limbs, 2);
+    limbs[2] = limbs_scale(radix, limbs, limbs, 2, ntt_fixed_primes[2]);
+    set_weights(carrier.p3, limbs, 3);
     return carrier;
+}
+
+static inline Place add_product(Radix radix, Place place, uint64_t digit, Weight weight) {
+    if (radix == RADIX_DECIMAL)
+        return (Place){place.low + digit * weight.limb,
+                       place.high + word_mul_high(digit << FRACTION_BITS, weight.fraction)};
+    const uint128_t sum =
+        ((uint128_t)place.high << 64 | place.low) + (uint128_t)digit * weight.limb;
+    return (Place){(uint64_t)sum, (uint64_t)(sum >> 64)};
+}
+
+/* Adds a word below 2^53 and splits off a limb. The estimate of the decimal quotient is short by
+ * less than 1.2 / 2^12 for each of six products, and 2^-10 for the word: it is seldom 1 too low. */
+static inline uint64_t settle(Radix radix, Place place, uint64_t word, uint64_t *carry) {
+    uint64_t limb = place.low + word;
+    if (radix == RADIX_BINARY) {
+        *carry = place.high + (limb < word);
+        return limb;
+    }
+    *carry = place.high >> FRACTION_BITS;
+    limb -= *carry * DECIMAL_BASE;
+    if (__builtin_expect_with_probability(limb >= DECIMAL_BASE, 0, 0.999)) {
+        limb -= DECIMAL_BASE;
+        ++*carry;
+    }
+    return limb;
 }
 
 static inline __attribute__((always_inline)) void carry_strip(Carrier *carrier, Radix radix,
@@ -44,26 +91,22 @@ static inline __attribute__((always_inline)) void carry_strip(Carrier *carrier, 
     Carrier c = *carrier;
     for (size_t i = 0; i < count; i++) {
         const uint64_t d1 = digits[NTT_STRIP + i], d2 = digits[2 * NTT_STRIP + i];
-        uint128_t sum = c.ahead[0] + digits[i] + (uint128_t)d1 * c.p1 + (uint128_t)d2 * c.p2[0];
-        c.ahead[0] = (uint128_t)d2 * c.p2[1];
+        Place here = add_product(radix, add_product(radix, c.ahead[0], d1, c.p1), d2, c.p2[0]);
+        c.ahead[0] = add_product(radix, four_primes ? c.ahead[1] : (Place){0}, d2, c.p2[1]);
         if (four_primes) {
             const uint64_t d3 = digits[3 * NTT_STRIP + i];
-            sum += (uint128_t)d3 * c.p3[0];
-            c.ahead[0] += c.ahead[1] + (uint128_t)d3 * c.p3[1];
-            c.ahead[1] = (uint128_t)d3 * c.p3[2];
+            here = add_product(radix, here, d3, c.p3[0]);
+            c.ahead[0] = add_product(radix, c.ahead[0], d3, c.p3[1]);
+            c.ahead[1] = add_product(radix, (Place){0}, d3, c.p3[2]);
         }
-        if (radix == RADIX_BINARY) {
-            out[i] = limb_split(radix, sum + c.carry, &c.carry);
-        } else {
-            const uint64_t from_below = c.carry;
-            out[i] = decimal_limb_add(limb_split(radix, sum, &c.carry), from_below, &c.bit);
-        }
+        out[i] = settle(radix, here, digits[i] + c.carry, &c.carry);
     }
     *carrier = c;
 }
 
-static void write_limbs(Carrier *carrier, Radix radix, size_t primes, uint64_t *out,
-                        const uint64_t *digits, size_t count) {
+static __attribute__((noinline)) void write_limbs(Carrier *carrier, Radix radix, size_t primes,
+                                                  uint64_t *out, const uint64_t *digits,
+                                                  size_t count) {
     if (radix == RADIX_BINARY && primes == 3)
         carry_strip(carrier, RADIX_BINARY, false, out, digits, count);
     else if (radix == RADIX_BINARY)
@@ -76,9 +119,9 @@ static void write_limbs(Carrier *carrier, Radix radix, size_t primes, uint64_t *
 
 static NttCarry final_carry(const Carrier *carrier, Radix radix, size_t position) {
     NttCarry result = {.position = position};
-    uint64_t carry = carrier->carry + carrier->bit;
-    result.limbs[0] = limb_split(radix, carrier->ahead[0] + carry, &carry);
-    result.limbs[1] = limb_split(radix, carrier->ahead[1] + carry, &result.limbs[2]);
+    uint64_t carry;
+    result.limbs[0] = settle(radix, carrier->ahead[0], carrier->carry, &carry);
+    result.limbs[1] = settle(radix, carrier->ahead[1], carry, &result.limbs[2]);
     return result;
 }
 

@@ -48,8 +48,8 @@ static void decimal_schoolbook(uint64_t *out, const uint64_t *a, size_t a_count,
             top += __builtin_add_overflow(sum, (uint128_t)a[k - j] * b[j], &sum);
         top += __builtin_add_overflow(sum, carry, &sum);
         uint64_t high, low;
-        const uint64_t middle = limb_split(RADIX_DECIMAL, (uint128_t)top << 64 | sum >> 64, &high);
-        out[k] = limb_split(RADIX_DECIMAL, (uint128_t)middle << 64 | (uint64_t)sum, &low);
+        const uint64_t middle = decimal_split((uint128_t)top << 64 | sum >> 64, &high);
+        out[k] = decimal_split((uint128_t)middle << 64 | (uint64_t)sum, &low);
         carry = (uint128_t)high << 64 | low;
     }
     out[a_count + b_count - 1] = (uint64_t)carry;
@@ -72,7 +72,7 @@ void limbs_multiply(Context *context, Radix radix, uint64_t *out, const uint64_t
     else if (radix == RADIX_BINARY)
         mpn_mul((mp_ptr)out, (mp_srcptr)a, (mp_size_t)a_count, (mp_srcptr)b, (mp_size_t)b_count);
     else if (b_count == 1)
-        out[a_count] = limbs_scale(radix, out, a, a_count, b[0], 0);
+        out[a_count] = limbs_scale(radix, out, a, a_count, b[0]);
     else
         decimal_schoolbook(out, a, a_count, b, b_count);
 }
@@ -90,7 +90,7 @@ Natural natural_sum(const Target *target, uint64_t factor, Natural a, int sign, 
     uint64_t *limbs = memory_array(count, sizeof *limbs);
     memset(limbs + a.count, 0, (count - a.count) * sizeof *limbs);
     if (factor != 1)
-        limbs[a.count] = limbs_scale(target->radix, limbs, a.limbs, a.count, factor, 0);
+        limbs[a.count] = limbs_scale(target->radix, limbs, a.limbs, a.count, factor);
     else if (a.count > 0)
         memcpy(limbs, a.limbs, a.count * sizeof *limbs);
     (sign > 0 ? limbs_add : limbs_sub)(target->radix, limbs, count, b.limbs, b.count);

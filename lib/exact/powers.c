@@ -35,7 +35,7 @@ static void pile_flush(Pile *pile, Radix radix) {
         return;
     if (leaf_has_room(pile, radix)) {
         uint64_t *leaf = pile->leaves + (pile->count - 1) * LEAF_LIMBS;
-        const uint64_t carry = limbs_scale(radix, leaf, leaf, pile->filled, pile->pending, 0);
+        const uint64_t carry = limbs_scale(radix, leaf, leaf, pile->filled, pile->pending);
         if (carry)
             leaf[pile->filled++] = carry;
     } else {
