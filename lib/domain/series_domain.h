@@ -29,4 +29,16 @@ typedef Status (*ConstantFunction)(Context *context, Domain *domain, const char 
 Status series_apply(Context *context, Domain *domain, SeriesFunction function, Value argument,
                     ConstantFunction at_constant, Value *out);
 
+/* A function of one variable: `apply` gives a value, usually deferred, for a value of the variable. */
+typedef struct {
+    Value function;
+    ConstantFunction at_constant;
+} Expansion;
+
+/* The coefficient of x^n, and the first `count` of them as a list, as numbers of `domain`. */
+Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion, mpz_srcptr n,
+                          Value *out);
+Status series_list(Context *context, Domain *domain, const Expansion *expansion, size_t count,
+                   Value *out);
+
 #endif

@@ -23,7 +23,7 @@ Status poly_inverse(Context *context, uint64_t *out, size_t count, const uint64_
 Status poly_divide(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
                    const uint64_t *b, size_t b_count, const WordModulus *mod);
 
-/* log a, for a[0] = 1, and exp a, for a[0] = 0. Both divide by 1, 2, ..., count - 1. */
+/* log a, for a[0] = 1, and exp(a - a[0]). Both divide by 1, 2, ..., count - 1. */
 Status poly_log(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
                 const WordModulus *mod);
 Status poly_exp(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,

@@ -1,0 +1,194 @@
+/* Computes the terms of a graph. One pass from the root settles how many terms each node must give;
+ * one from the leaves computes them, and frees each result after its last use. Neither recurses,
+ * since a sum of a million terms is a graph a million deep. */
+#include "domain/series_graph.h"
+
+static bool is_ordered(const GraphOrder *order, const SeriesNode *node) {
+    return node->place < order->count && order->nodes[node->place] == node;
+}
+
+/* The deeper operand goes first, so that few results are held at a time. */
+static SeriesNode *next_operand(const GraphOrder *order, const SeriesNode *node) {
+    const size_t count = node_operand_count(node);
+    SeriesNode *left = count > 0 && !is_ordered(order, node->left) ? node->left : NULL;
+    SeriesNode *right = count > 1 && !is_ordered(order, node->right) ? node->right : NULL;
+    return !left || (right && right->depth > left->depth) ? right : left;
+}
+
+GraphOrder graph_order(SeriesNode *root) {
+    GraphOrder order = {0};
+    size_t capacity = 0, height = 0;
+    LOCAL_ARRAY(SeriesNode *, path, (size_t)root->depth + 1);
+    path[height++] = root;
+    while (height > 0) {
+        SeriesNode *const node = path[height - 1], *const operand = next_operand(&order, node);
+        if (operand) {
+            path[height++] = operand;
+            continue;
+        }
+        height--;
+        order.nodes = memory_reserve(order.nodes, &capacity, order.count + 1, sizeof *order.nodes);
+        node->place = (uint32_t)order.count;
+        order.nodes[order.count++] = node;
+    }
+    return order;
+}
+
+void graph_order_clear(GraphOrder *order) {
+    memory_free(order->nodes);
+}
+
+typedef struct Step Step;
+struct Step {
+    Terms terms; /* from x^low on */
+    size_t need;
+    Step *sum; /* if set, the outermost sum that alone uses this, and takes its terms directly */
+    uint32_t uses;
+    bool is_subtracted; /* from that sum */
+};
+
+typedef struct {
+    Coefficients *ring;
+    GraphOrder order;
+    Step *steps; /* one for each node */
+} Plan;
+
+static void plan_clear(Plan *plan) {
+    for (size_t i = 0; plan->steps && i < plan->order.count; i++)
+        terms_clear(&plan->steps[i].terms);
+    memory_free(plan->steps);
+    graph_order_clear(&plan->order);
+}
+
+static SeriesNode *operand_of(const SeriesNode *node, size_t index) {
+    return index == 0 ? node->left : node->right;
+}
+
+static bool is_sum(const SeriesNode *node) {
+    return node->kind == GRAPH_ADD || node->kind == GRAPH_SUBTRACT;
+}
+
+/* Products, quotients and powers keep the number of terms; the rest keep the last power. */
+static size_t operand_need(const SeriesNode *node, size_t need, const SeriesNode *operand) {
+    if (need > 0 && (node->kind < GRAPH_MULTIPLY || node->kind > GRAPH_POWER)) {
+        const int64_t shifted = (int64_t)need + node->low - operand->low;
+        need = shifted > 0 ? (size_t)shifted : 0;
+    }
+    return need < node_span(operand) ? need : node_span(operand);
+}
+
+static Status settle_needs(Plan *plan, size_t count) {
+    double work = 0;
+    for (size_t i = 0; i < plan->order.count; i++)
+        for (size_t k = 0; k < node_operand_count(plan->order.nodes[i]); k++)
+            plan->steps[operand_of(plan->order.nodes[i], k)->place].uses++;
+    plan->steps[plan->order.count - 1].need = count;
+    for (size_t i = plan->order.count; i--;) {
+        const SeriesNode *node = plan->order.nodes[i];
+        Step *const step = &plan->steps[i];
+        if (step->need > (size_t)1 << 40)
+            return FAIL_WITH_HINT(plan->ring->context, STATUS_REFUSED,
+                                  "only a rational function of modest degree reaches so far",
+                                  "this needs %.3g terms of a series", (double)step->need);
+        work += is_sum(node) ? 1 : (double)step->need;
+        for (size_t k = 0; k < node_operand_count(node); k++) {
+            Step *const operand = &plan->steps[operand_of(node, k)->place];
+            const size_t need = operand_need(node, step->need, operand_of(node, k));
+            operand->need = need > operand->need ? need : operand->need;
+            if (is_sum(node) && operand->uses == 1) {
+                operand->sum = step->sum ? step->sum : step;
+                operand->is_subtracted =
+                    step->is_subtracted != (k == 1 && node->kind == GRAPH_SUBTRACT);
+            }
+        }
+    }
+    return context_afford(plan->ring->context,
+                          (Cost){.seconds = work * (plan->ring->word ? 1e-9 : 2e-8)});
+}
+
+/* Adds a node's terms to a sum's. */
+static Status pour(Plan *plan, const SeriesNode *node, Step *sum, bool is_subtracted) {
+    const Step *step = &plan->steps[node->place];
+    const size_t offset = (size_t)(node->low - plan->order.nodes[sum - plan->steps]->low);
+    const Operation operation = is_subtracted ? SUBTRACT : ADD;
+    if (offset >= sum->need)
+        return STATUS_OK;
+    if (node->kind == GRAPH_MONOMIAL)
+        return terms_add_number(plan->ring, &sum->terms, offset, operation, node->lead);
+    return terms_add(plan->ring, &sum->terms, offset, operation,
+                     terms_slice(step->terms, 0, sum->need - offset));
+}
+
+static Status compute_sum(Plan *plan, const SeriesNode *node, Step *step) {
+    for (size_t k = 0; k < 2; k++)
+        if (!plan->steps[operand_of(node, k)->place].sum)
+            TRY(pour(plan, operand_of(node, k), step->sum ? step->sum : step,
+                     step->is_subtracted != (k == 1 && node->kind == GRAPH_SUBTRACT)));
+    return STATUS_OK;
+}
+
+static Status compute_function(Coefficients *ring, const SeriesNode *node, Terms a, Step *step) {
+    static Status (*const functions[])(Coefficients *, Terms, size_t, Terms *) = {
+        [GRAPH_EXP] = terms_exp, [GRAPH_LOG] = terms_log,   [GRAPH_SIN] = terms_sin,
+        [GRAPH_COS] = terms_cos, [GRAPH_ATAN] = terms_atan,
+    };
+    const size_t offset = (size_t)node->left->low;
+    LOCAL_TERMS(shifted);
+    if (offset > 0 && offset < step->need)
+        TRY(terms_add(ring, &shifted, offset, ADD, terms_slice(a, 0, step->need - offset)));
+    return functions[node->kind](ring, offset > 0 ? shifted : a, step->need, &step->terms);
+}
+
+static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
+    Coefficients *const ring = plan->ring;
+    if (is_sum(node))
+        return compute_sum(plan, node, step);
+    if (node->kind == GRAPH_MONOMIAL)
+        return step->sum ? STATUS_OK : terms_add_number(ring, &step->terms, 0, ADD, node->lead);
+    if (node->kind == GRAPH_REMOTE)
+        return powers_out_of_range(ring->context);
+    const Terms a = plan->steps[node->left->place].terms;
+    switch (node->kind) {
+    case GRAPH_MULTIPLY:
+        return terms_mul(ring, a, plan->steps[node->right->place].terms, step->need, &step->terms);
+    case GRAPH_DIVIDE:
+        return terms_divide(ring, a, plan->steps[node->right->place].terms, step->need,
+                            &step->terms);
+    case GRAPH_POWER:
+        return terms_power(ring, a, node->right->lead, node->lead, step->need, &step->terms);
+    case GRAPH_TRIMMED:
+        return terms_copy(ring, terms_slice(a, (size_t)(node->low - node->left->low), step->need),
+                          &step->terms);
+    default:
+        return compute_function(ring, node, a, step);
+    }
+}
+
+static Status run_step(Plan *plan, const SeriesNode *node, Step *step) {
+    if (step->need > 0)
+        TRY(compute(plan, node, step));
+    if (step->need > 0 && step->sum && !is_sum(node)) {
+        TRY(pour(plan, node, step->sum, step->is_subtracted));
+        terms_clear(&step->terms);
+    }
+    for (size_t k = 0; k < node_operand_count(node); k++) {
+        Step *const operand = &plan->steps[operand_of(node, k)->place];
+        if (--operand->uses == 0)
+            terms_clear(&operand->terms);
+    }
+    return STATUS_OK;
+}
+
+Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *out) {
+    SCOPED(plan_clear) Plan plan = {ring, graph_order(root), NULL};
+    plan.steps = memory_zeroed(plan.order.count, sizeof *plan.steps);
+    TRY(settle_needs(&plan, count < node_span(root) ? count : node_span(root)));
+    for (size_t i = 0; i < plan.order.count; i++) {
+        if (i % 16384 == 16383)
+            TRY(context_progress(ring->context, "power series", (double)i,
+                                 (double)plan.order.count));
+        TRY(run_step(&plan, plan.order.nodes[i], &plan.steps[i]));
+    }
+    terms_replace(out, &plan.steps[plan.order.count - 1].terms);
+    return STATUS_OK;
+}
