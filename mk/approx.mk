@@ -5,6 +5,7 @@ library_sources += \
     lib/approx/factorials.c lib/approx/factorials.h lib/approx/gamma.c \
     lib/approx/interval.c lib/approx/interval.h \
     lib/approx/mpfr_scope.c lib/approx/mpfr_scope.h \
+    lib/approx/prime_factorial.c lib/approx/prime_factorial.h \
     lib/approx/scaled.c lib/approx/scaled.h \
     lib/approx/significand.c lib/approx/significand.h \
     lib/approx/splitting.c lib/approx/splitting.h \

@@ -40,6 +40,26 @@ static void apply_increasing(Interval *out, MpfrFunction function, const Interva
     apply_to_end(&out->high, function, &x->high, MPFR_RNDU);
 }
 
+/* Across a narrow x the slope bounds the high end, which saves the second evaluation. With width w
+ * under 1, exp rises by under 2w times its value; log and log2 rise by under 2w/x. */
+static void apply_growth(Interval *out, MpfrFunction function, const Interval *x) {
+    const bool is_exponential = function == mpfr_exp;
+    MPFR_DECL_INIT(rise, 32);
+    mpfr_sub(rise, x->high.mantissa, x->low.mantissa, MPFR_RNDU);
+    if (!is_exponential)
+        mpfr_div(rise, rise, x->low.mantissa, MPFR_RNDU);
+    if (!is_plain(x) || !mpfr_regular_p(rise) || mpfr_get_exp(rise) > -16) {
+        apply_increasing(out, function, x);
+        return;
+    }
+    bracket_low(out, function(out->low.mantissa, x->low.mantissa, MPFR_RNDD) != 0);
+    mpfr_mul_2ui(rise, rise, 1, MPFR_RNDU);
+    if (is_exponential)
+        mpfr_mul(rise, rise, out->high.mantissa, MPFR_RNDU);
+    mpfr_add(out->high.mantissa, out->high.mantissa, rise, MPFR_RNDU);
+    scaled_adopt_mantissa(&out->high, MPFR_RNDU);
+}
+
 static bool is_nonnegative(const Interval *x) {
     return !interval_is_unknown(x) && scaled_sign(&x->low) >= 0;
 }
@@ -96,7 +116,7 @@ void interval_exp2(Interval *out, const Interval *x) {
 void interval_exp(Interval *out, const Interval *x) {
     const double size = interval_log2_estimate(x);
     if (size < 27) {
-        apply_increasing(out, mpfr_exp, x);
+        apply_growth(out, mpfr_exp, x);
         return;
     }
     LOCAL_INTERVAL(binary, interval_precision(out) + guard_bits(size, interval_precision(x)) + 8);
@@ -115,7 +135,7 @@ static void log2_end(Scaled *out, const Scaled *x, mpfr_rnd_t rounding) {
 /* For x >= 0: the logarithm of 0 is minus infinity. */
 static void log2_of_nonnegative(Interval *out, const Interval *x) {
     if (is_plain(x)) {
-        apply_increasing(out, mpfr_log2, x);
+        apply_growth(out, mpfr_log2, x);
         return;
     }
     log2_end(&out->low, &x->low, MPFR_RNDD);
@@ -131,7 +151,7 @@ void interval_log2(Interval *out, const Interval *x) {
 
 void interval_log(Interval *out, const Interval *x) {
     if (interval_is_positive(x) && is_plain(x)) {
-        apply_increasing(out, mpfr_log, x);
+        apply_growth(out, mpfr_log, x);
         return;
     }
     LOCAL_INTERVAL(factor, interval_precision(out));

@@ -2,12 +2,13 @@
  * product or a convergent series is taken where it is cheaper than Stirling's. */
 #include "approx/factorials.h"
 
+#include "approx/prime_factorial.h"
 #include "approx/splitting.h"
 #include "approx/stirling.h"
 
 #include <math.h>
 
-enum { GUARD_BITS = 32 };
+enum { GUARD_BITS = 32, EXACT_FACTORIAL_BITS = 1 << 18 };
 
 static double length_of(mpz_srcptr number) {
     return (double)mpz_sizeinbase(number, 2);
@@ -68,23 +69,14 @@ static Status multiply_by_steps(Context *context, Interval *out, const Steps *st
 
 Status interval_factorial_z(Context *context, Interval *out, mpz_srcptr n) {
     const mpfr_prec_t precision = interval_precision(out);
-    if (mpz_fits_uint_p(n) && mpz_get_d(n) * length_of(n) < 32 * (double)precision) {
-        TRY(context_afford(context,
-                           (Cost){.bytes = 32 * (double)precision,
-                                  .seconds = multiplication_seconds(64 * (double)precision)}));
+    if (length_of(n) < 64 && mpz_get_d(n) * length_of(n) < fmin(64 * (double)precision, EXACT_FACTORIAL_BITS)) {
         LOCAL_MPZ(exact);
         mpz_fac_ui(exact, mpz_get_ui(n));
         interval_set_z(out, exact);
         return STATUS_OK;
     }
-    LOCAL_MPQ(one);
-    mpq_set_ui(one, 1, 1);
-    const Steps steps = rising_steps(one, n);
-    if (steps_seconds(&steps, precision) < asymptotic_seconds(length_of(n), precision)) {
-        NOTE_METHOD(context, "a rounded product");
-        interval_set_si(out, 1);
-        return multiply_by_steps(context, out, &steps);
-    }
+    if (length_of(n) < 64 && factorial_by_primes_seconds(mpz_get_d(n), precision) < asymptotic_seconds(length_of(n), precision))
+        return factorial_by_primes(context, out, mpz_get_ui(n));
     LOCAL_INTERVAL(argument, argument_precision(out, length_of(n)));
     interval_set_z(argument, n);
     return interval_factorial(context, out, argument);

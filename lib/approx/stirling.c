@@ -41,7 +41,7 @@ static double horner_seconds(unsigned long count, mpfr_prec_t bits) {
 
 double stirling_seconds(double log2_x, mpfr_prec_t bits) {
     const unsigned long count = terms_needed(log2_x, bits);
-    return bernoulli_descend_seconds((double)count) + horner_seconds(count, bits);
+    return bernoulli_descend_seconds((double)count) + horner_seconds(count, bits) / 8;
 }
 
 typedef struct {

@@ -6,6 +6,7 @@
 
 /* The least x at which the tails are used for this many bits after the point. */
 long stirling_threshold(mpfr_prec_t bits);
+/* For an x with few bits. */
 double stirling_seconds(double log2_x, mpfr_prec_t bits);
 
 /* For x past the threshold, to about `bits` after the point:
