@@ -52,11 +52,14 @@ static void apply_growth(Interval *out, MpfrFunction function, const Interval *x
         apply_increasing(out, function, x);
         return;
     }
-    bracket_low(out, function(out->low.mantissa, x->low.mantissa, MPFR_RNDD) != 0);
+    function(out->low.mantissa, x->low.mantissa, MPFR_RNDD);
+    mpfr_set(out->high.mantissa, out->low.mantissa, MPFR_RNDU);
+    mpfr_nextabove(out->high.mantissa);
     mpfr_mul_2ui(rise, rise, 1, MPFR_RNDU);
     if (is_exponential)
         mpfr_mul(rise, rise, out->high.mantissa, MPFR_RNDU);
     mpfr_add(out->high.mantissa, out->high.mantissa, rise, MPFR_RNDU);
+    scaled_adopt_mantissa(&out->low, MPFR_RNDD);
     scaled_adopt_mantissa(&out->high, MPFR_RNDU);
 }
 

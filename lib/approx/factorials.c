@@ -69,13 +69,15 @@ static Status multiply_by_steps(Context *context, Interval *out, const Steps *st
 
 Status interval_factorial_z(Context *context, Interval *out, mpz_srcptr n) {
     const mpfr_prec_t precision = interval_precision(out);
-    if (length_of(n) < 64 && mpz_get_d(n) * length_of(n) < fmin(64 * (double)precision, EXACT_FACTORIAL_BITS)) {
+    if (length_of(n) < 64 &&
+        mpz_get_d(n) * length_of(n) < fmin(64 * (double)precision, EXACT_FACTORIAL_BITS)) {
         LOCAL_MPZ(exact);
         mpz_fac_ui(exact, mpz_get_ui(n));
         interval_set_z(out, exact);
         return STATUS_OK;
     }
-    if (length_of(n) < 64 && factorial_by_primes_seconds(mpz_get_d(n), precision) < asymptotic_seconds(length_of(n), precision))
+    if (length_of(n) < 64 && factorial_by_primes_seconds(mpz_get_d(n), precision) <
+                                 asymptotic_seconds(length_of(n), precision))
         return factorial_by_primes(context, out, mpz_get_ui(n));
     LOCAL_INTERVAL(argument, argument_precision(out, length_of(n)));
     interval_set_z(argument, n);

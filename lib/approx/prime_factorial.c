@@ -9,7 +9,8 @@
 
 double factorial_by_primes_seconds(double n, mpfr_prec_t precision) {
     const double bits = (double)precision;
-    return 2e-5 + sieve_seconds(0, n) + (log2(n + 2) + 4 * n / bits) * 3 * multiplication_seconds(bits);
+    return 2e-5 + sieve_seconds(0, n) +
+           (log2(n + 2) + 4 * n / bits) * 3 * multiplication_seconds(bits);
 }
 
 static uint64_t exponent_in_factorial(uint64_t prime, uint64_t n) {
@@ -19,7 +20,8 @@ static uint64_t exponent_in_factorial(uint64_t prime, uint64_t n) {
     return exponent;
 }
 
-static Status multiply_in(Context *context, Interval *product, const uint64_t *primes, size_t count) {
+static Status multiply_in(Context *context, Interval *product, const uint64_t *primes,
+                          size_t count) {
     LOCAL_MPZ(exact);
     TRY(product_of_words(context, exact, primes, count));
     interval_mul_z(product, product, exact);
@@ -30,8 +32,9 @@ Status factorial_by_primes(Context *context, Interval *out, uint64_t n) {
     NOTE_METHOD(context, "a rounded product of prime powers");
     const unsigned length = word_bit_length(n);
     const mpfr_prec_t precision = interval_precision(out) + length + 32;
-    TRY(context_afford(context, (Cost){.bytes = 4 * (double)precision,
-                                       .seconds = factorial_by_primes_seconds((double)n, precision)}));
+    TRY(context_afford(context,
+                       (Cost){.bytes = 4 * (double)precision,
+                              .seconds = factorial_by_primes_seconds((double)n, precision)}));
     const size_t capacity = (size_t)precision / (length + 1) + 1;
     LOCAL_ARRAY(uint64_t, primes, capacity);
     LOCAL_INTERVAL(product, precision);
@@ -48,7 +51,8 @@ Status factorial_by_primes(Context *context, Interval *out, uint64_t n) {
             if (count < capacity)
                 continue;
             if (precision > 1 << 16 || ++runs % 64 == 0)
-                TRY(context_progress(context, "factorial", (double)(p + (n >> bit)), 2 * (double)n));
+                TRY(context_progress(context, "factorial", (double)(p + (n >> bit)),
+                                     2 * (double)n));
             TRY(multiply_in(context, product, primes, count));
             count = 0;
         }
