@@ -131,7 +131,7 @@ static bool load_library(uint64_t x, Library *library) {
 #define QUOTED(number) #number
 #define FILE_NAME(major) "libprimecount.so." QUOTED(major)
     static const char name[] = FILE_NAME(PRIMECOUNT_VERSION_MAJOR);
-    return x > 20000000000 && x <= INT64_MAX &&
+    return x > 50000000000 && x <= INT64_MAX &&
            optional_function(name, "primecount_pi", &library->count) &&
            optional_function(name, "primecount_set_num_threads", &library->set_threads);
 #else
@@ -141,7 +141,7 @@ static bool load_library(uint64_t x, Library *library) {
 }
 
 static double library_seconds(uint64_t x) {
-    return 6e-11 * pow((double)x, 2.0 / 3);
+    return 1.5e-10 * pow((double)x, 2.0 / 3);
 }
 
 double prime_count_seconds(uint64_t x) {

@@ -11,7 +11,9 @@ enum {
     FIRST_BLOCK = 1 << 11,
     USUAL_BLOCK = 1 << 18, /* fits the second-level cache */
     LARGEST_BLOCK = 1 << 25,
-    CHUNK = 1 << 15, /* fits the first-level cache */
+    PIECE = 2 * USUAL_BLOCK,
+    MEDIUM_LIMIT = 1 << 19, /* primes up to this cross a long block piece by piece */
+    CHUNK = 1 << 15,        /* fits the first-level cache */
     DENSE_LIMIT = 1 << 13,
     DENSE_COUNT = 1028, /* the primes below DENSE_LIMIT */
     PATTERN = 7 * 11 * 13 * 17,
@@ -29,16 +31,54 @@ static inline uint8_t mask_without(uint64_t number) {
     return (uint8_t) ~(1U << SPOKE[number % 30]);
 }
 
-/* Crosses out the multiples of p from its square on, with a check at each. */
-static void cross_sparse(uint8_t *bytes, size_t size, uint64_t start, uint64_t p) {
-    static const uint8_t gaps[8] = {6, 4, 2, 4, 2, 4, 6, 2};
+/* The multiples of a prime that lie on the wheel, from its square on. */
+typedef struct {
+    uint64_t offset; /* from the start of the block */
+    uint32_t prime;
+    uint8_t spoke;
+} Multiple;
+
+static inline Multiple first_multiple(uint64_t start, uint64_t p) {
     const uint64_t least = start <= p * p ? p : (start - 1) / p + 1;
-    unsigned spoke = SPOKE[least % 30];
+    const uint8_t spoke = SPOKE[least % 30];
     /* The product may wrap round, but the difference is right. */
-    uint64_t offset = p * (least - least % 30 + sieve_wheel[spoke]) - start;
-    for (; offset < 30 * size; spoke = (spoke + 1) % 8) {
-        bytes[offset / 30] &= mask_without(offset);
-        offset += p * gaps[spoke];
+    return (Multiple){p * (least - least % 30 + sieve_wheel[spoke]) - start, (uint32_t)p, spoke};
+}
+
+static inline Multiple cross_multiple(uint8_t *bytes, Multiple multiple) {
+    static const uint64_t gaps[8] = {6, 4, 2, 4, 2, 4, 6, 2};
+    bytes[multiple.offset / 30] &= mask_without(multiple.offset);
+    return (Multiple){multiple.offset + multiple.prime * gaps[multiple.spoke], multiple.prime,
+                      (uint8_t)((multiple.spoke + 1) % 8)};
+}
+
+static void cross_sparse(uint8_t *bytes, size_t size, uint64_t start, uint64_t p) {
+    for (Multiple multiple = first_multiple(start, p); multiple.offset < 30 * size;)
+        multiple = cross_multiple(bytes, multiple);
+}
+
+/* Large primes hit seldom and at random. A queue of those that still hit takes the place of a
+ * branch for each, which lets their cache misses overlap. */
+static void cross_large(const Sieve *sieve, uint64_t limit) {
+    enum { QUEUE = 512 };
+    const uint64_t start = 30 * sieve->first_byte, width = 30 * sieve->size;
+    uint8_t *bytes = sieve->bytes;
+    Multiple queue[QUEUE];
+    size_t count = 0;
+    LOCAL_SIEVE(primes, MEDIUM_LIMIT + 1, limit);
+    for (uint64_t p = sieve_next(&primes); p || count;) {
+        for (; p && count < QUEUE; p = sieve_next(&primes)) {
+            const Multiple first = queue[count] = first_multiple(start, p);
+            count += first.offset < width;
+            __builtin_prefetch(bytes + (first.offset < width ? first.offset / 30 : 0));
+        }
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            const Multiple next = queue[kept] = cross_multiple(bytes, queue[i]);
+            kept += next.offset < width;
+            __builtin_prefetch(bytes + (next.offset < width ? next.offset / 30 : 0));
+        }
+        count = kept;
     }
 }
 
@@ -113,8 +153,16 @@ static void cross_block(Sieve *sieve, uint64_t limit) {
         for (size_t i = 0; i < count; i++)
             turns[i] = cross_dense(turns[i], end, dense[i]);
     }
-    for (; p; p = sieve_next(&primes))
-        cross_sparse(sieve->bytes, sieve->size, 30 * sieve->first_byte, p);
+    if (!p)
+        return;
+    for (size_t done = 0; done < sieve->size; done += PIECE) {
+        const size_t size = sieve->size - done < PIECE ? sieve->size - done : PIECE;
+        LOCAL_SIEVE(medium, p, limit < MEDIUM_LIMIT ? limit : MEDIUM_LIMIT);
+        for (uint64_t q; (q = sieve_next(&medium));)
+            cross_sparse(sieve->bytes + done, size, 30 * (sieve->first_byte + done), q);
+    }
+    if (limit > MEDIUM_LIMIT)
+        cross_large(sieve, limit);
 }
 
 /* Clears what lies outside the range, up to a whole word past the end. */
@@ -138,7 +186,9 @@ static size_t next_block_size(const Sieve *sieve) {
                            : ideal < LARGEST_BLOCK ? ideal
                                                    : LARGEST_BLOCK;
     const size_t grown = sieve->size ? 8 * sieve->size : FIRST_BLOCK;
-    const size_t size = grown < largest ? grown : largest;
+    /* A block that goes through millions of primes may as well be as long as it can. */
+    const bool is_dear = largest > USUAL_BLOCK && TEST_COST * grown > 8 * ideal;
+    const size_t size = sieve->is_read_whole || is_dear || grown > largest ? largest : grown;
     const size_t left = sieve->high / 30 - sieve->first_byte + 1;
     return size < left ? size : left;
 }
@@ -209,6 +259,7 @@ uint64_t sieve_advance(Sieve *sieve) {
 
 uint64_t sieve_count(uint64_t low, uint64_t high) {
     LOCAL_SIEVE(sieve, low, high);
+    sieve.is_read_whole = true;
     uint64_t count = 0;
     while (sieve_next(&sieve)) {
         count++;
@@ -234,7 +285,7 @@ void sieve_bitmap(uint64_t *out, size_t first, size_t count) {
 double sieve_seconds(double low, double high) {
     const double width = fmax(high - low, 0), root = sqrt(fmax(high, 0));
     const double blocks = 1 + width / (30.0 * LARGEST_BLOCK);
-    return fmin(30e-9 * width, (high < 1e12 ? 0.3e-9 : 1e-9) * width + 0.7e-9 * root * blocks);
+    return fmin(30e-9 * width, (high < 1e12 ? 0.3e-9 : 1e-9) * width + 1e-9 * root * blocks);
 }
 
 /* Rosser and Schoenfeld, 1962. */

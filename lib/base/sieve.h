@@ -20,6 +20,7 @@ typedef struct {
     size_t capacity;
     uint64_t first_byte; /* the block starts at 30 times this */
     size_t size, read;   /* bytes in the block, and those already taken */
+    bool is_read_whole;  /* so that blocks need not start small */
     bool is_partial;     /* what survives in this block must still be tested */
     uint64_t bits, base; /* the survivors left of the 240 numbers from `base` */
 } Sieve;

@@ -19,7 +19,8 @@ static Status rounded_argument(const Call *call, size_t index, Rounding rounding
         return STATUS_OK;
     }
     if (bound.tag != VALUE_DEFERRED && !value_is_rational(value_plain(bound)))
-        return CALL_FAIL(call, STATUS_UNDEFINED, "the bound must be a number, but is %s", value_noun(bound));
+        return CALL_FAIL(call, STATUS_UNDEFINED, "the bound must be a number, but is %s",
+                         value_noun(bound));
     Domain exact = domain_exact();
     return round_in(call->context, bound, rounding, &exact, out);
 }
@@ -90,7 +91,8 @@ const Builtin builtin_nextprime = {.signature = "z", .exact = nextprime_exact};
 
 static Status prevprime_exact(const Call *call, Value *out) {
     if (value_compare_rationals(call->arguments[0], value_word(2)) <= 0)
-        return CALL_FAIL(call, STATUS_UNDEFINED, "there is no prime below %s", BRIEF(call->arguments[0]));
+        return CALL_FAIL(call, STATUS_UNDEFINED, "there is no prime below %s",
+                         BRIEF(call->arguments[0]));
     LOCAL_MPZ(prime);
     TRY(primes_previous(call->context, prime, ARGUMENT_MPZ(call, 0)));
     *out = value_take_mpz(prime);
@@ -163,7 +165,7 @@ static Status primepi_exact(const Call *call, Value *out) {
  * x may be any real number below 2^64. OEIS A000720.
  *
  * A large x goes to the primecount library where that is installed, whose time grows as x^(2/3) and
- * which reaches 10^16 in seconds. Without it the time grows as x^(3/4), and seconds reach 10^14. A
+ * which reaches 10^15 in seconds. Without it the time grows as x^(3/4), and seconds reach 10^14. A
  * loop shares a table up to 10^9, and beyond that sieves on from its previous answer.
  *
  * > primepi(1e10)
@@ -222,7 +224,8 @@ static Status primorial_any(const Call *call, Value *out) {
     TRY(word_bound(call, &x));
     if (call->domain->key.kind == DOMAIN_EXACT || (double)x / M_LN2 <= call->domain->kept_bits)
         return build_primorial(context, x, out);
-    TRY(context_afford(context, (Cost){.seconds = call->domain->key.kind == DOMAIN_EAGER ? 0 : 2e-9 * (double)x}));
+    TRY(context_afford(
+        context, (Cost){.seconds = call->domain->key.kind == DOMAIN_EAGER ? 0 : 2e-9 * (double)x}));
     LOCAL_VALUE(primes);
     LOCAL_VALUE(bound);
     bound = value_unsigned(x);
@@ -233,7 +236,7 @@ static Status primorial_any(const Call *call, Value *out) {
 static Status primorial_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
     LOCAL_VALUE(x);
     TRY(rounded_argument(call, 0, ROUND_FLOOR, &x));
-    if (value_to_double(x) < 1e6)
+    if (value_to_double(x) < (modulus->is_word ? 1e6 : 1e10))
         return STATUS_UNABLE;
     TRY(modulus_split(call->context, modulus));
     for (size_t i = 0; i < modulus->part_count; i++) {
