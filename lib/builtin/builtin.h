@@ -27,9 +27,11 @@ typedef Status (*Hook)(const Call *call, Value *out);
  *   z  an integer      n  an integer >= 0      p  an integer >= 1      q  a rational
  *   Z, N, P, Q  the same, or deferred if it is too large to build at once. Z, N and P are then
  *      already proved to be such integers. A hook that cannot use one returns STATUS_UNABLE.
- *   x  a real: a rational, or a number of the domain when that domain's own hook is called
+ *   x  a real. `exact` gets a rational; `approx` and `series` that or a number of their domain; any
+ *      other hook a rational or a deferred value
  *   X  any value, deferred if it is huge or irrational, as may be the items of a list
- *   v  any exact value                 t  a text                f  a function, given by name
+ *   v  any exact value                 t  a text                f  a function given by name,
+ *      or else any exact value
  *   l  a list of exact values; another sequence is listed first
  *   s  a sequence, which may be a generator that is good for one call only; items may be deferred
  *   S  the same, but the items may also be numbers of the domain

@@ -49,11 +49,9 @@ Bounds bounds_of_number(Value number) {
 }
 
 static double end_to_double(const Scaled *end, mpfr_rnd_t rounding) {
-    const long limit = 1L << 40;
-    const long exponent = mpz_cmpabs_ui(end->exponent, limit) < 0 ? mpz_get_si(end->exponent) : mpz_sgn(end->exponent) * limit;
-    long shift = 0;
-    const double fraction = mpfr_get_d_2exp(&shift, end->mantissa, rounding);
-    return scalbln(fraction, isfinite(fraction) ? exponent + shift : 0);
+    if (scaled_is_plain(end))
+        return mpfr_get_d(end->mantissa, rounding);
+    return mpz_sgn(end->scale) < 0 ? 0 : copysign(INFINITY, scaled_sign(end));
 }
 
 Value bounded_integer(const Interval *enclosure) {

@@ -69,3 +69,39 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
     *order = 1;
     return STATUS_OK;
 }
+
+Status value_is_true(Context *context, Value value, bool *is_true) {
+    int order = 0;
+    if (!is_real(value_plain(value)))
+        return FAIL(context, STATUS_UNDEFINED, "expected a condition, but got %s", value_noun(value));
+    TRY(compare_values(context, value_plain(value), value_word(0), true, &order));
+    *is_true = order != 0;
+    return STATUS_OK;
+}
+
+typedef struct {
+    Context *context;
+    Value wanted;
+} Search;
+
+static Status stop_at_equal(void *state, Value item) {
+    const Search *search = state;
+    int order = 0;
+    TRY(compare_values(search->context, search->wanted, item, true, &order));
+    return order == 0 ? STATUS_DONE : STATUS_OK;
+}
+
+Status sequence_contains(Context *context, Value sequence, Value wanted, bool *found) {
+    const SequenceType *type = sequence.object->type->sequence;
+    if (type->contains) {
+        LOCAL_VALUE(exact);
+        const Status status = value_exact(context, wanted, &exact);
+        if (status == STATUS_IRRATIONAL)
+            return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "compare it instead, as in 1 <= x <= 9", "`in` needs an exact value here, but got a real number");
+        TRY(status);
+        return type->contains(context, sequence.object, exact, found);
+    }
+    const Status status = sequence_walk(context, sequence, NULL, stop_at_equal, &(Search){context, wanted});
+    *found = status == STATUS_DONE;
+    return *found ? STATUS_OK : status;
+}

@@ -7,4 +7,8 @@
  * or positive. With `equality_only` its sign means nothing, and unlike things are just unequal. */
 Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order);
 
+/* Whether a truth value is true, or a number is not zero. */
+Status value_is_true(Context *context, Value value, bool *is_true);
+Status sequence_contains(Context *context, Value sequence, Value wanted, bool *found);
+
 #endif

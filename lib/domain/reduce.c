@@ -1,14 +1,19 @@
 #include "domain/reduce.h"
 
 #include "domain/padic_domain.h"
+#include "domain/rational.h"
 #include "domain/residue.h"
-#include "domain/rounding.h"
 #include "value/list.h"
 #include "value/print.h"
 
 static Status read_residue(Context *context, void *domain, Value number, Value *out) {
     if (number.tag == VALUE_RESIDUE) {
         *out = value_unsigned(number.residue);
+        return STATUS_OK;
+    }
+    const DomainKey *key = &((const Domain *)domain)->key;
+    if (number.tag == VALUE_WORD && key->second == 0 && key->first <= INT64_MAX) {
+        *out = value_word(word_remainder(number.word, (int64_t)key->first));
         return STATUS_OK;
     }
     LOCAL_MPZ(residue);
@@ -100,7 +105,7 @@ static Status reduce_in_parts(Context *context, Value value, Value modulus, Valu
 static Status reduce_without_building(Context *context, Value value, Value modulus, Value *out) {
     if (modulus.tag == VALUE_WORD && modulus.word == 1)
         return padic_reduce(context, value, AS_MPZ(value_word(2)), 0, out);
-    SCOPED(residue_domain_clear) ResidueDomain domain = residue_domain(context, AS_MPZ(modulus), 0);
+    SCOPED(residue_domain_clear) ResidueDomain domain = modulus.tag == VALUE_WORD ? residue_domain_of_word(context, (uint64_t)modulus.word, 0) : residue_domain(context, AS_MPZ(modulus), 0);
     Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, out);
     if (status == STATUS_OK && (domain.word.m || domain.modulus))
         NOTE_METHOD(context, "residues modulo %s", BRIEF(modulus));
@@ -128,13 +133,17 @@ static Status read_exact(Context *context, void *state, Value number, Value *out
     return STATUS_OK;
 }
 
-Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
-    Status status = reduce_without_building(context, value, modulus, out);
-    if (status_gives_way(status)) {
+Status require_modulus(Context *context, Value modulus) {
+    if (value_is_integer(modulus) && value_sign(modulus) > 0)
+        return STATUS_OK;
+    return FAIL(context, STATUS_UNDEFINED, "the modulus must be a positive integer, but is %s", BRIEF(modulus));
+}
+
+/* After the other routes have failed with the status `first`. */
+__attribute__((noinline)) static Status reduce_by_building(Context *context, Value value, Value modulus, Status first, Value *out) {
         const Failure reason = context->failure;
-        const Status first = status;
         Domain exact = domain_exact();
-        status = map_numbers(context, value, &exact, read_exact, &modulus, out);
+        const Status status = map_numbers(context, value, &exact, read_exact, &modulus, out);
         if (status == STATUS_OK)
             NOTE_METHOD(context, "the exact value, reduced");
         if (!status_gives_way(status))
@@ -144,8 +153,11 @@ Status try_reduce_value(Context *context, Value value, Value modulus, Value *out
         if (first == STATUS_TOO_LARGE)
             context_hint(context, "`mod` knows no shorter way to this part, so it has to be built");
         return STATUS_REFUSED;
-    }
-    return status;
+}
+
+Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
+    const Status status = reduce_without_building(context, value, modulus, out);
+    return status_gives_way(status) ? reduce_by_building(context, value, modulus, status, out) : status;
 }
 
 Status reduce_value(Context *context, Value value, Value modulus, Value *out) {

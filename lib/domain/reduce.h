@@ -5,6 +5,8 @@
 
 #include "domain/domain.h"
 
+/* Fails unless the plain rational is a positive integer. */
+Status require_modulus(Context *context, Value modulus);
 /* `value mod m`, for a positive integer m. Maps over lists. */
 Status reduce_value(Context *context, Value value, Value modulus, Value *out);
 /* The same, but a denominator with no inverse is STATUS_NOT_UNIT, and a real STATUS_IRRATIONAL. */

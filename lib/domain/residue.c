@@ -32,8 +32,7 @@ ResidueDomain residue_domain(Context *context, mpz_srcptr m, unsigned flags) {
     return domain;
 }
 
-ResidueDomain residue_domain_copy(Context *context, const Domain *domain) {
-    const unsigned flags = domain->key.second & RESIDUES_OF_INTEGERS;
+ResidueDomain residue_domain_copy(Context *context, const Domain *domain, unsigned flags) {
     if (is_multiword(domain))
         return residue_domain(context, ((const ResidueDomain *)domain)->modulus->m, flags);
     return residue_domain_of_word(context, domain->key.first, flags);

@@ -29,8 +29,8 @@ static inline ResidueDomain residue_domain_of_word(const Context *context, uint6
 }
 
 ResidueDomain residue_domain(Context *context, mpz_srcptr m, unsigned flags);
-/* The same domain, for use with another thread's context. */
-ResidueDomain residue_domain_copy(Context *context, const Domain *domain);
+/* For the same modulus. The context may be another thread's. */
+ResidueDomain residue_domain_copy(Context *context, const Domain *domain, unsigned flags);
 
 static inline void residue_domain_clear(ResidueDomain *domain) {
     if (domain->modulus)

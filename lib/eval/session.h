@@ -26,7 +26,12 @@ typedef struct {
     size_t digits;     /* to which results are rounded, or 0 */
     Value fields;      /* the list behind $0, or VALUE_NONE; owned */
     bool skips_answer; /* nothing will mention `ans`, so it need not be bound */
+
+    /* The rest is private. */
     struct Scope *scope;
+    Symbol *answer;
+    Value last_source;
+    bool functions_use_fields;
 } Session;
 
 Session *session_new(void);

@@ -114,3 +114,10 @@ Value list_pair(Value first, Value second) {
     list_push(pair, second);
     return pair;
 }
+
+Value list_of(const Value *values, size_t count) {
+    const Value list = list_new(count);
+    for (size_t i = 0; i < count; i++)
+        list_push(list, value_retain(values[i]));
+    return list;
+}

@@ -20,6 +20,8 @@ Status list_afford(Context *context, double count);
 void list_push(Value list, Value item);
 /* The same, within the limits on memory and nesting. The item is released on failure. */
 Status list_append(Context *context, Value list, Value item);
+/* Retains the values. */
+Value list_of(const Value *values, size_t count);
 /* Takes over both. */
 Value list_pair(Value first, Value second);
 
@@ -57,6 +59,8 @@ Status sequence_length(Context *context, Value sequence, mpz_ptr length);
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out);
 /* Fails if the sequence has no end. */
 Status sequence_require_end(Context *context, Value sequence);
+/* Refuses a length that is known and past the memory limit. `length`, or NULL, gets it, or 0. */
+Status sequence_afford_list(Context *context, Value sequence, size_t *length);
 /* Refuses one that is endless or too long. */
 Status sequence_to_list(Context *context, Value sequence, Value *out);
 /* The same, but always a new list, whose items may be numbers of the domain. */

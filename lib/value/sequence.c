@@ -90,15 +90,21 @@ static Status collect_item(void *state, Value item) {
     return list_append(collector->context, collector->list, value_retain(item));
 }
 
-Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out) {
+Status sequence_afford_list(Context *context, Value sequence, size_t *length) {
     TRY(sequence_require_end(context, sequence));
-    LOCAL_MPZ(length);
-    if (type_of(sequence)->length) {
-        TRY(sequence_length(context, sequence, length));
-        TRY(list_afford(context, mpz_fits_ulong_p(length) ? mpz_get_d(length) : 0x1p64));
-    }
+    LOCAL_MPZ(count);
+    if (type_of(sequence)->length)
+        TRY(sequence_length(context, sequence, count));
+    if (length)
+        *length = mpz_get_ui(count);
+    return list_afford(context, mpz_sizeinbase(count, 2) < 1000 ? mpz_get_d(count) : 1e300);
+}
+
+Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out) {
+    size_t length = 0;
+    TRY(sequence_afford_list(context, sequence, &length));
     LOCAL_VALUE(list);
-    list = list_new(mpz_get_ui(length));
+    list = list_new(length);
     TRY(sequence_walk(context, sequence, domain, collect_item, &(Collector){context, list}));
     *out = value_take(&list);
     return STATUS_OK;

@@ -16,16 +16,18 @@ void value_reap(Value value, Reaper *reaper) {
     reaper->pending = value.object;
 }
 
-void object_destroy(Object *object) {
-    Reaper reaper = {NULL};
-    while (object) {
+void reaper_finish(Reaper *reaper) {
+    for (Object *object; (object = reaper->pending);) {
+        reaper->pending = object->next_pending;
         if (object->type->clear)
-            object->type->clear(object, &reaper);
+            object->type->clear(object, reaper);
         memory_free(object);
-        object = reaper.pending;
-        if (object)
-            reaper.pending = object->next_pending;
     }
+}
+
+void object_destroy(Object *object) {
+    object->next_pending = NULL;
+    reaper_finish(&(Reaper){object});
 }
 
 const char *value_noun(Value value) {

@@ -121,6 +121,8 @@ static inline void value_release(Value value) {
 
 /* value_release, for use inside ObjectType.clear. */
 void value_reap(Value value, Reaper *reaper);
+/* Frees all that has been collected. */
+void reaper_finish(Reaper *reaper);
 
 /* Releases what the variable holds, and takes over `value`. */
 static inline void value_replace(Value *variable, Value value) {

@@ -1,0 +1,97 @@
+#include "builtin/dispatch.h"
+
+#include <math.h>
+
+void call_name_failure(const Call *call) {
+    context_describe(call->context, "%s: %s", call->name, call->context->failure.message);
+}
+
+Status call_word(const Call *call, size_t index, int64_t *word) {
+    const Value argument = call->arguments[index];
+    if (argument.tag != VALUE_WORD)
+        return CALL_FAIL(call, STATUS_TOO_LARGE, "an argument is too large for the known methods: it is %s", BRIEF(argument));
+    *word = argument.word;
+    return STATUS_OK;
+}
+
+double call_double(const Call *call, size_t index) {
+    const Value argument = call->arguments[index];
+    return value_is_rational(argument) ? value_to_double(argument) : INFINITY;
+}
+
+bool call_has_deferred(const Call *call) {
+    for (size_t i = 0; i < call->count; i++)
+        if (call->arguments[i].tag == VALUE_DEFERRED)
+            return true;
+    return false;
+}
+
+static Status conform(Invocation *invocation, Value *arguments) {
+    const Call *call = &invocation->call;
+    for (size_t i = 0; i < call->count; i++) {
+        TRY(conform_argument(invocation, i, &arguments[i]));
+        invocation->has_deferred |= arguments[i].tag == VALUE_DEFERRED;
+    }
+    const Builtin *builtin = invocation->entry->builtin;
+    return builtin->check ? builtin->check(call) : STATUS_OK;
+}
+
+static Status invoke_on(Invocation *invocation, Value *arguments, size_t count, Value *out) {
+    invocation->call.arguments = arguments;
+    invocation->call.count = count;
+    TRY(conform(invocation, arguments));
+    return run_hooks(invocation, out);
+}
+
+static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out) {
+    Context *context = invocation->call.context;
+    const size_t fixed = invocation->call.count - 1;
+    LOCAL_VALUE(items);
+    LOCAL_VALUE(spread);
+    TRY(sequence_to_list(context, arguments[fixed], &items));
+    spread = list_of(arguments, fixed);
+    for (size_t i = 0; i < value_list(items)->count; i++)
+        list_push(spread, value_retain(value_list(items)->items[i]));
+    return invoke_on(invocation, value_list(spread)->items, value_list(spread)->count, out);
+}
+
+Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
+    const Signature *signature = &invocation->signature;
+    const size_t count = invocation->call.count;
+    bool is_sequence = false;
+    if (signature->repeats && count == signature->count)
+        TRY(reveal_sequence(invocation, &arguments[count - 1], &is_sequence));
+    if (signature->gathers && !is_sequence) {
+        LOCAL_VALUE(gathered);
+        gathered = list_of(arguments, count);
+        return invoke_on(invocation, &gathered, 1, out);
+    }
+    if (is_sequence && !signature->gathers)
+        return invoke_spread(invocation, arguments, out);
+    return invoke_on(invocation, arguments, count, out);
+}
+
+Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text) {
+    const Builtin *builtin = invocation->entry->builtin;
+    Context *context = invocation->call.context;
+    if (!builtin->decimal || !builtin->bits || invocation->signature.repeats || call_has_deferred(&invocation->call))
+        return STATUS_UNABLE;
+    TRY(conform(invocation, arguments));
+    const double bits = invocation->has_deferred ? 0 : builtin->bits(&invocation->call);
+    if (!(bits > context->thresholds.eager_bits))
+        return STATUS_UNABLE;
+    TRY(context_afford(context, (Cost){.bits = bits}));
+    return builtin->decimal(&invocation->call, text);
+}
+
+Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments, size_t count, Value *out) {
+    const Entry *entry = registry_find(name);
+    if (!entry)
+        return FAIL(context, STATUS_USAGE, "unknown function %s", name);
+    Invocation invocation = {{context, domain, name, NULL, count}, entry, signature_read(entry->builtin->signature), false};
+    if (!signature_admits(&invocation.signature, count))
+        return wrong_argument_count(context, entry, name, count);
+    LOCAL_VALUE(copies);
+    copies = list_of(arguments, count);
+    return builtin_invoke(&invocation, value_list(copies)->items, out);
+}

@@ -1,0 +1,10 @@
+/* Built-in functions that are written in combi's own language. */
+#ifndef COMBI_EVAL_FORMULA_H
+#define COMBI_EVAL_FORMULA_H
+
+#include "eval/machine.h"
+
+Status formula_run(const Call *call, const Entry *entry, Value *out);
+void formulas_free(Machine *machine);
+
+#endif
