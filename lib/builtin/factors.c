@@ -1,5 +1,6 @@
 /* A number's factors, and the questions that they answer. */
 #include "base/factor.h"
+#include "base/word.h"
 #include "builtin/factor_argument.h"
 #include "domain/rational.h"
 #include "value/order.h"
