@@ -18,3 +18,5 @@ library_sources += \
 
 unit_sources += \
     tests/unit/modular_factorial_test.c tests/unit/modulus_test.c tests/unit/range_test.c
+
+include mk/bench.mk

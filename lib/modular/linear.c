@@ -64,10 +64,10 @@ void linear_product(const Context *context, const Modulus *modulus, mpz_ptr out,
 
 double linear_seconds(const Context *context, const Modulus *modulus, double term_bits) {
     if (modulus->is_word && context->avx2 && modulus->word.m >> 63 == 0)
-        return modulus->word.m >> 31 ? 1.8e-10 : 6e-11;
+        return modulus->word.m >> 31 ? 1.8e-10 : 8e-11;
     if (modulus->is_word)
-        return 4e-10;
+        return 5.5e-10;
     const size_t size = mpz_size(modulus->m);
     const double share = fmin(1, term_bits / 64 / (double)size);
-    return (term_bits < 64 ? 1e-9 : 1e-8) + 1.5 * share * modulus_mul_seconds(modulus);
+    return (term_bits < 64 ? 3e-9 : 1e-8) + 1.5 * share * modulus_mul_seconds(modulus);
 }

@@ -14,7 +14,7 @@
 enum { REACH = EXTRAPOLATION_REACH, MAX_BLOCK_LENGTH = 1 << 21, WORD_START_DEGREE = 64 };
 
 /* Measured: all the doublings up to a degree, with its tables, cost as much as so many passes. */
-static const double DOUBLING_PASSES = 2.5;
+static const double DOUBLING_PASSES = 3;
 static const double MEMORY_WORTH_USING = 512 << 20;
 static const double SECONDS_WORTH_A_THREAD = 3e-4;
 
@@ -52,9 +52,9 @@ Cost shifting_cost(const Context *context, const Modulus *modulus, uint64_t bloc
 
 uint64_t shifting_block_length(const Context *context, const Modulus *modulus, double count) {
     const double most_bytes = fmin(MEMORY_WORTH_USING, context->limits.bytes / 2);
-    /* The sum of the two costs is least near sqrt(count / 7.5), and flat around there. */
+    /* The sum of the two costs is least near sqrt(count / 8), and flat around there. */
     uint64_t length = MIN_BLOCK_LENGTH;
-    while (length < MAX_BLOCK_LENGTH && 15 * (double)length * (double)length < count)
+    while (length < MAX_BLOCK_LENGTH && 16 * (double)length * (double)length < count)
         length *= 2;
     while (length > MIN_BLOCK_LENGTH &&
            shifting_cost(context, modulus, length, count).bytes > most_bytes)

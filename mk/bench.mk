@@ -1,0 +1,11 @@
+# `make bench` times combi beside its peers. BENCH_FLAGS picks workloads by name, or takes --list or
+# --markdown. FLINT_PREFIX names a FLINT that pkg-config does not find.
+EXTRA_DIST += \
+    tests/bench/bench.py tests/bench/measure.c tests/bench/runner.py tests/bench/workloads.py \
+    tests/bench/peers/binomials.gp tests/bench/peers/binomials.py tests/bench/peers/flint.c \
+    tests/bench/peers/gmp.c tests/bench/peers/octal.c tests/bench/peers/pascal.py \
+    tests/bench/peers/winning.c
+
+.PHONY: bench
+bench: combi$(EXEEXT)
+	@CC='$(CC)' python3 -B $(srcdir)/tests/bench/bench.py --combi combi$(EXEEXT) $(BENCH_FLAGS)
