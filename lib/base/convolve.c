@@ -75,6 +75,15 @@ static size_t block_count(const Request *request, size_t length) {
     return (request->count + step - 1) / step;
 }
 
+/* A last round of blocks that leaves threads idle takes as long as a full one. */
+static double block_steps(const Request *request, size_t length) {
+    const size_t threads = request->context->busy_threads ? 1 : request->context->threads;
+    size_t blocks = block_count(request, length);
+    if (blocks > threads && request->count >= SHARED_BLOCKS_FROM)
+        blocks = (blocks + threads - 1) / threads * threads;
+    return (double)(2 * blocks + 1) * ntt_steps(length);
+}
+
 static void by_blocks(const Request *request, size_t length) {
     NttPlan plan;
     ntt_plan_init(&plan, request->context, request->ring, length, request->b_count);
@@ -103,7 +112,7 @@ static void by_transforms(const Request *request) {
     double least = 3 * ntt_steps(length);
     size_t best_block = 0;
     for (size_t block = ntt_length(request->b_count + MIN_BLOCK, 1); block < length; block *= 2) {
-        const double steps = (double)(2 * block_count(request, block) + 1) * ntt_steps(block);
+        const double steps = block_steps(request, block);
         if (steps < least) {
             least = steps;
             best_block = block;
