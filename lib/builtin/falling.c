@@ -122,8 +122,7 @@ static double natural_bits(unsigned shape, double rest, double k) {
 static double fraction_bits(unsigned shape, mpq_srcptr x, double k) {
     const double denominator = (double)mpz_sizeinbase(mpq_denref(x), 2);
     const double excess = (double)mpz_sizeinbase(mpq_numref(x), 2) - denominator + 1;
-    const double magnitude =
-        excess > 900 ? k * excess : natural_bits(shape, fabs(mpq_get_d(x)), k);
+    const double magnitude = excess > 900 ? k * excess : natural_bits(shape, fabs(mpq_get_d(x)), k);
     const double scale = denominator > 900 ? denominator : log2(mpz_get_d(mpq_denref(x)));
     return magnitude + k * scale * (shape & SHAPE_DIVIDED ? 4 : 2);
 }
@@ -239,32 +238,22 @@ static Status reduce_top(const void *state, mpz_srcptr m, mpz_ptr residue) {
     return STATUS_OK;
 }
 
-/* Passes a top with no residue on to the p-adic route, naming the factor to blame if it can. */
+/* Names the factor to blame for a fraction with no residue, so that only it goes the p-adic way. */
 static Status check_denominator(const Call *call, const Modulus *modulus, Value top) {
-    if (value_is_integer(top) || call->domain->key.kind != DOMAIN_RESIDUE)
+    if (top.tag != VALUE_FRACTION || call->domain->key.kind != DOMAIN_RESIDUE)
         return STATUS_OK;
-    const bool integers_only = domain_admits_only_integers(call->domain);
-    if (is_deferred(top)) {
-        Bounds bounds;
-        bool is_integer = true;
-        if (integers_only)
-            TRY(decide_integer(call->context, top, &bounds, &is_integer));
-        return is_integer ? STATUS_OK : residue_not_unit(call->context, call->domain, NULL);
-    }
-    mpz_srcptr denominator = mpq_denref(AS_MPQ(top));
     LOCAL_MPZ(shared);
-    mpz_gcd(shared, denominator, modulus->m);
-    if (integers_only || mpz_cmp_ui(shared, 1) != 0)
-        return residue_not_unit(call->context, call->domain, denominator);
-    return STATUS_OK;
+    mpz_gcd(shared, mpq_denref(AS_MPQ(top)), modulus->m);
+    return mpz_cmp_ui(shared, 1) == 0 ? STATUS_OK
+                                      : residue_not_unit(call->context, call->domain, shared);
 }
 
 Status shaped_mod(const Call *call, unsigned shape, Modulus *modulus, mpz_ptr residue) {
     Context *context = call->context;
     uint64_t x, k;
     if (is_plain(call, shape, &x, &k))
-        return (shape & SHAPE_DIVIDED ? binomial_mod : falling_mod)(context, modulus, WORD_AS_MPZ(x),
-                                                                    WORD_AS_MPZ(k), residue);
+        return (shape & SHAPE_DIVIDED ? binomial_mod : falling_mod)(
+            context, modulus, WORD_AS_MPZ(x), WORD_AS_MPZ(k), residue);
     LOCAL_PRODUCT(product);
     TRY(read_product(call, shape, &product));
     if (product.is_zero) {

@@ -135,7 +135,8 @@ static Status in_prime_power(Context *context, Modulus *power, const Binomial *b
     return STATUS_OK;
 }
 
-static Status in_any_modulus(Context *context, Modulus *modulus, const void *state, mpz_ptr residue);
+static Status in_any_modulus(Context *context, Modulus *modulus, const void *state,
+                             mpz_ptr residue);
 
 static Status in_smooth_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     return crt_over_prime_powers(context, part, in_any_modulus, state, residue);
@@ -197,8 +198,8 @@ Status binomial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcptr
         mpz_add(top, top, k);
     }
     mpz_sub(rest, top, k);
-    TRY(in_any_modulus(context, modulus, &(Binomial){.n = top, .k = mpz_cmp(k, rest) < 0 ? k : rest},
-                       residue));
+    TRY(in_any_modulus(context, modulus,
+                       &(Binomial){.n = top, .k = mpz_cmp(k, rest) < 0 ? k : rest}, residue));
     if (mpz_sgn(n) < 0 && mpz_odd_p(k) && mpz_sgn(residue) != 0)
         mpz_sub(residue, modulus->m, residue);
     return STATUS_OK;

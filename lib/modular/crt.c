@@ -34,7 +34,8 @@ static Status over_word_parts(Context *context, Modulus *modulus, PartKernel ker
     uint64_t sum = 0;
     for (size_t i = 0; i < modulus->part_count; i++) {
         TRY(kernel(context, modulus->parts[i], state, residue));
-        sum = word_add(sum, word_mul(mpz_get_ui(residue), basis[i], &modulus->word), &modulus->word);
+        sum =
+            word_add(sum, word_mul(mpz_get_ui(residue), basis[i], &modulus->word), &modulus->word);
     }
     mpz_set_ui(residue, sum);
     return STATUS_OK;

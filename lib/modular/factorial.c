@@ -20,7 +20,8 @@ typedef struct {
     const void *state;
 } Multiple;
 
-static Status multiple_in_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
+static Status multiple_in_part(Context *context, Modulus *part, const void *state,
+                               mpz_ptr residue) {
     const Multiple *multiple = state;
     if (!divides_factorial(part, multiple->k))
         return multiple->kernel(context, part, multiple->state, residue);
@@ -51,7 +52,8 @@ static Status falling_in_part(Context *context, Modulus *part, const void *state
     return range_product(context, part, residue, falling->k, residue);
 }
 
-Status falling_mod(Context *context, Modulus *modulus, mpz_srcptr x, mpz_srcptr k, mpz_ptr residue) {
+Status falling_mod(Context *context, Modulus *modulus, mpz_srcptr x, mpz_srcptr k,
+                   mpz_ptr residue) {
     if (mpz_sgn(x) >= 0 && mpz_cmp(x, k) < 0) {
         mpz_set_ui(residue, 0);
         return STATUS_OK;
@@ -148,8 +150,8 @@ uint64_t padic_digit_count(const Modulus *power, mpz_srcptr n) {
 }
 
 static Status raise_prime(Context *context, const Modulus *power, mpz_ptr out, uint64_t exponent) {
-    TRY(context_afford(
-        context, (Cost){.bits = (double)exponent * (double)mpz_sizeinbase(power->prime, 2)}));
+    TRY(context_afford(context,
+                       (Cost){.bits = (double)exponent * (double)mpz_sizeinbase(power->prime, 2)}));
     mpz_pow_ui(out, power->prime, exponent);
     return STATUS_OK;
 }

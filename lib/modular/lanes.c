@@ -149,8 +149,8 @@ static uint64_t odd_product(const Context *context, const WordModulus *mod, uint
     Differences differences;
     start_lanes(&differences, mod, first, lanes);
     const uint64_t steps = count / (DEGREE * lanes), done = steps * DEGREE * lanes;
-    return word_mul(kernel(&differences, steps, mod), short_product(mod, first + done, count - done),
-                    mod);
+    return word_mul(kernel(&differences, steps, mod),
+                    short_product(mod, first + done, count - done), mod);
 }
 
 uint64_t linear_product_word(const Context *context, const WordModulus *mod, uint64_t first,

@@ -72,7 +72,8 @@ static void scale_by_factorial(const Context *context, const WordModulus *mod,
     const uint64_t index = (n + milestones->stride / 2) / milestones->stride;
     const uint64_t mark = index * milestones->stride;
     if (mark <= n)
-        *numerator = word_mul(*numerator, linear_product_word(context, mod, mark + 1, n - mark), mod);
+        *numerator =
+            word_mul(*numerator, linear_product_word(context, mod, mark + 1, n - mark), mod);
     else
         *denominator =
             word_mul(*denominator, linear_product_word(context, mod, n + 1, mark - n), mod);

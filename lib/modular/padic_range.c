@@ -253,8 +253,9 @@ Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr h
                                       : NULL;
     if (table) {
         NOTE_METHOD(context, "a table of factorials");
-        mpz_set_ui(out, word_mul(table_unit(power, table->factorials, mpz_get_ui(high)),
-                                 table_unit(power, table->inverses, mpz_get_ui(low)), &power->word));
+        mpz_set_ui(out,
+                   word_mul(table_unit(power, table->factorials, mpz_get_ui(high)),
+                            table_unit(power, table->inverses, mpz_get_ui(low)), &power->word));
         return STATUS_OK;
     }
     SCOPED(unit_clear) Unit unit = {.negated = false};

@@ -37,8 +37,8 @@ static double least_seconds(const Context *context, const Modulus *modulus, doub
 }
 
 double range_product_seconds(const Context *context, const Modulus *modulus, double count) {
-    return 2e-8 + least_seconds(context, modulus, count,
-                                count * linear_seconds(context, modulus, 32));
+    return 2e-8 +
+           least_seconds(context, modulus, count, count * linear_seconds(context, modulus, 32));
 }
 
 typedef struct {
@@ -281,7 +281,9 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
             return STATUS_OK;
         }
         if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {
-            const Status status = milestone_product(context, modulus, first, last, range_product_seconds(context, modulus, (double)count), out);
+            const Status status =
+                milestone_product(context, modulus, first, last,
+                                  range_product_seconds(context, modulus, (double)count), out);
             if (status != STATUS_UNABLE)
                 return status;
         }

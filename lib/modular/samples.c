@@ -110,7 +110,8 @@ static void fill_tables(Extrapolator *extrapolator, const Arithmetic *arithmetic
         multiply(arithmetic, inverses + (j - 1) * size, inverses + j * size, down);
         subtract(arithmetic, down, down, one);
     }
-    samples_multiply(arithmetic, extrapolator->reciprocals, factorials, 1, inverses + size, 1, last);
+    samples_multiply(arithmetic, extrapolator->reciprocals, factorials, 1, inverses + size, 1,
+                     last);
 }
 
 static mp_limb_t *new_residues(const Arithmetic *arithmetic, size_t count) {
@@ -177,7 +178,8 @@ void extrapolator_set_degree(Extrapolator *extrapolator, const Arithmetic *arith
     LOCAL_ARRAY(mp_limb_t, signs, 2 * size);
     signs[0] = 1;
     subtract(arithmetic, signs + size, signs + size, signs);
-    samples_multiply(arithmetic, weights, inverses, 1, inverses + degree * size, -1, degree / 2 + 1);
+    samples_multiply(arithmetic, weights, inverses, 1, inverses + degree * size, -1,
+                     degree / 2 + 1);
     for (size_t i = 0; i <= degree / 2; i++) {
         multiply(arithmetic, weights + i * size, weights + i * size, signs + i % 2 * size);
         for (size_t limb = 0; limb < size; limb++)

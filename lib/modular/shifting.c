@@ -182,7 +182,8 @@ Status shifting_product(Context *context, const Modulus *modulus, mpz_srcptr fir
         if ((unreported += pass_blocks * forward->arithmetic.size) < 1 << 16)
             continue;
         unreported = 0;
-        TRY(context_progress(context, "sample shifting", total - (double)forward->remaining, total));
+        TRY(context_progress(context, "sample shifting", total - (double)forward->remaining,
+                             total));
     }
     if (behind > 0)
         samples_fold(&forward->arithmetic, forward->product, job.walks[1].product, 1);

@@ -69,7 +69,8 @@ static size_t grown_size(const FactorialTable *table, uint64_t n, uint64_t most)
     return size < most ? size : most;
 }
 
-Status factorial_table(Context *context, Modulus *modulus, uint64_t n, const FactorialTable **table) {
+Status factorial_table(Context *context, Modulus *modulus, uint64_t n,
+                       const FactorialTable **table) {
     if (!modulus->is_word || modulus->word.m == 1)
         return STATUS_UNABLE;
     TRY(modulus_split(context, modulus));

@@ -14,7 +14,8 @@ typedef struct {
 
 /* A table that reaches n. Fails with STATUS_UNABLE unless the modulus is a word above 1 and all its
  * prime factors exceed n. */
-Status factorial_table(Context *context, Modulus *modulus, uint64_t n, const FactorialTable **table);
+Status factorial_table(Context *context, Modulus *modulus, uint64_t n,
+                       const FactorialTable **table);
 
 /* For a prime power p^e that is a word, the table goes on past p, leaving out the multiples of p.
  * This gives one that reaches n, which must be below p^e, or NULL while that does not pay: the

@@ -25,7 +25,8 @@ Cost unit_series_fit_cost(const Modulus *power, size_t count);
 double unit_series_sum_seconds(const Modulus *power, size_t count);
 
 /* Gives u(j), from 0 to p^e - 1. It is called for rising j, from 0. */
-typedef Status (*UnitSampler)(Context *context, Modulus *power, void *state, size_t j, mpz_ptr unit);
+typedef Status (*UnitSampler)(Context *context, Modulus *power, void *state, size_t j,
+                              mpz_ptr unit);
 /* With `mirrored`, the sampler gives u(count/2 + j) for the upper half of an even count, and the
  * lower half is its mirror image. */
 Status unit_series_fit(Context *context, Modulus *power, UnitSeries *series, size_t count,

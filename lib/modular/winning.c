@@ -78,7 +78,8 @@ static Status in_part(Context *context, Modulus *part, const void *piles, mpz_pt
     return crt_apart_from(context, part, WORD_AS_MPZ(2), in_twos, in_odd_part, piles, residue);
 }
 
-Status winning_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcptr k, mpz_ptr residue) {
+Status winning_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcptr k,
+                   mpz_ptr residue) {
     if (!winning_is_zero(n, k))
         return factorial_multiple_mod(context, modulus, k, in_part, &(Piles){n, k}, residue);
     mpz_set_ui(residue, 0);

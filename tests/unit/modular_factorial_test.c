@@ -7,10 +7,11 @@
 static const struct {
     uint64_t prime, exponent;
 } POWERS[] = {
-    {2, 1},  {2, 2},  {2, 3},  {2, 4},  {2, 9},   {2, 31},  {2, 63},  {2, 64},   {2, 67},
-    {2, 200}, {3, 1},  {3, 2},  {3, 3},  {3, 9},   {3, 28},  {3, 41},  {5, 2},    {5, 3},
-    {5, 4},  {5, 5},  {5, 26}, {7, 1},  {7, 5},   {7, 6},   {7, 7},   {11, 9},   {101, 1},
-    {101, 2}, {101, 3}, {101, 4}, {101, 5}, {101, 12}, {1009, 2}, {1009, 7}, {4294967311, 2},
+    {2, 1},   {2, 2},   {2, 3},   {2, 4},    {2, 9},    {2, 31},   {2, 63},
+    {2, 64},  {2, 67},  {2, 200}, {3, 1},    {3, 2},    {3, 3},    {3, 9},
+    {3, 28},  {3, 41},  {5, 2},   {5, 3},    {5, 4},    {5, 5},    {5, 26},
+    {7, 1},   {7, 5},   {7, 6},   {7, 7},    {11, 9},   {101, 1},  {101, 2},
+    {101, 3}, {101, 4}, {101, 5}, {101, 12}, {1009, 2}, {1009, 7}, {4294967311, 2},
 };
 enum { POWER_COUNT = sizeof POWERS / sizeof POWERS[0] };
 
@@ -140,21 +141,28 @@ Test(modular_factorial, padic_values_match_exact_ones) {
         mpq_canonicalize(x);
         result.precision = e;
         exact_falling(exact, x, k);
-        cr_assert_eq(expect_padic(falling_padic(context, power, x, count, &result), power, &result, exact), e);
+        cr_assert_eq(
+            expect_padic(falling_padic(context, power, x, count, &result), power, &result, exact),
+            e);
         divide_by_factorial(exact, k);
-        cr_assert_eq(expect_padic(binomial_padic(context, power, x, count, &result), power, &result, exact), e);
+        cr_assert_eq(
+            expect_padic(binomial_padic(context, power, x, count, &result), power, &result, exact),
+            e);
 
         LOCAL_PADIC(rough);
         cr_assert_eq(binomial_padic(context, power, x, count, &rough), STATUS_OK);
-        cr_assert(result.is_zero ? rough.is_zero
-                                 : rough.precision && mpz_cmp(rough.valuation, result.valuation) == 0);
+        cr_assert(result.is_zero
+                      ? rough.is_zero
+                      : rough.precision && mpz_cmp(rough.valuation, result.valuation) == 0);
         if (!mpz_divisible_p(mpq_denref(x), power->prime))
             expect_padic(
                 binomial_padic_of(context, power, (Reducible){reduce_fraction, x}, count, &result),
                 power, &result, exact);
         mpq_set_ui(exact, 1, 1);
         mpz_2fac_ui(mpq_numref(exact), k);
-        cr_assert_eq(expect_padic(double_factorial_padic(context, power, count, &result), power, &result, exact), e);
+        cr_assert_eq(expect_padic(double_factorial_padic(context, power, count, &result), power,
+                                  &result, exact),
+                     e);
     }
 }
 
@@ -182,7 +190,8 @@ Test(modular_factorial, long_ranges_match_a_running_product) {
                 continue;
             range_valuation(power, low, high, found);
             cr_assert_eq(mpz_cmp(found, product.valuation), 0);
-            expect_residue(range_unit(context, power, low, high, found), power, found, product.unit);
+            expect_residue(range_unit(context, power, low, high, found), power, found,
+                           product.unit);
         }
     }
 }

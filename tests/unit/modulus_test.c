@@ -108,8 +108,12 @@ Test(padic, arithmetic_follows_exact_fractions) {
             padic_from_rational(power, &y, operand);
             const uint64_t operation = random_below(&seed, 5);
             if (operation < 3) {
-                (operation == 0 ? padic_add : operation == 1 ? padic_sub : padic_mul)(power, &x, &x, &y);
-                (operation == 0 ? mpq_add : operation == 1 ? mpq_sub : mpq_mul)(exact, exact, operand);
+                (operation == 0   ? padic_add
+                 : operation == 1 ? padic_sub
+                                  : padic_mul)(power, &x, &x, &y);
+                (operation == 0   ? mpq_add
+                 : operation == 1 ? mpq_sub
+                                  : mpq_mul)(exact, exact, operand);
             } else if (operation == 3) {
                 const Status expected = x.is_zero     ? STATUS_UNDEFINED
                                         : x.precision ? STATUS_OK

@@ -7,8 +7,14 @@
 
 /* The primes on either side of 2^31, 2^32 and 2^63, the last below 2^64, and an NTT prime. */
 static const uint64_t PRIMES[] = {
-    2147483647,           2147483659,           4294967291,            4294967311,
-    9223372036854775783U, 9223372036854775837U, 18446744073709551557U, 998244353,
+    2147483647,
+    2147483659,
+    4294967291,
+    4294967311,
+    9223372036854775783U,
+    9223372036854775837U,
+    18446744073709551557U,
+    998244353,
 };
 enum { PRIME_COUNT = sizeof PRIMES / sizeof PRIMES[0] };
 
@@ -83,13 +89,13 @@ Test(range, shifting_gives_every_block) {
         const uint64_t first = round % 5 ? random_below(&seed, m) : m - length * count / 2;
         LOCAL_ARRAY(uint64_t, blocks, count);
         LOCAL_MPZ(product);
-        cr_assert_eq(shifting_product(context, modulus, WORD_AS_MPZ(first), length, count, product,
-                                      blocks),
-                     STATUS_OK);
+        cr_assert_eq(
+            shifting_product(context, modulus, WORD_AS_MPZ(first), length, count, product, blocks),
+            STATUS_OK);
         uint64_t expected = 1;
         for (uint64_t i = 0; i < count; i++) {
-            cr_assert_eq(blocks[i], naive_word((uint64_t)((first + (uint128_t)i * length) % m),
-                                               length, m));
+            cr_assert_eq(blocks[i],
+                         naive_word((uint64_t)((first + (uint128_t)i * length) % m), length, m));
             expected = word_mul(expected, blocks[i], &modulus->word);
         }
         cr_assert_eq(mpz_cmp_ui(product, expected), 0);
@@ -119,8 +125,12 @@ Test(range, two_walks_agree_with_one) {
 }
 
 Test(range, every_length_for_word_moduli) {
-    const uint64_t composites[] = {1, 1000003ULL * 1000033, 1000003ULL * 1000003 * 1000003,
-                                   3 * 4096 * 2147483647ULL, 1ULL << 63, UINT64_MAX};
+    const uint64_t composites[] = {1,
+                                   1000003ULL * 1000033,
+                                   1000003ULL * 1000003 * 1000003,
+                                   3 * 4096 * 2147483647ULL,
+                                   1ULL << 63,
+                                   UINT64_MAX};
     uint64_t seed = 3;
     for (size_t round = 0; round < test_rounds(168); round++) {
         LOCAL_CONTEXT(context);
@@ -214,14 +224,16 @@ Test(range, milestones_match_lanes) {
         LOCAL_MODULUS(prime, modulus_acquire_power(context, WORD_AS_MPZ(primes[i]), 1));
         size_t answered = 0;
         for (uint64_t round = 0; round < 60; round++) {
-            const uint64_t reach = primes[i] < 300000 * (round + 1) ? primes[i] : 300000 * round + 900;
+            const uint64_t reach =
+                primes[i] < 300000 * (round + 1) ? primes[i] : 300000 * round + 900;
             const uint64_t last = round % 7 ? 600 + random_below(&seed, reach - 600) : reach - 1;
             const uint64_t first = round % 3 ? 1 + random_below(&seed, last - 300) : 1;
             uint64_t product;
             if (milestone_product(context, prime, first, last, 1, &product) != STATUS_OK)
                 continue;
             answered++;
-            cr_assert_eq(product, linear_product_word(context, &prime->word, first, last - first + 1));
+            cr_assert_eq(product,
+                         linear_product_word(context, &prime->word, first, last - first + 1));
         }
         cr_assert_gt(answered, 50);
     }
