@@ -10,6 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
     /* A thread draws on the shared count in batches, so that most calls touch nothing shared. */
     BATCH = 64 << 10,
@@ -92,12 +96,24 @@ static void release(void *block, size_t size) {
 }
 
 void allocator_install(void) {
+#ifdef __GLIBC__
+    /* Huge products free and allocate large blocks over and over. To have the kernel map and clear
+     * fresh pages each time would cost up to 40% of their time. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
     pthread_key_create(&at_thread_exit, close_account);
     mp_set_memory_functions(allocate, reallocate, release);
 }
 
 void allocator_set_limit(double bytes) {
     limit = bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX / 2;
+}
+
+void allocator_trim(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 double allocator_bytes_in_use(void) {

@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "help.h"
 #include "output.h"
+#include "repl/repl.h"
 #include "report.h"
 
 #include <mpfr.h>
@@ -43,6 +44,8 @@ static bool has_program(const Options *options) {
 static int compute(Options *options) {
     options_apply(options, session->context);
     allocator_set_limit(session->context->limits.bytes);
+    if (options->interactive || (!has_program(options) && isatty(STDIN_FILENO)))
+        return repl_run(session, options);
     session->digits = (size_t)options->digits;
     if (!has_program(options))
         options->programs[options->program_count++] = (Program){PROGRAM_FILE, "-"};

@@ -52,7 +52,7 @@ static Status clear(Repl *repl, const char *names) {
     if (!names[0]) {
         forget(repl, "");
         journal_free(&repl->journal);
-        value_clear(&repl->last_shown);
+        value_clear(&repl->last_table);
     }
     for (size_t length; *names; names += length + strspn(names + length, " \t,")) {
         length = strcspn(names, " \t,");
@@ -135,15 +135,15 @@ static Status show_whole(Repl *repl, const char *expression) {
     manner.whole = true;
     if (expression[0])
         return repl_run_text(repl, expression, manner);
-    if (repl->last_shown.tag != VALUE_NONE) {
-        const Statement *last = (Statement *)repl->last_shown.object;
-        LOCAL_SOURCE(source); /* kept alive while `last_shown` changes */
+    if (repl->last_table.tag != VALUE_NONE) {
+        const Statement *last = (Statement *)repl->last_table.object;
+        LOCAL_SOURCE(source); /* kept alive while `last_table` changes */
         source = (Source *)value_retain(value_object(VALUE_OBJECT, last->source)).object;
         return repl_run_next(repl, &(Cursor){.source = source, .offset = last->span.start}, manner);
     }
     if (!is_defined(repl, intern(repl, "ans", 3)))
         return repl_check(repl, FAIL(repl->context, STATUS_USAGE, "there is no result yet"));
-    return repl_run_text(repl, "ans", manner);
+    return repl_run_text(repl, repl->last_was_items ? "item for item in ans" : "ans", manner);
 }
 
 static Status explain(Repl *repl, const char *expression) {

@@ -1,6 +1,5 @@
 #include "repl/journal.h"
 
-#include "script.h"
 #include "value/order.h"
 
 typedef struct {
@@ -11,8 +10,6 @@ typedef struct {
 typedef struct Record {
     Statement *statement;
     const Symbol *symbol; /* `ans` for an expression */
-    Value modulus;        /* the settings under which an expression was printed */
-    size_t digits;
     Indices needs; /* earlier records, on which a variable relies */
     bool in_force;
     bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
@@ -40,7 +37,6 @@ static void indices_free(Indices *indices) {
 void journal_free(Journal *journal) {
     for (size_t i = 0; i < journal->record_count; i++) {
         value_release(value_object(VALUE_OBJECT, journal->records[i].statement));
-        value_release(journal->records[i].modulus);
         indices_free(&journal->records[i].needs);
     }
     for (size_t i = 0; i < journal->meaning_count; i++) {
@@ -87,7 +83,7 @@ static Indices find_needs(Journal *journal, const Statement *statement) {
 }
 
 static bool is_name(const Node *node) {
-    return node->kind == NODE_NAME || node->kind == NODE_LOCAL;
+    return node->kind != NODE_CONSTANT && node->kind != NODE_LIST;
 }
 
 /* The first of the head's parameters that has the same name as this one. */
@@ -139,14 +135,12 @@ static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
 }
 
 void journal_add(Journal *journal, Session *session, Statement *statement) {
-    if (statement->kind == STATEMENT_CHECK || statement_is_generator(statement))
+    if (statement->kind == STATEMENT_CHECK)
         return;
     const bool prints = statement->kind == STATEMENT_PRINT;
     Record record = {
         .statement = statement,
         .symbol = prints ? symbol_intern(&session->symbols, "ans", 3) : statement->symbol,
-        .modulus = prints ? value_retain(session->modulus) : (Value){.tag = VALUE_NONE},
-        .digits = prints ? session->digits : 0,
         .in_force = true,
     };
     value_retain(value_object(VALUE_OBJECT, statement));

@@ -183,6 +183,6 @@ int repl_run(Session *session, const Options *options) {
     editor_close();
     worker_stop(&repl.worker);
     journal_free(&repl.journal);
-    value_release(repl.last_shown);
+    value_release(repl.last_table);
     return on_terminal ? 0 : status_exit_code(first);
 }

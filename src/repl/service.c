@@ -1,5 +1,6 @@
 #include "repl/service.h"
 
+#include "allocator.h"
 #include "how.h"
 #include "output.h"
 #include "printer.h"
@@ -14,6 +15,9 @@
 #include <unistd.h>
 
 enum { TABLE_TERMS = 10, APPROXIMATE_DIGITS = 20 };
+
+/* Quicker work cannot have touched much memory. */
+static const double SECONDS_WORTH_TRIMMING = 0.01;
 
 typedef struct {
     Session *session;
@@ -116,6 +120,7 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
     Display display = {.context = service->context,
                        .whole = manner.whole,
                        .colour = output_has_colour(STDOUT_FILENO)};
+    service->context->host.colour = display.colour && !manner.bare;
     if (!manner.bare && manner.typed && lacks_only_n(session, statement))
         return tabulate(service, statement, &display);
     const Receiver receiver = manner.bare ? printer_receiver(&printer) : display_receiver(&display);
@@ -181,7 +186,10 @@ static bool serve(Service *service, const Message *request) {
     if (request->manner.timed && !context->interrupted)
         report_time(stopwatch);
     reply.length = value.length;
-    return channel_send(service->channel, &reply, value.bytes);
+    const bool is_heard = channel_send(service->channel, &reply, value.bytes);
+    if (context_clock() - stopwatch.wall > SECONDS_WORTH_TRIMMING)
+        allocator_trim();
+    return is_heard;
 }
 
 static void keep_source(Service *service, const Text *payload) {

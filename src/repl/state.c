@@ -34,9 +34,10 @@ Status repl_run_next(Repl *repl, Cursor *cursor, Manner manner) {
     LOCAL_TEXT(unused);
     const Message reply = worker_perform(&repl->worker, cursor->source, request, &unused);
     if (statement->kind == STATEMENT_PRINT && reply.status == STATUS_OK) {
-        value_clear(&repl->last_shown);
-        if (!reply.took_effect || statement_is_generator(statement))
-            repl->last_shown = value_retain(value_object(VALUE_OBJECT, statement));
+        repl->last_was_items = statement_is_generator(statement);
+        value_clear(&repl->last_table);
+        if (!reply.took_effect)
+            repl->last_table = value_retain(value_object(VALUE_OBJECT, statement));
     }
     if (reply.took_effect)
         TRY(record(repl, statement));

@@ -302,12 +302,14 @@ Test(repl, colours_unless_told_not_to) {
 Test(repl, plays) {
     Terminal terminal = terminal_open_repl(NULL);
     terminal_type(&terminal, "play(nim(3))\r");
-    terminal_await(&terminal, "\n");
-    terminal_await(&terminal, "> ");
-    mentions(&terminal, "1 0", "win");
+    terminal_await(&terminal, "(yes or no) ");
+    terminal_type(&terminal, "no\r");
+    terminal_await(&terminal, "I win");
+    terminal_await(&terminal, "combi> ");
     terminal_type(&terminal, "play(nim(3))\r");
-    terminal_await(&terminal, "\n");
-    terminal_await(&terminal, "> ");
+    terminal_await(&terminal, "(yes or no) ");
+    terminal_type(&terminal, "yes\r");
+    terminal_await(&terminal, "Your move: ");
     terminal_type(&terminal, "\003");
     terminal_await(&terminal, "combi> ");
     says(&terminal, "1 + 1", "2\n");
