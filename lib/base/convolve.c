@@ -134,15 +134,16 @@ static void put_longer_first(Request *request) {
     request->b_count = old.a_count;
 }
 
-/* The transforms cost about as much as this many products per coefficient, plus their set-up. */
+/* For each prime, the transforms cost some products per coefficient, and a set-up. */
 static bool schoolbook_wins(const Request *request) {
-    enum { SETUP = 500 };
-    const size_t per_coefficient = request->context->avx2 ? 10 : 40;
-    const size_t length = request->a_count + request->b_count;
-    const uint128_t products =
-        (uint128_t)ntt_min(request->count, request->a_count) * request->b_count;
-    return products <=
-           (length * per_coefficient + SETUP) * (request->ring.mod->m >> 40 ? 3 : 2) / 2;
+    enum { SETUP = 250, VECTOR_PRODUCTS = 6, PORTABLE_PRODUCTS = 23 };
+    const double length = (double)(request->a_count + request->b_count);
+    const double products =
+        (double)ntt_min(request->count, request->a_count) * (double)request->b_count;
+    const double per_prime =
+        SETUP + length * (request->context->avx2 ? VECTOR_PRODUCTS : PORTABLE_PRODUCTS);
+    return products <= per_prime ||
+           products <= per_prime * (double)ntt_likely_primes(length, request->ring.mod->m);
 }
 
 void convolve_mod_range(Context *context, uint64_t *out, size_t first, size_t count,

@@ -22,6 +22,8 @@ extern const uint64_t ntt_fixed_primes[NTT_MAX_PRIMES];
 size_t ntt_length(size_t min_length, size_t max_segments);
 /* Of one transform, in steps of one cell through one level. */
 double ntt_steps(size_t length);
+/* For a balanced product of this length. */
+size_t ntt_likely_primes(double length, uint64_t m);
 void ntt_plan_init(NttPlan *plan, Context *context, NttRing ring, size_t length, size_t terms);
 /* The product of of_bit over the bits of the node: w(node) or its inverse. */
 uint64_t ntt_root(const NttPrime *prime, const NttRoots *roots, size_t node);

@@ -196,9 +196,13 @@ NttPlan ntt_limb_plan(Context *context, Radix radix, size_t min_length, size_t t
                      terms);
 }
 
+size_t ntt_likely_primes(double length, uint64_t m) {
+    const bool own = length >= 0 && length < 0x1p40 && may_be_own_prime(m, (size_t)length);
+    return own ? 1 : primes_needed(length / 2, m - 1);
+}
+
 Cost convolve_cost(const Context *context, double length, uint64_t m) {
-    const bool own = length < 0x1p40 && may_be_own_prime(m, (size_t)length);
-    const double primes = own ? 1 : (double)primes_needed(length / 2, m - 1);
+    const double primes = (double)ntt_likely_primes(length, m);
     const double steps = 3 * primes * length * (log2(length + 1) + 8);
     return (Cost){.bytes = 9 * length * (primes + 1),
                   .seconds = steps * kernels_for(context)->seconds_per_step};

@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum {
-    GMP_BINOMIAL_BELOW = 400,  /* k, for a word n */
+    QUADRATIC_BELOW = 500,     /* k, for a word n */
     PLAIN_LOOP_BITS = 1 << 12, /* of the product of the window */
     BINOMIAL_SIEVE_RATIO = 24, /* n / k */
     FALLING_SIEVE_RATIO = 40,
@@ -131,6 +131,8 @@ static Status by_window(const Falling *job) {
 
 static Status by_gmp(const Falling *job) {
     const Target *target = job->target;
+    if (job->k >= QUADRATIC_BELOW) /* then n < 16k, or the window is short */
+        TRY(target_afford(target, (double)job->k, 40));
     LOCAL_MPZ(spare);
     mpz_ptr result = target->number && target->number != job->n ? target->number : spare;
     if (job->divided && mpz_fits_ulong_p(job->n)) {
@@ -150,11 +152,21 @@ static Status by_gmp(const Falling *job) {
     return target_finish_mpz(target, result);
 }
 
+/* mpz_bin_uiui uses prime powers for k above n / 16, and below that a quadratic method. */
+static bool gmp_is_faster(const Falling *job) {
+    const double k = (double)job->k, window_bits = k * (double)mpz_sizeinbase(job->n, 2);
+    if (!job->divided)
+        return window_bits < PLAIN_LOOP_BITS;
+    if (!mpz_fits_ulong_p(job->n))
+        return window_bits < 0x1p21 && target_prefers_gmp(job->target, window_bits, 0x1p15, 0x1p14);
+    return job->k < QUADRATIC_BELOW ||
+           (mpz_get_ui(job->n) / 16 < job->k && target_prefers_gmp(job->target, 4 * k, 8e4, 8e3));
+}
+
 static Status run(const Falling *job) {
     const bool is_word = mpz_fits_ulong_p(job->n);
     const uint64_t n = mpz_get_ui(job->n), k = job->k;
-    if (k < 2 || (job->divided && is_word && k < GMP_BINOMIAL_BELOW) ||
-        (uint128_t)k * mpz_sizeinbase(job->n, 2) < PLAIN_LOOP_BITS)
+    if (k < 2 || gmp_is_faster(job))
         return by_gmp(job);
     const bool by_primes =
         is_word && n / k < (job->divided ? BINOMIAL_SIEVE_RATIO : FALLING_SIEVE_RATIO);

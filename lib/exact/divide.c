@@ -88,18 +88,40 @@ static void divide_magnitudes(Context *context, mpz_ptr quotient, mpz_ptr rest,
     mpz_add(quotient, quotient, part);
 }
 
+/* A positive quotient that is much shorter than the divisor follows from the top bits. Found with
+ * guard bits, it is off by less than 2 of their units, so it is sure unless they are near 0. */
+static bool short_quotient(Context *context, mpz_ptr out, mpz_srcptr dividend, mpz_srcptr divisor) {
+    const size_t kept = bit_length(dividend) - bit_length(divisor) + 2 * GUARD_BITS;
+    if (bit_length(divisor) < kept + kept / 2)
+        return false;
+    const size_t dropped = bit_length(divisor) - kept;
+    LOCAL_MPZ(top);
+    LOCAL_MPZ(bottom);
+    mpz_tdiv_q_2exp(top, dividend, dropped - GUARD_BITS);
+    mpz_tdiv_q_2exp(bottom, divisor, dropped);
+    big_divide(context, top, NULL, top, bottom);
+    if ((mpz_get_ui(top) + 2) % (UINT64_C(1) << GUARD_BITS) < 4)
+        return false;
+    mpz_tdiv_q_2exp(out, top, GUARD_BITS);
+    return true;
+}
+
 void big_divide(Context *context, mpz_ptr quotient, mpz_ptr remainder, mpz_srcptr dividend,
                 mpz_srcptr divisor) {
+    const bool same_signs = mpz_sgn(dividend) == mpz_sgn(divisor);
     if (!context->avx2 || bit_length(divisor) < NEWTON_FROM_BITS ||
         bit_length(dividend) < bit_length(divisor) + NEWTON_FROM_BITS) {
         if (quotient && remainder)
             mpz_fdiv_qr(quotient, remainder, dividend, divisor);
         else if (quotient)
-            mpz_fdiv_q(quotient, dividend, divisor);
+            (same_signs ? mpz_tdiv_q : mpz_fdiv_q)(quotient, dividend, divisor);
         else if (remainder)
             mpz_fdiv_r(remainder, dividend, divisor);
         return;
     }
+    if (quotient && !remainder && same_signs &&
+        short_quotient(context, quotient, dividend, divisor))
+        return;
     LOCAL_MPZ(q);
     LOCAL_MPZ(r);
     mpz_t magnitude;
@@ -108,7 +130,7 @@ void big_divide(Context *context, mpz_ptr quotient, mpz_ptr remainder, mpz_srcpt
     divide_magnitudes(context, q, r, magnitude);
     if (mpz_sgn(dividend) < 0)
         mpz_neg(r, r);
-    if (mpz_sgn(dividend) != mpz_sgn(divisor)) {
+    if (!same_signs) {
         mpz_neg(q, q);
         if (mpz_sgn(r) != 0) {
             mpz_sub_ui(q, q, 1);

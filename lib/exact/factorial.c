@@ -3,14 +3,14 @@
 #include "exact/legendre.h"
 #include "exact/radix.h"
 
-/* GMP is quicker below these, in binary and for printing. */
-enum { GMP_FACTORIAL_BELOW = 6000, GMP_PRINTED_BELOW = 800 };
+enum { GMP_BINARY_BITS = 66000, GMP_DECIMAL_BITS = 4000 };
 
 static Status factorial(const Target *target, uint64_t n, unsigned step) {
     const bool binary = target->radix == RADIX_BINARY;
-    if (n / step < (binary ? GMP_FACTORIAL_BELOW : GMP_PRINTED_BELOW)) {
-        if (n > 100)
-            TRY(target_afford(target, log2_factorial((double)n) / step, 3));
+    const double bits = n > 300 ? log2_factorial((double)n) / step : 0;
+    if (target_prefers_gmp(target, bits, GMP_BINARY_BITS, GMP_DECIMAL_BITS)) {
+        if (bits > 0)
+            TRY(target_afford(target, bits, 3));
         LOCAL_MPZ(small);
         mpz_ptr result = binary ? target->number : small;
         (step == 1 ? mpz_fac_ui : mpz_2fac_ui)(result, n);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GMP_POWER_BITS = 1 << 15 };
+enum { SMALL_POWER_LIMBS = 64, GMP_BINARY_BITS = 50000, GMP_DECIMAL_BITS = 8000 };
 
 /* The magnitude without its low zero limbs, of which powers of two and shifted numbers have many. */
 static Natural significant_limbs(mpz_srcptr x) {
@@ -42,22 +42,27 @@ double big_log2(mpz_srcptr x) {
     return fraction > 0 ? (double)exponent + log2(fraction) : 0;
 }
 
+static Status power_by_gmp(const Target *target, mpz_srcptr base, uint64_t exponent) {
+    LOCAL_MPZ(spare);
+    mpz_ptr result = target->number ? target->number : spare;
+    mpz_pow_ui(result, base, exponent);
+    return target_finish_mpz(target, result);
+}
+
 /* The factors of the base that would only add zeros are left out until the end. */
 static Status power(const Target *target, mpz_srcptr base, uint64_t exponent) {
+    if ((uint128_t)exponent * mpz_size(base) <= SMALL_POWER_LIMBS || exponent == 1)
+        return power_by_gmp(target, base, exponent);
+    const bool binary = target->radix == RADIX_BINARY, negative = mpz_sgn(base) < 0 && exponent % 2;
     const double bits = (double)exponent * big_log2(base);
-    const bool binary = target->radix == RADIX_BINARY;
+    TRY(context_afford(target->context, (Cost){.bits = bits, .bytes = binary ? 0 : bits / 3}));
+    const double odd_bits = bits - (double)exponent * (double)mpz_scan1(base, 0);
+    if (target_prefers_gmp(target, binary ? odd_bits : bits, GMP_BINARY_BITS, GMP_DECIMAL_BITS))
+        return power_by_gmp(target, base, exponent);
     LOCAL_MPZ(core);
-    if (bits < GMP_POWER_BITS || exponent == 1) {
-        TRY(context_afford(target->context, (Cost){.bits = bits}));
-        mpz_ptr result = binary ? target->number : core;
-        mpz_pow_ui(result, base, exponent);
-        return target_finish_mpz(target, result);
-    }
-    const bool negative = mpz_sgn(base) < 0 && exponent % 2;
     mpz_t radix;
     const mp_limb_t digit = binary ? 2 : 10;
     const uint64_t zeros = mpz_remove(core, base, mpz_roinit_n(radix, &digit, 1));
-    TRY(context_afford(target->context, (Cost){.bits = bits, .bytes = binary ? 0 : bits / 3}));
     TRY(target_afford(target, (double)exponent * big_log2(core), 2));
     SCOPED(natural_free) Natural factor = natural_from_binary(target, natural_view_mpz(core));
     SCOPED(natural_free) Natural result = natural_copy(factor);

@@ -60,7 +60,7 @@ bool limbs_want_transform(const Context *context, Radix radix, size_t a_count, s
     const size_t shorter = a_count < b_count ? a_count : b_count;
     if (radix == RADIX_BINARY)
         return context->avx2 && shorter >= 80 && a_count + b_count >= 440;
-    return context->avx2 ? shorter >= 50 && a_count + b_count >= 200 : shorter >= 200;
+    return context->avx2 ? shorter >= 40 && a_count + b_count >= 116 : shorter >= 180;
 }
 
 void limbs_multiply(Context *context, Radix radix, uint64_t *out, const uint64_t *a, size_t a_count,
@@ -108,6 +108,14 @@ Status target_afford(const Target *target, double bits, double products) {
     const Cost product = convolve_cost(target->context, bits / 63, UINT64_MAX);
     return context_afford(target->context,
                           (Cost){bits, product.bytes + bits / 4, products * product.seconds});
+}
+
+/* Without the vector NTT, GMP is as fast at any size. It gives way only so that long jobs poll. */
+bool target_prefers_gmp(const Target *target, double bits, double binary_limit,
+                        double decimal_limit) {
+    if (target->radix == RADIX_DECIMAL)
+        return bits < decimal_limit;
+    return bits < (target->context->avx2 ? binary_limit : 0x1p25);
 }
 
 double tree_depth(double bits) {

@@ -14,7 +14,7 @@ enum {
     SHARED_JOIN_FROM = 1 << 18
 };
 
-/* Writes count + 1 limbs, for count <= DECIMAL_BLOCK; only as many as it needs are touched. */
+/* For a number up to 2^(64 * BINARY_BLOCK). Returns how many limbs it has written. */
 static size_t convert_block(uint64_t *out, const uint64_t *binary, size_t count) {
     mp_limb_t rest[DECIMAL_BLOCK];
     memcpy(rest, binary, count * sizeof *rest);
@@ -29,7 +29,7 @@ typedef struct {
     Natural binary;
     uint64_t *limbs; /* numbers of `width` limbs each; the last may be cut short */
     size_t count, width;
-    Natural power; /* the weight of each in its neighbour's units */
+    Natural power; /* what a unit of one number is worth in the one before */
     const NttPlan *plan;
     const Spectrum *spectrum; /* of the power; NULL if it is not worth having */
 } Conversion;
@@ -83,9 +83,9 @@ static void join_level(Conversion job) {
     Context *context = job.target->context;
     const NttPlan plan = ntt_limb_plan(context, RADIX_DECIMAL, 2 * job.width, job.power.count);
     SCOPED(scoped_memory_free) Spectrum *spectrum = NULL;
-    /* Sharing a transform saves a third, so it pays on shorter operands than a lone product does. */
+
     if (job.count > 7 * job.width / 2 &&
-        limbs_want_transform(context, RADIX_DECIMAL, 2 * job.width, 2 * job.width)) {
+        limbs_want_transform(context, RADIX_DECIMAL, job.width, job.width)) {
         spectrum = ntt_spectrum(&plan);
         ntt_forward(&plan, spectrum, job.power.limbs, job.power.count);
     }
@@ -130,10 +130,11 @@ Natural natural_from_binary(const Target *target, Natural binary) {
 
 Status target_finish_mpz(const Target *target, mpz_srcptr x) {
     if (target->radix == RADIX_BINARY) {
-        mpz_set(target->number, x);
+        if (target->number != x)
+            mpz_set(target->number, x);
         return STATUS_OK;
     }
-    if (mpz_size(x) < (target->context->avx2 ? 400 : 4000)) {
+    if (mpz_size(x) < (target->context->avx2 ? 900 : 4000)) {
         const size_t start = target->text->length;
         char *digits = text_extend(target->text, mpz_sizeinbase(x, 10) + 1);
         text_truncate(target->text, start + strlen(mpz_get_str(digits, 10, x)));

@@ -17,8 +17,8 @@
     } while (0)
 
 Test(exact_products, factorials) {
-    static const uint64_t sizes[] = {0,    1,    2,    20,   21,    101,   799,   800,  1599,
-                                     1600, 1601, 5999, 6000, 11999, 12000, 12001, 66049};
+    static const uint64_t sizes[] = {0,   1,   2,   20,  21,  300,  301,  525,   526,   527,
+                                     528, 946, 947, 950, 951, 5900, 6000, 11001, 11100, 66049};
     LOCAL_MPZ(expected);
     for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
         PATH_CONTEXT(context, i % 2);
@@ -49,14 +49,16 @@ Test(exact_products, binomials_with_any_top) {
                                        "7",
                                        "-7",
                                        "400",
-                                       "799",
-                                       "800",
+                                       "999",
+                                       "1000",
                                        "1025",
                                        "-1025",
-                                       "9599",
-                                       "9600",
-                                       "15999",
-                                       "16000",
+                                       "7999",
+                                       "8000",
+                                       "11999",
+                                       "12000",
+                                       "19999",
+                                       "20000",
                                        "1000000007",
                                        "9999999999999999999",
                                        "10000000000000000000",
@@ -64,7 +66,7 @@ Test(exact_products, binomials_with_any_top) {
                                        "18446744073709551716",
                                        "-18446744073709551600",
                                        "0x100000000000000000000000000000003"};
-    static const uint64_t bottoms[] = {0, 1, 2, 7, 63, 65, 399, 400, 1024};
+    static const uint64_t bottoms[] = {0, 1, 2, 7, 63, 65, 499, 500, 1024};
     LOCAL_MPZ(n);
     for (size_t i = 0; i < COUNT(tops) * COUNT(bottoms); i++) {
         PATH_CONTEXT(context, i % 4);
@@ -78,6 +80,10 @@ Test(exact_products, binomials_with_any_top) {
         check_binomial(context, n, 700);
         mpz_fac_ui(n, 3000); /* one term has all the small primes */
         check_binomial(context, n, 11);
+        for (uint64_t k = 1999; k < 20001; k += k % 2 ? 1 : 17999) {
+            mpz_set_ui(n, 50000);
+            check_binomial(context, n, k);
+        }
         mpz_set_ui(n, 100000000);
         check_binomial(context, n, 30000);
     }
@@ -121,7 +127,7 @@ Test(exact_products, ratios_of_factorials) {
 }
 
 Test(exact_products, fibonacci_and_lucas) {
-    static const int64_t centres[] = {0, 93, 8000, 16000, 40000, 262144};
+    static const int64_t centres[] = {0, 93, 7202, 14404, 86425, 262144};
     LOCAL_MPZ(expected);
     for (size_t i = 0; i < 16 * COUNT(centres); i++) {
         PATH_CONTEXT(context, i % 3);

@@ -107,8 +107,8 @@ static void check_digits(Context *context, mpz_srcptr x) {
 }
 
 Test(decimal, digits_match_gmp) {
-    static const size_t counts[] = {1,    2,    63,   64,   399,  400,   441,  442,  504,
-                                    505,  1008, 1009, 3999, 4000, 4032,  4033, 6048, 6049,
+    static const size_t counts[] = {1,    2,    63,   64,   899,  900,   945,  946,  1512,
+                                    1513, 1008, 1009, 3999, 4000, 4032,  4033, 6048, 6049,
                                     7056, 7057, 8064, 8065, 9000, 16129, 33000};
     uint64_t seed = 2;
     LOCAL_MPZ(x);
@@ -160,7 +160,7 @@ Test(multiply, powers_match_gmp) {
                                         "625",
                                         "10000000000000000000",
                                         "-18446744073709551617"};
-    static const uint64_t exponents[] = {0, 1, 2, 511, 513, 4095, 20674, 20675, 32768};
+    static const uint64_t exponents[] = {0, 1, 2, 64, 65, 5047, 5048, 31546, 31547};
     LOCAL_MPZ(base);
     LOCAL_MPZ(expected);
     LOCAL_TEXT(text);
@@ -204,6 +204,8 @@ Test(divide, quotients_match_gmp) {
         mpz_fdiv_qr(q, r, a, b);
         big_divide(context, NULL, actual, a, b);
         cr_assert(mpz_cmp(actual, r) == 0, "case %zu", i);
+        big_divide(context, actual, NULL, a, b);
+        cr_assert(mpz_cmp(actual, q) == 0, "case %zu", i);
         big_divide(context, b, a, a, b);
         cr_assert(mpz_cmp(b, q) == 0 && mpz_cmp(a, r) == 0, "case %zu", i);
     }

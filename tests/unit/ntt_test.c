@@ -205,6 +205,23 @@ Test(ntt, a_modulus_with_roots_of_unity_is_its_own_prime) {
     }
 }
 
+/* No test can hold 2^36 cells, but such a transform differs only in the roots that it uses. */
+Test(ntt, roots_reach_the_longest_transform) {
+    LOCAL_CONTEXT(context);
+    const NttPlan plan = ntt_limb_plan(context, RADIX_BINARY, (size_t)1 << 36, (size_t)1 << 35);
+    cr_assert_eq(plan.prime_count, NTT_MAX_PRIMES);
+    for (size_t i = 0; i < NTT_MAX_PRIMES; i++) {
+        const NttPrime *prime = ntt_prime(&plan, i);
+        const WordModulus *mod = &prime->mod;
+        for (size_t node = plan.length / 8 - 1; node > 0; node /= 2) {
+            const uint64_t root = ntt_root(prime, &prime->forward, node);
+            cr_assert_eq(word_mul(root, root, mod),
+                         word_neg(ntt_root(prime, &prime->forward, node / 2), mod));
+            cr_assert_eq(word_mul(root, ntt_root(prime, &prime->inverse, node), mod), 1);
+        }
+    }
+}
+
 Test(ntt, lengths_have_no_cliffs) {
     for (size_t wanted = 2000; wanted < (size_t)1 << 36; wanted += wanted / 50) {
         const size_t length = ntt_length(wanted, NTT_MAX_SEGMENTS);
