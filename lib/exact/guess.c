@@ -1,0 +1,299 @@
+/* Recurrences are found modulo primes, lifted to the integers, and then checked exactly. */
+#include "exact/guess.h"
+
+#include "base/primality.h"
+#include "modular/relation.h"
+
+/* Terms that must confirm a rule. Many shapes of polynomial coefficients are tried, so a chance fit
+ * is likelier there. */
+enum { SPARE = 2, SPARE_FOR_POLYNOMIALS = 3 };
+/* How many terms each search looks at. */
+enum { DIFFERENCED_TERMS = 1000, CONSTANT_TERMS = 20000, POLYNOMIAL_TERMS = 300 };
+enum { MOST_ORDER = 20, MOST_SKIPPED = 2 };
+
+void rule_clear(Rule *rule) {
+    big_poly_clear(&rule->factors);
+    big_poly_clear(&rule->extra);
+    *rule = (Rule){0};
+}
+
+mpz_srcptr rule_coefficient(const Rule *rule, size_t index, size_t power) {
+    const size_t place = power * (rule->order + 1) + index;
+    return place < rule->factors.count ? rule->factors.terms[place] : NULL;
+}
+
+/* The polynomial whose coefficients are every `stride`th of these, from number `first` on. */
+static void evaluate(mpz_ptr value, const BigPoly *poly, size_t first, size_t stride, size_t n) {
+    mpz_set_ui(value, 0);
+    for (size_t j = (poly->count + stride - 1 - first) / stride; j--;) {
+        mpz_mul_ui(value, value, n);
+        mpz_add(value, value, poly->terms[first + j * stride]);
+    }
+}
+
+bool rule_determines(const Rule *rule, size_t n) {
+    LOCAL_MPZ(leading);
+    evaluate(leading, &rule->factors, 0, rule->order + 1, n);
+    return n >= rule->first && mpz_sgn(leading) != 0;
+}
+
+static BigPoly prefix(const BigPoly *terms, size_t most) {
+    return (BigPoly){terms->terms, terms->count < most ? terms->count : most};
+}
+
+/* STATUS_UNABLE if the rule fails somewhere. `tests` counts where it says more than 0 = 0. */
+static Status verify(Context *context, const Rule *rule, const BigPoly *terms, size_t *tests) {
+    LOCAL_MPZ(sum);
+    LOCAL_MPZ(part);
+    *tests = 0;
+    for (size_t n = rule->first; n < terms->count; n++) {
+        if (n % 256 == 255)
+            TRY(context_progress(context, "checking a guess", (double)n, (double)terms->count));
+        bool is_test = false;
+        evaluate(sum, &rule->extra, 0, 1, n);
+        for (size_t i = 0; i <= rule->order; i++) {
+            evaluate(part, &rule->factors, i, rule->order + 1, n);
+            is_test |= mpz_sgn(part) != 0 && mpz_sgn(terms->terms[n - i]) != 0;
+            (i == 0 ? mpz_submul : mpz_addmul)(sum, part, terms->terms[n - i]);
+        }
+        if (mpz_sgn(sum) != 0)
+            return STATUS_UNABLE;
+        *tests += is_test;
+    }
+    return STATUS_OK;
+}
+
+static bool are_zero_from(const BigPoly *poly, size_t first) {
+    while (first < poly->count && mpz_sgn(poly->terms[first]) == 0)
+        first++;
+    return first == poly->count;
+}
+
+/* Newton's series, the sum of differences[k] binom(n, k), by Horner's rule and times degree!. */
+static void expand_differences(Rule *rule, const BigPoly *differences, size_t length) {
+    rule->factors = big_poly_new(1);
+    rule->extra = big_poly_new(length);
+    mpz_t *const sum = rule->extra.terms;
+    mpz_ptr scale = rule->factors.terms[0];
+    mpz_set_ui(scale, 1);
+    for (size_t k = length; k--;) {
+        for (size_t j = length - 1 - k; j > 0; j--) {
+            mpz_mul_si(sum[j], sum[j], -(long)k);
+            mpz_add(sum[j], sum[j], sum[j - 1]);
+        }
+        mpz_mul_si(sum[0], sum[0], -(long)k);
+        mpz_addmul(sum[0], scale, differences->terms[k]);
+        mpz_mul_ui(scale, scale, k > 0 ? k : 1);
+    }
+}
+
+static Status guess_polynomial(Context *context, const BigPoly *terms, Rule *rule) {
+    LOCAL_BIG_POLY(differences, prefix(terms, DIFFERENCED_TERMS).count);
+    for (size_t i = 0; i < differences.count; i++)
+        mpz_set(differences.terms[i], terms->terms[i]);
+    size_t length = 0;
+    while (!are_zero_from(&differences, length)) {
+        if (++length % 64 == 0)
+            TRY(context_progress(context, "guessing", 0, 0));
+        for (size_t i = differences.count - 1; i >= length; i--)
+            mpz_sub(differences.terms[i], differences.terms[i], differences.terms[i - 1]);
+    }
+    if (length + SPARE > terms->count)
+        return STATUS_UNABLE;
+    expand_differences(rule, &differences, length);
+    size_t tests;
+    rule->spare = terms->count - length;
+    return verify(context, rule, terms, &tests);
+}
+
+/* A relation of one kind among some terms, modulo one prime after another. */
+typedef struct {
+    Context *context;
+    BigPoly terms;
+    const RelationShape *shape; /* NULL for constant coefficients */
+    uint64_t prime;
+} Search;
+
+/* `c` needs room for one word more than there are terms. */
+static Status solve_next(Search *search, uint64_t *c, size_t *length) {
+    search->prime = search->prime ? search->prime - 2 : (UINT64_C(1) << 62) - 1;
+    while (!word_is_prime(search->prime))
+        search->prime -= 2;
+    const WordModulus prime = word_modulus(search->prime);
+    const size_t count = search->terms.count;
+    LOCAL_ARRAY(uint64_t, residues, count);
+    for (size_t i = 0; i < count; i++)
+        residues[i] = mpz_fdiv_ui(search->terms.terms[i], prime.m);
+    if (search->shape)
+        return relation_with_polynomials(search->context, c, length, residues, count, *search->shape,
+                                         &prime);
+    TRY(relation_with_constants(search->context, c, length, residues, count, &prime));
+    if (2 * (*length - 1) + SPARE > count)
+        *length = 0;
+    return STATUS_OK;
+}
+
+static void join_residues(BigPoly *joined, mpz_ptr modulus, const uint64_t *c, uint64_t p) {
+    const WordModulus prime = word_modulus(p);
+    uint64_t inverse = 0;
+    word_invert(mpz_fdiv_ui(modulus, p), p, &inverse);
+    for (size_t i = 0; i < joined->count; i++) {
+        const uint64_t gap = word_sub(c[i], mpz_fdiv_ui(joined->terms[i], p), &prime);
+        mpz_addmul_ui(joined->terms[i], modulus, word_mul(gap, inverse, &prime));
+    }
+    mpz_mul_ui(modulus, modulus, p);
+}
+
+/* Multiplies `denominator` by that of the small fraction that residue * denominator stands for,
+ * which Euclid's algorithm meets half way. */
+static void widen_denominator(mpz_ptr denominator, mpz_srcptr residue, mpz_srcptr modulus) {
+    LOCAL_MPZ(remainder);
+    LOCAL_MPZ(previous);
+    LOCAL_MPZ(cofactor);
+    LOCAL_MPZ(previous_cofactor);
+    LOCAL_MPZ(quotient);
+    mpz_mul(remainder, residue, denominator);
+    mpz_mod(remainder, remainder, modulus);
+    mpz_set(previous, modulus);
+    mpz_set_ui(cofactor, 1);
+    while (2 * mpz_sizeinbase(remainder, 2) >= mpz_sizeinbase(modulus, 2)) {
+        mpz_fdiv_qr(quotient, previous, previous, remainder);
+        mpz_addmul(previous_cofactor, quotient, cofactor);
+        mpz_swap(previous, remainder);
+        mpz_swap(previous_cofactor, cofactor);
+    }
+    mpz_mul(denominator, denominator, cofactor);
+}
+
+/* Fills in the rule's factors from a relation that sums to zero. False if the modulus is plainly too
+ * small for them. */
+static bool reconstruct(Rule *rule, const BigPoly *joined, mpz_srcptr modulus) {
+    LOCAL_MPZ(denominator);
+    LOCAL_MPZ(half);
+    mpz_set_ui(denominator, 1);
+    for (size_t i = 0; i < joined->count; i++) {
+        widen_denominator(denominator, joined->terms[i], modulus);
+        if (2 * mpz_sizeinbase(denominator, 2) >= mpz_sizeinbase(modulus, 2))
+            return false;
+    }
+    mpz_fdiv_q_2exp(half, modulus, 1);
+    for (size_t i = 0; i < joined->count; i++) {
+        mpz_ptr factor = rule->factors.terms[i];
+        mpz_mul(factor, joined->terms[i], denominator);
+        mpz_mod(factor, factor, modulus);
+        if (mpz_cmp(factor, half) > 0)
+            mpz_sub(factor, factor, modulus);
+        if (i % (rule->order + 1) != 0)
+            mpz_neg(factor, factor);
+    }
+    return true;
+}
+
+/* Gives a rule that holds for the search's terms. A prime that divides some determinant shows a
+ * shorter relation than the true one, so only primes that show the longest are used. */
+static Status lift(Search *search, Rule *rule, size_t *tests) {
+    LOCAL_ARRAY(uint64_t, c, search->terms.count + 1);
+    LOCAL_BIG_POLY(joined, 0);
+    LOCAL_MPZ(modulus);
+    for (size_t used = 0;;) {
+        size_t length;
+        TRY(solve_next(search, c, &length));
+        if (length == 0)
+            return STATUS_UNABLE;
+        if (length < joined.count)
+            continue;
+        if (length > joined.count) {
+            big_poly_clear(&joined);
+            joined = big_poly_new(length);
+            mpz_set_ui(modulus, 1);
+            used = 0;
+        }
+        join_residues(&joined, modulus, c, search->prime);
+        used++;
+        if (used & (used - 1))
+            continue;
+        if (used > 4096)
+            return STATUS_UNABLE;
+        TRY(context_progress(search->context, "guessing", 0, 0));
+        rule_clear(rule);
+        rule->order = search->shape ? search->shape->order : length - 1;
+        rule->first = search->shape ? search->shape->first : length - 1;
+        rule->factors = big_poly_new(length);
+        const Status status = reconstruct(rule, &joined, modulus)
+                                  ? verify(search->context, rule, &search->terms, tests)
+                                  : STATUS_UNABLE;
+        if (status != STATUS_UNABLE)
+            return status;
+    }
+}
+
+static Status guess_constants(Context *context, const BigPoly *terms, Rule *rule) {
+    size_t tests;
+    TRY(lift(&(Search){context, prefix(terms, CONSTANT_TERMS), NULL, 0}, rule, &tests));
+    rule->spare = terms->count - 2 * rule->order;
+    return verify(context, rule, terms, &tests);
+}
+
+/* How many coefficients the rule uses, up to the last non-zero one of each polynomial. */
+static size_t coefficients_used(const Rule *rule) {
+    size_t total = 0;
+    for (size_t i = 0; i <= rule->order; i++) {
+        size_t length = 0;
+        for (size_t j = 0; rule_coefficient(rule, i, j); j++)
+            length = mpz_sgn(rule_coefficient(rule, i, j)) != 0 ? j + 1 : length;
+        total += length;
+    }
+    return total;
+}
+
+/* Zero terms give equations that say nothing, and a root of p[0] excuses a term from the rule, so
+ * confirmation is counted afresh for the rule that was found. */
+static Status confirm_shape(Context *context, const BigPoly *terms, RelationShape shape,
+                            Rule *rule) {
+    size_t tests;
+    TRY(lift(&(Search){context, prefix(terms, POLYNOMIAL_TERMS), &shape, 0}, rule, &tests));
+    TRY(verify(context, rule, terms, &tests));
+    if (tests + 1 < coefficients_used(rule) + SPARE_FOR_POLYNOMIALS)
+        return STATUS_UNABLE;
+    rule->spare = tests + 1 - coefficients_used(rule);
+    for (size_t n = terms->count - SPARE_FOR_POLYNOMIALS; n < terms->count; n++)
+        if (!rule_determines(rule, n))
+            return STATUS_UNABLE;
+    return STATUS_OK;
+}
+
+/* Keeps the rule that takes the fewest terms to determine. */
+static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *best) {
+    const size_t count = prefix(terms, POLYNOMIAL_TERMS).count;
+    /* A rule of k coefficients that starts at `first` takes first + k - 1 terms. */
+    size_t budget = count > SPARE_FOR_POLYNOMIALS ? count - SPARE_FOR_POLYNOMIALS : 0;
+    for (size_t order = 1; order <= MOST_ORDER; order++)
+        for (size_t first = order; first <= order + MOST_SKIPPED && first + order < budget;
+             first++) {
+            SCOPED(rule_clear) Rule rule = {0};
+            const Status status =
+                confirm_shape(context, terms, (RelationShape){order, first, budget + 1 - first}, &rule);
+            if (status == STATUS_UNABLE)
+                continue;
+            TRY(status);
+            budget = first + rule.factors.count - 2;
+            rule_clear(best);
+            *best = rule;
+            rule = (Rule){0};
+        }
+    return best->factors.count > 0 ? STATUS_OK : STATUS_UNABLE;
+}
+
+Status guess_rule(Context *context, const BigPoly *terms, Rule *out) {
+    static Status (*const methods[])(Context *, const BigPoly *, Rule *) = {
+        guess_polynomial, guess_constants, guess_polynomials};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
+        const Status status = methods[i](context, terms, out);
+        if (status != STATUS_UNABLE)
+            return status;
+        rule_clear(out);
+    }
+    return FAIL_WITH_HINT(context, STATUS_REFUSED, "more terms may show one",
+                          "%zu term%s no polynomial and no linear recurrence", terms->count,
+                          terms->count == 1 ? " confirms" : "s confirm");
+}
