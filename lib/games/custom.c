@@ -1,8 +1,8 @@
 /* The user's own game, from a function that lists the next states, or from a list of edges. */
 #include "games/kind.h"
-#include "value/number.h"
 #include "value/order.h"
 #include "value/print.h"
+#include "value/value_set.h"
 
 #include <stdlib.h>
 
@@ -17,17 +17,12 @@ static void forget_edges(void *cache) {
     value_clear(&last->sorted);
 }
 
-/* Anything else would be told apart by its address, not by what it holds. */
 Status custom_check_state(Context *context, Value state) {
-    if (state.tag == VALUE_WORD || value_is_rational(value_plain(state)))
+    if (state.tag == VALUE_WORD || value_is_data(state))
         return STATUS_OK;
-    if (state.tag != VALUE_LIST)
-        return FAIL(context, STATUS_UNDEFINED,
-                    "a state of a game is made of exact numbers and lists, but this one has %s",
-                    value_noun(state));
-    for (size_t i = 0; i < value_list(state)->count; i++)
-        TRY(custom_check_state(context, value_list(state)->items[i]));
-    return STATUS_OK;
+    return FAIL(context, STATUS_UNDEFINED,
+                "a state of a game must be made of exact numbers and lists, but one is %s",
+                BRIEF(state));
 }
 
 static Value edge_end(Value edge, size_t end) {

@@ -199,7 +199,7 @@ static Status session_open(Context *context, const Part *parts, size_t count, bo
 static void session_close(Session *session) {
     if (!session->context)
         return;
-    if (session->memo.solver.count > session->graph.most_states) {
+    if (session->memo.solver.states.count > session->graph.most_states) {
         clear_memo(&session->memo);
         return;
     }

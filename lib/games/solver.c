@@ -1,17 +1,10 @@
 #include "games/solver.h"
 
 #include "value/number.h"
-#include "value/order.h"
 #include "value/print.h"
 
 enum { STEPS_PER_REPORT = 1 << 14, CYCLE_STATES_SHOWN = 8 };
 static const uint32_t UNSEEN = UINT32_MAX, ON_PATH = UINT32_MAX - 1;
-
-typedef struct Node {
-    Value state;
-    uint32_t hash;
-    uint32_t value; /* or UNSEEN or ON_PATH */
-} Node;
 
 /* A state on the path. Its options are those from `first` up to the next frame's. */
 typedef struct {
@@ -33,18 +26,6 @@ typedef struct {
     size_t seen_capacity;
 } Search;
 
-static void grow_slots(Solver *solver) {
-    memory_free(solver->slots);
-    solver->slot_count = solver->slot_count ? 2 * solver->slot_count : 64;
-    solver->slots = memory_zeroed(solver->slot_count, sizeof(uint32_t));
-    for (size_t i = 0; i < solver->count; i++) {
-        size_t slot = solver->nodes[i].hash;
-        while (solver->slots[slot &= solver->slot_count - 1])
-            slot++;
-        solver->slots[slot] = (uint32_t)i + 1;
-    }
-}
-
 static double state_bytes(Value state) {
     if (state.tag != VALUE_LIST)
         return value_is_on_heap(state) ? 64 + value_bits(value_plain(state)) / 8 : 0;
@@ -56,26 +37,19 @@ static double state_bytes(Value state) {
 }
 
 static uint32_t node_of(Solver *solver, Value state) {
-    if (2 * solver->count >= solver->slot_count)
-        grow_slots(solver);
-    const uint32_t hash = (uint32_t)value_hash(state);
-    size_t slot = hash;
-    for (; solver->slots[slot &= solver->slot_count - 1]; slot++) {
-        const Node *node = &solver->nodes[solver->slots[slot] - 1];
-        if (node->hash == hash && value_order(node->state, state) == 0)
-            return solver->slots[slot] - 1;
+    const size_t count = solver->states.count, node = value_set_add(&solver->states, state);
+    if (node == count) {
+        solver->values =
+            memory_reserve(solver->values, &solver->capacity, count + 1, sizeof(uint32_t));
+        solver->values[node] = UNSEEN;
+        solver->bytes += VALUE_SET_ITEM_BYTES + state_bytes(state);
     }
-    solver->nodes =
-        memory_reserve(solver->nodes, &solver->capacity, solver->count + 1, sizeof(Node));
-    solver->nodes[solver->count++] = (Node){value_retain(state), hash, UNSEEN};
-    solver->bytes += 2 * sizeof(Node) + state_bytes(state);
-    solver->slots[slot] = (uint32_t)solver->count;
-    return (uint32_t)solver->count - 1;
+    return (uint32_t)node;
 }
 
 static Status check_budget(const Search *search) {
     const Solver *solver = search->solver;
-    const size_t states = solver->count - search->old_states;
+    const size_t states = solver->states.count - search->old_states;
     const double bytes = solver->bytes + (double)(search->option_capacity * sizeof(uint32_t) +
                                                   search->path_capacity * sizeof(Frame));
     if (states > search->graph->most_states || search->steps > search->graph->most_steps ||
@@ -97,7 +71,7 @@ static Status add_option(void *state, Value option) {
         search->solver->bytes - old_bytes > STEPS_PER_REPORT)
         TRY(check_budget(search));
     /* One move to a lost position settles a misere verdict. */
-    if (search->graph->misere && search->solver->nodes[node].value == 0) {
+    if (search->graph->misere && search->solver->values[node] == 0) {
         search->path[search->depth - 1].next = search->option_count - 1;
         return STATUS_DONE;
     }
@@ -108,15 +82,15 @@ static Status enter(Search *search, uint32_t node) {
     search->path =
         memory_reserve(search->path, &search->path_capacity, search->depth + 1, sizeof(Frame));
     search->path[search->depth++] = (Frame){node, search->option_count, search->option_count};
-    search->solver->nodes[node].value = ON_PATH;
+    search->solver->values[node] = ON_PATH;
     const Status status = search->graph->options(
-        search->graph->state, search->solver->nodes[node].state, add_option, search);
+        search->graph->state, search->solver->states.items[node], add_option, search);
     return status == STATUS_DONE ? STATUS_OK : status;
 }
 
 static void leave(Search *search, uint32_t value) {
     const Frame *frame = &search->path[--search->depth];
-    search->solver->nodes[frame->node].value = value;
+    search->solver->values[frame->node] = value;
     search->option_count = frame->first;
 }
 
@@ -125,7 +99,7 @@ static uint32_t least_missing(Search *search, const Frame *frame) {
     search->seen = memory_reserve(search->seen, &search->seen_capacity, count + 1, sizeof(bool));
     memset(search->seen, 0, count + 1);
     for (size_t i = frame->first; i < search->option_count; i++) {
-        const uint32_t value = search->solver->nodes[search->options[i]].value;
+        const uint32_t value = search->solver->values[search->options[i]];
         if (value < count)
             search->seen[value] = true;
     }
@@ -136,7 +110,7 @@ static uint32_t least_missing(Search *search, const Frame *frame) {
 }
 
 static Status report_cycle(const Search *search, uint32_t node) {
-    const Node *nodes = search->solver->nodes;
+    const Value *states = search->solver->states.items;
     size_t start = search->depth - 1;
     while (search->path[start].node != node)
         start--;
@@ -146,11 +120,11 @@ static Status report_cycle(const Search *search, uint32_t node) {
             text_printf(&cycle, "(%zu more) -> ", search->depth - i);
             break;
         }
-        text_printf(&cycle, "%s -> ", BRIEF(nodes[search->path[i].node].state));
+        text_printf(&cycle, "%s -> ", BRIEF(states[search->path[i].node]));
     }
     return FAIL(search->context, STATUS_UNDEFINED,
                 "play need never end, since the game has a cycle: %s%s", text_string(&cycle),
-                BRIEF(nodes[node].state));
+                BRIEF(states[node]));
 }
 
 static Status run(Search *search, uint32_t root) {
@@ -163,7 +137,7 @@ static Status run(Search *search, uint32_t root) {
             continue;
         }
         const uint32_t option = search->options[frame->next];
-        const uint32_t value = search->solver->nodes[option].value;
+        const uint32_t value = search->solver->values[option];
         if (value == ON_PATH)
             return report_cycle(search, option);
         if (value == UNSEEN)
@@ -179,9 +153,9 @@ static Status run(Search *search, uint32_t root) {
 Status solver_value(Context *context, Solver *solver, const Graph *graph, Value state,
                     uint32_t *value) {
     const uint32_t root = node_of(solver, state);
-    if (solver->nodes[root].value == UNSEEN) {
+    if (solver->values[root] == UNSEEN) {
         Search search = {
-            .context = context, .solver = solver, .graph = graph, .old_states = solver->count};
+            .context = context, .solver = solver, .graph = graph, .old_states = solver->states.count};
         const Status status = run(&search, root);
         while (search.depth)
             leave(&search, UNSEEN);
@@ -190,14 +164,12 @@ Status solver_value(Context *context, Solver *solver, const Graph *graph, Value 
         memory_free(search.seen);
         TRY(status);
     }
-    *value = solver->nodes[root].value;
+    *value = solver->values[root];
     return STATUS_OK;
 }
 
 void solver_clear(Solver *solver) {
-    for (size_t i = 0; i < solver->count; i++)
-        value_release(solver->nodes[i].state);
-    memory_free(solver->nodes);
-    memory_free(solver->slots);
+    value_set_clear(&solver->states);
+    memory_free(solver->values);
     *solver = (Solver){0};
 }

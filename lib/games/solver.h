@@ -3,6 +3,7 @@
 #define COMBI_GAMES_SOLVER_H
 
 #include "value/list.h"
+#include "value/value_set.h"
 
 typedef struct {
     void *state;
@@ -17,11 +18,10 @@ typedef struct {
 
 /* Remembers the states of one graph. Start from {0}. */
 typedef struct {
-    struct Node *nodes;
-    size_t count, capacity;
-    uint32_t *slots; /* a hash table of 1 + the index of a node */
-    size_t slot_count;
-    double bytes; /* roughly, of the nodes and their states */
+    ValueSet states;
+    uint32_t *values; /* of each state */
+    size_t capacity;
+    double bytes; /* roughly, of all this */
 } Solver;
 
 /* A cycle is STATUS_UNDEFINED. What was learnt before a failure is kept. */

@@ -1,0 +1,257 @@
+/* Functions on whole lists. */
+#include "builtin/builtin.h"
+#include "domain/deferred.h"
+#include "domain/partial_sums.h"
+#include "domain/sorting.h"
+#include "domain/total.h"
+
+enum { ITEMS_PER_REPORT = 1 << 12 };
+
+static Status sort_any(const Call *call, Value *out) {
+    return sort_values(call->context, call->arguments[0], out);
+}
+
+/** sort(L)
+ * topic: lists
+ * summary: the items in rising order
+ * see: reverse unique tally min max
+ *
+ * Numbers go by size, huge and irrational ones too, without being built. Lists go in dictionary
+ * order, so `sort([[f(x), x] for x in L])` sorts by a key. Equal items keep their order. Integers
+ * that fit a word are sorted in linear time.
+ *
+ * > sort([3, 1/2, -1, 2])
+ * [-1, 1/2, 2, 3]
+ * > approx(sort([pi, 22/7, e, sqrt(10)]), 4)
+ * [2.718, 3.142, 3.143, 3.162]
+ * > sort([[2, 1], [1, 5], [1]])
+ * [[1], [1, 5], [2, 1]]
+ */
+const Builtin builtin_sort = {.signature = "s", .any = sort_any};
+
+static Status unique_any(const Call *call, Value *out) {
+    return distinct_values(call->context, call->arguments[0], out);
+}
+
+/** unique(L)
+ * topic: lists
+ * summary: the items without repeats
+ * see: tally sort
+ *
+ * Keeps the first occurrence of each item, in the order of L, whether or not the repeats are
+ * neighbours. A generator is not stored: the memory goes by the number of distinct items.
+ *
+ * > unique([3, 1, 3, 2, 1])
+ * [3, 1, 2]
+ * > len(unique(a*b for a in 1..100 for b in 1..100))
+ * 2906
+ */
+const Builtin builtin_unique = {.signature = "s", .any = unique_any};
+
+static Status tally_any(const Call *call, Value *out) {
+    return tally_values(call->context, call->arguments[0], out);
+}
+
+/** tally(L)
+ * topic: lists
+ * summary: how often each item occurs, as sorted [value, count] pairs
+ * see: unique sort count
+ *
+ * The pairs are in rising order of value. A generator is not stored: the memory goes by the number
+ * of distinct items.
+ *
+ * > tally([3, 1, 3, 3])
+ * [[1, 1], [3, 3]]
+ * > tally(sum(t) for t in tuples([0, 1], 3))
+ * [[0, 1], [1, 3], [2, 3], [3, 1]]
+ */
+const Builtin builtin_tally = {.signature = "s", .any = tally_any};
+
+static Status reverse_any(const Call *call, Value *out) {
+    TRY(sequence_collect(call->context, call->arguments[0], NULL, out));
+    Value *items = value_list(*out)->items;
+    for (size_t i = 0, j = value_list(*out)->count; i + 1 < j; i++, j--) {
+        const Value item = items[i];
+        items[i] = items[j - 1];
+        items[j - 1] = item;
+    }
+    return STATUS_OK;
+}
+
+/** reverse(L)
+ * topic: lists
+ * summary: the items from last to first
+ * see: sort concat
+ *
+ * The result is a list, also for a range, a generator or a family. Lists within L stay as they are.
+ *
+ * > reverse(1..4)
+ * [4, 3, 2, 1]
+ */
+const Builtin builtin_reverse = {.signature = "s", .any = reverse_any};
+
+static Status append_items(Context *context, Value list, Value sequence) {
+    LOCAL_VALUE(given);
+    TRY(sequence_to_list(context, sequence, &given));
+    for (size_t i = 0; i < value_list(given)->count; i++)
+        TRY(list_append(context, list, value_retain(value_list(given)->items[i])));
+    return STATUS_OK;
+}
+
+static Status concat_any(const Call *call, Value *out) {
+    LOCAL_VALUE(list);
+    list = list_new(call->count);
+    for (size_t i = 0; i < call->count; i++) {
+        /* What waits may be a long list, unless it proves to be irrational. */
+        LOCAL_VALUE(argument);
+        const Status status = value_in(call->context, call->arguments[i], call->domain, &argument);
+        if (status == STATUS_IRRATIONAL)
+            argument = value_retain(call->arguments[i]);
+        else
+            TRY(status);
+        TRY(value_is_sequence(argument) ? append_items(call->context, list, argument)
+                                        : list_append(call->context, list, value_take(&argument)));
+    }
+    *out = value_take(&list);
+    return STATUS_OK;
+}
+
+/** concat(lists...)
+ * topic: lists
+ * summary: lists joined end to end
+ * see: reverse sort
+ *
+ * The lists are given as arguments, or as one list or generator of them, which is so flattened by one
+ * level. Anything that is not a list, a range or a family counts as one item.
+ *
+ * > concat([1, 2], 5..7, 9)
+ * [1, 2, 5, 6, 7, 9]
+ * > concat(1..n for n in 1..3)
+ * [1, 1, 2, 1, 2, 3]
+ */
+const Builtin builtin_concat = {.signature = "X*", .any = concat_any};
+
+typedef struct {
+    Total total;
+    int64_t count;
+} Average;
+
+static void average_clear(Average *average) {
+    total_clear(&average->total);
+}
+
+static Status add_to_average(void *state, Value item) {
+    Average *average = state;
+    average->count++;
+    return total_visit(&average->total, item);
+}
+
+static Status sum_and_count(const Call *call, Value *sum, Value *count) {
+    const Value sequence = call->arguments[0];
+    TRY(sequence_require_end(call->context, sequence));
+    if (sequence.object->type->sequence->length) {
+        LOCAL_MPZ(length);
+        TRY(sequence_length(call->context, sequence, length));
+        *count = value_take_mpz(length);
+        return total_of(call->context, call->domain, TOTAL_SUM, sequence, sum);
+    }
+    SCOPED(average_clear) Average average;
+    average.count = 0;
+    total_start(&average.total, call->context, call->domain, TOTAL_SUM);
+    TRY(sequence_walk(call->context, sequence, call->domain, add_to_average, &average));
+    *count = value_word(average.count);
+    return total_finish(&average.total, sum);
+}
+
+static Status mean_any(const Call *call, Value *out) {
+    LOCAL_VALUE(sum);
+    LOCAL_VALUE(count);
+    TRY(sum_and_count(call, &sum, &count));
+    if (value_sign(count) == 0)
+        return CALL_FAIL(call, STATUS_UNDEFINED, "L is empty, so it has no mean");
+    return domain_operate(call->context, call->domain, DIVIDE, sum, count, out);
+}
+
+/** mean(L)
+ * topic: lists
+ * summary: the sum of the items over their number
+ * see: sum tally cumsum
+ *
+ * The arithmetic mean, exact like any other value. `true` and `false` count as 1 and 0, so the mean of
+ * a condition is its probability. A generator takes constant memory, and under `mod` or `approx` the
+ * items are never built.
+ *
+ * > mean([1, 2, 4])
+ * 7/3
+ * > mean(sum(t) == 7 for t in tuples(1..6, 2))
+ * 1/6
+ * > mean([2^1e18, 3^1e18]) mod 101
+ * 1
+ * > mean([])
+ * ! 3 empty
+ */
+const Builtin builtin_mean = {.signature = "S", .any = mean_any, .fractional = true};
+
+/* An exact list keeps its huge and irrational items waiting, so they must not be asked for yet. */
+static Status terms_of(const Call *call, Value *out) {
+    if (call->arguments[0].tag == VALUE_LIST || domain_is_exact(call->domain))
+        return sequence_to_list(call->context, call->arguments[0], out);
+    return sequence_collect(call->context, call->arguments[0], call->domain, out);
+}
+
+static Status cumsum_any(const Call *call, Value *out) {
+    LOCAL_VALUE(terms);
+    TRY(terms_of(call, &terms));
+    return partial_sums(call->context, call->domain, terms, out);
+}
+
+/** cumsum(L)
+ * topic: lists
+ * summary: the running totals of a list
+ * see: diffs sum
+ *
+ * Item i is the sum of `L[0]` to `L[i]`, so the result is as long as L. Under `mod` or `approx` the
+ * totals are never built.
+ *
+ * > cumsum(1..5)
+ * [1, 3, 6, 10, 15]
+ * > cumsum([2^1e18, 1, 1]) mod 1000
+ * [376, 377, 378]
+ */
+const Builtin builtin_cumsum = {.signature = "S", .any = cumsum_any, .fractional = true};
+
+static Status diffs_any(const Call *call, Value *out) {
+    LOCAL_VALUE(terms);
+    TRY(terms_of(call, &terms));
+    const List *given = value_list(terms);
+    LOCAL_VALUE(list);
+    list = list_new(given->count);
+    for (size_t i = 1; i < given->count; i++) {
+        if (i % ITEMS_PER_REPORT == 0)
+            TRY(context_progress(call->context, "items", (double)i, (double)given->count));
+        const Value later = given->items[i], earlier = given->items[i - 1];
+        Value difference;
+        if (domain_is_exact(call->domain) && (later.tag == VALUE_DEFERRED || earlier.tag == VALUE_DEFERRED))
+            difference = deferred_operation(SUBTRACT, later, earlier);
+        else
+            TRY(domain_operate(call->context, call->domain, SUBTRACT, later, earlier, &difference));
+        list_push(list, difference);
+    }
+    *out = value_take(&list);
+    return STATUS_OK;
+}
+
+/** diffs(L)
+ * topic: lists
+ * summary: the differences between neighbouring items
+ * see: cumsum guess
+ *
+ * Item i is `L[i+1] - L[i]`, so the result is one shorter than L, and empty if L is. Taking the
+ * differences d times makes the values of a polynomial of degree d constant.
+ *
+ * > diffs([1, 4, 9, 16])
+ * [3, 5, 7]
+ * > diffs(diffs(diffs(n^3 for n in 0..6)))
+ * [6, 6, 6, 6]
+ */
+const Builtin builtin_diffs = {.signature = "S", .any = diffs_any, .fractional = true};

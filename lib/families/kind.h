@@ -1,0 +1,84 @@
+/* A member of a family is handled as a code: a string of small numbers, in whose dictionary order the
+ * members come. Each kind of family steps, counts and ranks its own codes. */
+#ifndef COMBI_FAMILIES_KIND_H
+#define COMBI_FAMILIES_KIND_H
+
+#include "base/context.h"
+
+typedef struct {
+    size_t n; /* how many items there are to choose from, or the size of a member; below 2^63 */
+    size_t k; /* how many are chosen, where that is fixed */
+} Shape;
+
+typedef struct {
+    size_t *digits;
+    size_t length;
+} Code;
+
+#define CODE_END SIZE_MAX
+
+/* What the digits of a code stand for. */
+typedef enum {
+    FORM_NUMBERS, /* themselves */
+    FORM_BLOCKS,  /* digit i is the block of item i */
+    /* The rest are positions among the items. */
+    FORM_RISING,
+    FORM_NOT_FALLING,
+    FORM_DISTINCT,
+    FORM_ANY,
+} CodeForm;
+
+typedef struct {
+    CodeForm form;
+    bool has_k;
+    /* The most digits in a code. */
+    size_t (*longest)(Shape shape);
+    /* If a walk keeps more than the code in `digits`: how many in all. */
+    size_t (*walk_room)(Shape shape);
+    /* False if the family is empty. */
+    bool (*first)(Shape shape, Code *code);
+    /* Returns the index of the first digit that changed, or CODE_END after the last member. */
+    size_t (*next)(Shape shape, Code *code);
+    Status (*count)(Context *context, Shape shape, mpz_ptr count);
+    /* For a code that belongs to the family. `rank` starts as 0. */
+    Status (*rank)(Context *context, Shape shape, const Code *code, mpz_ptr rank);
+    /* The rank is in range, and may be overwritten. The code starts empty, with room. */
+    Status (*unrank)(Context *context, Shape shape, mpz_ptr rank, Code *code);
+    /* For FORM_NUMBERS: whether the code belongs to the family. */
+    bool (*admits)(Shape shape, const Code *code);
+} FamilyKind;
+
+extern const FamilyKind all_subsets_kind, subsets_kind, multisets_kind;
+extern const FamilyKind permutations_kind, tuples_kind;
+extern const FamilyKind partitions_kind, compositions_kind, set_partitions_kind, dyck_words_kind;
+
+static inline size_t shape_n(Shape shape) {
+    return shape.n;
+}
+
+static inline size_t shape_k(Shape shape) {
+    return shape.k;
+}
+
+/* For members that choose no item twice: there is none if k > n. */
+static inline size_t shape_k_of_n(Shape shape) {
+    return shape.k <= shape.n ? shape.k : 0;
+}
+
+/* Sets the digits from `start` to below `end` to first, first + step, ..., and ends the code there. */
+static inline void code_fill(Code *code, size_t start, size_t end, size_t first, size_t step) {
+    for (size_t i = start; i < end; i++, first += step)
+        code->digits[i] = first;
+    code->length = end;
+}
+
+/* Polls once in a while, in a loop whose steps work on numbers about as long as `sample`. */
+static inline Status rank_progress(Context *context, mpz_srcptr sample, size_t *work) {
+    *work += 16 + mpz_size(sample);
+    if (*work < 1 << 20)
+        return STATUS_OK;
+    *work = 0;
+    return context_progress(context, "ranking", 0, 0);
+}
+
+#endif
