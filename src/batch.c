@@ -53,7 +53,8 @@ static bool run_statement(Batch *batch, Statement *statement) {
 }
 
 static Status refuse_fields(Batch *batch, const Statement *statement) {
-    context_describe(batch->context, "standard input holds the program, so it cannot hold rows too");
+    context_describe(batch->context,
+                     "standard input holds the program, so it cannot hold rows too");
     context_hint(batch->context, "give the program with -e or in a file");
     batch->context->failure.span = statement->span;
     return STATUS_USAGE;
@@ -225,7 +226,8 @@ static Value load_programs(Batch *batch) {
         Source *source = NULL;
         if (!script_is_stream(program))
             script_load(batch->context, program, &source);
-        list_push(sources, source ? value_object(VALUE_OBJECT, source) : (Value){.tag = VALUE_NONE});
+        list_push(sources,
+                  source ? value_object(VALUE_OBJECT, source) : (Value){.tag = VALUE_NONE});
         needs_answer |= !source || source_mentions_answer(source);
         batch->input_is_program |=
             program->kind == PROGRAM_FILE && strcmp(program->argument, "-") == 0;

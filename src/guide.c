@@ -33,17 +33,19 @@ const Entry guide_articles[] = {
     {.name = "numbers",
      .aliases = "literals",
      .summary = "how to write them",
-     .description = "Every literal is exact: `1e9+7` is an integer and `0.1` is 1/10. There are also "
-                    "`0xff`, `0b101` and `1_000_000`. Outside brackets, groups of three digits may "
-                    "be split by commas or spaces. An irrational result is shown to 20 digits; "
-                    "`approx` gives more.\n",
+     .description =
+         "Every literal is exact: `1e9+7` is an integer and `0.1` is 1/10. There are also "
+         "`0xff`, `0b101` and `1_000_000`. Outside brackets, groups of three digits may "
+         "be split by commas or spaces. An irrational result is shown to 20 digits; "
+         "`approx` gives more.\n",
      .examples = "> 0.1 + 0.2\n3/10\n> 1,000,000 + 0xff\n1000255\n"},
     {.name = "for",
      .aliases = "in by .. ranges generators",
      .summary = "loops, ranges and lists",
      .description =
          "`E for k in L` gives E for each item of a range, list or family. Further `for` and `if` "
-         "clauses nest from left to right, and `for [p, e] in factor(n)` unpacks. As a statement it "
+         "clauses nest from left to right, and `for [p, e] in factor(n)` unpacks. As a statement "
+         "it "
          "prints a line for each item, in square brackets it makes a list, and inside `sum`, "
          "`prod`, `count`, `min`, `max`, `first`, `any` or `all` it runs in constant memory.\n\n"
          "`a..b` includes both ends, `a..b by s` takes steps of s, and `a..` has no end. Indices "

@@ -8,7 +8,10 @@ enum { USUAL_COLUMNS = 80, LEAST_COLUMNS = 40, MOST_COLUMNS = 100, NAME_COLUMNS 
 
 static size_t page_width(const Page *page) {
     const unsigned columns = page->columns ? page->columns : USUAL_COLUMNS;
-    return (columns < LEAST_COLUMNS ? LEAST_COLUMNS : columns > MOST_COLUMNS ? MOST_COLUMNS : columns) - 1;
+    return (columns < LEAST_COLUMNS  ? LEAST_COLUMNS
+            : columns > MOST_COLUMNS ? MOST_COLUMNS
+                                     : columns) -
+           1;
 }
 
 static void write_bold(const Page *page, const char *bytes, size_t count) {
@@ -220,7 +223,7 @@ const char *help_subject(size_t index) {
     if (index < guide_article_count)
         return guide_articles[index].name;
     index -= guide_article_count;
-    return index < guide_topic_count ? guide_topics[index].name
+    return index < guide_topic_count    ? guide_topics[index].name
            : index == guide_topic_count ? "topics"
                                         : NULL;
 }

@@ -124,7 +124,8 @@ static Status store_separator(Context *context, const Option *option, const char
     const uint32_t code = character.code;
     if (code >= CHARACTER_END || argument[character.size] || character_is_digit(code) ||
         code == '"' || code == '\n' || code == '\r')
-        return refuse_argument(context, option, "one character that is no digit or quote", argument);
+        return refuse_argument(context, option, "one character that is no digit or quote",
+                               argument);
     *separator = code == ' ' ? 0 : code;
     return STATUS_OK;
 }

@@ -42,7 +42,8 @@ static bool groups_digits(const Row *row, Field field) {
     const uint32_t first = character_read(field.start, row->end).code;
     const char *digits =
         field.start + (first == '-' ? character_read(field.start, row->end).size : 0);
-    return (unsigned char)*field.end >= 0x80 && character_decode(field.end, row->end).code != 0x3000 &&
+    return (unsigned char)*field.end >= 0x80 &&
+           character_decode(field.end, row->end).code != 0x3000 &&
            lexer_skip_number(digits, row->end, true) > field.end;
 }
 
@@ -98,11 +99,13 @@ static const char *find_any(Field field, const char *bytes) {
 static void suggest_remedy(const Row *row, Field field) {
     const RowFormat *format = row->format;
     const char *separator = find_any(field, format->separator ? ",;|\t" : ",;|:");
-    const bool is_numeric = !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
-                            find_any(field, "0123456789");
+    const bool is_numeric =
+        !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
+        find_any(field, "0123456789");
     char skip[80] = "", split[80] = "";
     if (format->is_first && !is_numeric)
-        snprintf(skip, sizeof skip, "if this line is a header, use --skip %zu", format->line_number);
+        snprintf(skip, sizeof skip, "if this line is a header, use --skip %zu",
+                 format->line_number);
     if (separator && *separator != (char)format->separator)
         snprintf(split, sizeof split, "if `%s` separates the fields, use -F '%s'",
                  *separator == '\t' ? "\\t" : QUOTE(separator, 1),
@@ -159,7 +162,8 @@ static Status read_unsigned(Context *context, Field field, mpq_ptr number) {
 
 static bool spells(Field field, const char *word) {
     const size_t length = strlen(word);
-    return (size_t)(field.end - field.start) == length && strncasecmp(field.start, word, length) == 0;
+    return (size_t)(field.end - field.start) == length &&
+           strncasecmp(field.start, word, length) == 0;
 }
 
 /* Whatever combi prints as a number or a truth value. STATUS_UNABLE for anything else. */

@@ -33,7 +33,8 @@ Status script_open(Context *context, const char *path, int *descriptor) {
 Status script_load(Context *context, const Program *program, Source **out) {
     const char *argument = program->argument;
     if (program->kind != PROGRAM_FILE) {
-        *out = source_new(program->kind == PROGRAM_TEXT ? "-e" : "-D", argument, strlen(argument), 1);
+        *out =
+            source_new(program->kind == PROGRAM_TEXT ? "-e" : "-D", argument, strlen(argument), 1);
         return STATUS_OK;
     }
     SCOPED(reader_free) Reader reader = {0};

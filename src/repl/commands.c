@@ -70,10 +70,11 @@ static Status write_value(void *state, const Symbol *variable, Text *text) {
     const size_t before = text->length;
     if (repl_evaluate(repl, variable->name, text) == STATUS_OK && text->length > before)
         return STATUS_OK;
-    context_describe(repl->context,
-                     "nothing was saved: `%.60s` comes from a definition that has been cleared, and "
-                     "its value cannot be written out",
-                     variable->name);
+    context_describe(
+        repl->context,
+        "nothing was saved: `%.60s` comes from a definition that has been cleared, and "
+        "its value cannot be written out",
+        variable->name);
     context_hint(repl->context, "define it again, or clear it too");
     return STATUS_REFUSED;
 }
@@ -95,8 +96,8 @@ static Status load(Repl *repl, const char *file) {
     LOCAL_TEXT(path);
     LOCAL_SOURCE(source);
     path_expand(file, &path);
-    TRY(repl_check(repl,
-                   script_load(repl->context, &(Program){PROGRAM_FILE, text_string(&path)}, &source)));
+    TRY(repl_check(
+        repl, script_load(repl->context, &(Program){PROGRAM_FILE, text_string(&path)}, &source)));
     return repl_run_source(repl, source, (Manner){.bare = repl->manner.bare});
 }
 
@@ -259,8 +260,8 @@ bool is_command(Repl *repl, const char *line) {
     const char *rest = line + length + strspn(line + length, BLANKS);
     if (!rest[0] || strcmp(rest, "()") == 0 || strcmp(rest, ";") == 0)
         return true;
-    const bool defines = rest[0] == '(' ? strchr(rest, '=') != NULL
-                                        : rest[0] == '=' && rest[1] && rest[1] != '=';
+    const bool defines =
+        rest[0] == '(' ? strchr(rest, '=') != NULL : rest[0] == '=' && rest[1] && rest[1] != '=';
     return asks_help && !defines && (rest > line + length || rest[0] == '(');
 }
 
@@ -340,7 +341,8 @@ static bool starts_with(const char *line, const char *prefix) {
 void command_complete(void *state, const char *line, Candidates *candidates) {
     line += strspn(line, BLANKS);
     candidates->wants_file = starts_with(line, ":load ") || starts_with(line, ":save ");
-    const bool asks_help = line[0] == '?' || starts_with(line, "help ") || starts_with(line, ":help ");
+    const bool asks_help =
+        line[0] == '?' || starts_with(line, "help ") || starts_with(line, ":help ");
     const bool takes_own_name = starts_with(line, ":clear ") || starts_with(line, ":defs ");
     offer_own_names(state, !asks_help && !takes_own_name, candidates);
     if (takes_own_name)

@@ -78,7 +78,6 @@ static void shorten_list(const Text *text, Text *line) {
     append_count(items, "items", line);
 }
 
-
 static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
     const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM : LONGEST_RESULT;
     if (display->whole || text->length <= longest || value_is_picture(value))

@@ -163,7 +163,8 @@ static Input read_terminal(const char *prompt) {
     const Input input = interrupt_happened() ? INPUT_INTERRUPTED : typed ? INPUT_LINE : INPUT_ENDED;
     if (input == INPUT_LINE) {
         const size_t length = strlen(typed);
-        text_printf(&editor.paste, "%s%s", typed, length > 0 && typed[length - 1] == '\n' ? "" : "\n");
+        text_printf(&editor.paste, "%s%s", typed,
+                    length > 0 && typed[length - 1] == '\n' ? "" : "\n");
     } else if (input == INPUT_ENDED) {
         fputs("\n", rl_outstream);
     }
@@ -181,7 +182,8 @@ Input editor_read(const char *prompt, Text *line) {
         text_append_bytes(line, plain.bytes, plain.length);
         return INPUT_LINE;
     }
-    const Input input = editor.paste_start < editor.paste.length ? INPUT_LINE : read_terminal(prompt);
+    const Input input =
+        editor.paste_start < editor.paste.length ? INPUT_LINE : read_terminal(prompt);
     if (input == INPUT_LINE) {
         const char *next = editor.paste.bytes + editor.paste_start;
         const size_t length = strcspn(next, "\n");

@@ -60,7 +60,8 @@ static int write_and_rename(const char *target, mode_t mode, const Text *content
     if (file < 0)
         return errno;
     fchmod(file, mode);
-    int error = write_fully(file, contents->bytes, contents->length) && fsync(file) == 0 ? 0 : errno;
+    int error =
+        write_fully(file, contents->bytes, contents->length) && fsync(file) == 0 ? 0 : errno;
     if (close(file) != 0 && error == 0)
         error = errno;
     if (error == 0 && rename(temporary.bytes, target) != 0)
@@ -78,10 +79,10 @@ Status file_replace(Context *context, const char *path, const Text *contents) {
     const bool exists = stat(target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return FAIL(context, STATUS_IO, "cannot write %.300s: it is not a regular file", path);
-    const int error = exists && access(target, W_OK) != 0
-                          ? errno
-                          : write_and_rename(target, exists ? old.st_mode & 0777 : usual_mode(),
-                                             contents);
+    const int error =
+        exists && access(target, W_OK) != 0
+            ? errno
+            : write_and_rename(target, exists ? old.st_mode & 0777 : usual_mode(), contents);
     return error ? fail_on_file(context, "write", path, error) : STATUS_OK;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 typedef struct Record {
     Statement *statement;
     const Symbol *symbol; /* `ans` for an expression */
-    Indices needs; /* earlier records, on which a variable relies */
+    Indices needs;        /* earlier records, on which a variable relies */
     bool in_force;
     bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
     bool wanted;

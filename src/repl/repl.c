@@ -123,9 +123,9 @@ static Status run_program(Repl *repl, const Program *program) {
                                                    true, &definition)));
     const Manner manner = {.bare = true, .timed = options->time, .explained = options->how};
     Status first = STATUS_OK;
-    for (Cursor cursor = {.source = source};
-         cursor.offset < source->length && !interrupt_happened() &&
-         (first == STATUS_OK || options->keep_going);) {
+    for (Cursor cursor = {.source = source}; cursor.offset < source->length &&
+                                             !interrupt_happened() &&
+                                             (first == STATUS_OK || options->keep_going);) {
         const Status status = repl_run_next(repl, &cursor, manner);
         first = first == STATUS_OK ? status : first;
     }

@@ -116,7 +116,8 @@ static Status tabulate(Service *service, Statement *statement, Display *display)
 
 static Status run(Service *service, Statement *statement, Manner manner, bool *took_effect) {
     Session *session = service->session;
-    SCOPED(printer_free) Printer printer = {.context = service->context, .options = service->options};
+    SCOPED(printer_free)
+    Printer printer = {.context = service->context, .options = service->options};
     Display display = {.context = service->context,
                        .whole = manner.whole,
                        .colour = output_has_colour(STDOUT_FILENO)};

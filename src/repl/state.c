@@ -61,8 +61,8 @@ Status repl_evaluate(Repl *repl, const char *expression, Text *value) {
     LOCAL_STATEMENT(statement);
     LOCAL_TEXT(reply);
     source = source_new(PROMPT_SOURCE, expression, strlen(expression), 1);
-    TRY(repl_check(repl, script_sole_statement(repl->context, &repl->session->symbols, source, false,
-                                               &statement)));
+    TRY(repl_check(repl, script_sole_statement(repl->context, &repl->session->symbols, source,
+                                               false, &statement)));
     TRY(worker_perform(&repl->worker, source, (Message){.kind = MESSAGE_EVALUATE}, &reply).status);
     text_append(value, text_string(&reply));
     return STATUS_OK;
@@ -74,8 +74,8 @@ Status repl_set_modulus(Repl *repl, const char *expression) {
         TRY(repl_evaluate(repl, expression, &value));
     const char *digits = text_string(&value);
     if (expression && (digits[0] < '1' || digits[strspn(digits, "0123456789")]))
-        return repl_check(repl, FAIL(repl->context, STATUS_USAGE,
-                                     "the modulus must be a positive integer"));
+        return repl_check(
+            repl, FAIL(repl->context, STATUS_USAGE, "the modulus must be a positive integer"));
     service_set_modulus(repl->session, digits);
     worker_notify(&repl->worker, MESSAGE_MODULUS, digits);
     return STATUS_OK;

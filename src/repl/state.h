@@ -13,7 +13,7 @@ typedef struct {
     Worker worker;
     Journal journal;
     Manner manner;
-    Value last_table;   /* the statement, if the last result was a table */
+    Value last_table;    /* the statement, if the last result was a table */
     bool last_was_items; /* `ans` was printed an item to a line */
     bool finished;
 } Repl;

@@ -100,7 +100,8 @@ static Status examine_death(Worker *worker) {
     while (waitpid(worker->process, &ending, 0) < 0 && errno == EINTR) {
     }
     disconnect(worker);
-    if (WIFEXITED(ending) && (WEXITSTATUS(ending) == STATUS_REFUSED || WEXITSTATUS(ending) == STATUS_IO))
+    if (WIFEXITED(ending) &&
+        (WEXITSTATUS(ending) == STATUS_REFUSED || WEXITSTATUS(ending) == STATUS_IO))
         return (Status)WEXITSTATUS(ending);
     Context *context = worker->session->context;
     const int signal_number = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;

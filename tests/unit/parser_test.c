@@ -154,7 +154,8 @@ Test(parser, pasted_input) {
         {"10⁹+7; 2⁻¹⁰; 2³!; x²y", "(10^9) + 7; 2^(-10); (2^3)!; (x^2) * y"},
         {"Ｗ（１２，３）［０］", "W(12, 3)[0]"},
         {"1\u00a0000\u202f000\u2009+\u00a01e−1", "1000000 + (1/10)"},
-        {"a MOD 7; a Mod MOD; MOD = 2MOD + 1; 9MOD 2", "a mod 7; a mod MOD; MOD = (2 * MOD) + 1; 9 mod 2"},
+        {"a MOD 7; a Mod MOD; MOD = 2MOD + 1; 9MOD 2",
+         "a mod 7; a mod MOD; MOD = (2 * MOD) + 1; 9 mod 2"},
         {"octal(“0.77”)", "octal(\"0.77\")"},
     };
     expect_readings(pairs, COUNT(pairs));
@@ -248,8 +249,9 @@ Test(parser, tight_remainder_warns) {
 }
 
 Test(parser, knows_an_unfinished_statement) {
-    static const char *const unfinished[] = {"1 +",      "f(1,\n",   "[1\n",         "x =\n",
-                                             "if a\n",   "k for k ", "if a then b\n", "a where a = 1,\n"};
+    static const char *const unfinished[] = {"1 +",           "f(1,\n",          "[1\n",
+                                             "x =\n",         "if a\n",          "k for k ",
+                                             "if a then b\n", "a where a = 1,\n"};
     static const char *const wrong[] = {"1 + *", "(1 2", "if a then b\nc d", "\"a", "1,"};
     for (size_t i = 0; i < COUNT(unfinished); i++) {
         READ(reading, unfinished[i]);
@@ -268,7 +270,8 @@ Test(parser, goes_on_after_the_failed_statement) {
     cr_expect(strstr(text_string(&open.text), "; 33; 44"));
 }
 
-static Status read_repeated(const char *before, const char *middle, const char *after, size_t count) {
+static Status read_repeated(const char *before, const char *middle, const char *after,
+                            size_t count) {
     LOCAL_TEXT(text);
     for (size_t i = 0; i < count; i++)
         text_append(&text, before);
@@ -282,11 +285,12 @@ static Status read_repeated(const char *before, const char *middle, const char *
 
 Test(parser, nesting_has_a_limit) {
     static const char *const shapes[][3] = {
-        {"(", "1", ")"},  {"[", "1", "]"},       {"f(1+", "1", ")"},
-        {"-", "x", ""},   {"not ", "x", ""},     {"2^", "2", ""},
-        {"", "x", "! "},  {"", "x", "[0]"},      {"", "x", " mod 2"},
-        {"if a then b else ", "c", ""},          {"", "x", " where a = 1"},
-        {"", "x", " for a in b"},
+        {"(", "1", ")"},           {"[", "1", "]"},
+        {"f(1+", "1", ")"},        {"-", "x", ""},
+        {"not ", "x", ""},         {"2^", "2", ""},
+        {"", "x", "! "},           {"", "x", "[0]"},
+        {"", "x", " mod 2"},       {"if a then b else ", "c", ""},
+        {"", "x", " where a = 1"}, {"", "x", " for a in b"},
     };
     for (size_t i = 0; i < COUNT(shapes); i++) {
         const char *const *shape = shapes[i];
@@ -317,16 +321,18 @@ Test(parser, diagnostics_point_at_characters) {
 /* Whatever parses must parse again from the way it is shown, and be shown the same. */
 Test(parser, random_tokens) {
     static const char *const tokens[] = {
-        "1",  "2.5", "n",     "k",   "f(",    "(",    ")",      ")",    "[",    "]",    ",",
-        "+",  "-",   "*",     "/",   "^",     "!",    "²",      "..",   "==",   "<",    " mod ",
-        " ",  "=",   " for k in ", " if ", " then ", " else ", " where n = ", " not ", " xor ", "\xff",
+        "1",          "2.5",  "n",      "k",      "f(",          "(",     ")",     ")",
+        "[",          "]",    ",",      "+",      "-",           "*",     "/",     "^",
+        "!",          "²",    "..",     "==",     "<",           " mod ", " ",     "=",
+        " for k in ", " if ", " then ", " else ", " where n = ", " not ", " xor ", "\xff",
     };
     uint64_t seed = 1;
     size_t accepted = 0;
     for (size_t round = test_rounds(4000); round > 0; round--) {
         LOCAL_TEXT(text);
         for (uint64_t length = 1 + random_below(&seed, 7); length > 0; length--)
-            text_append(&text, tokens[random_below(&seed, random_below(&seed, 2) ? 4 : COUNT(tokens))]);
+            text_append(&text,
+                        tokens[random_below(&seed, random_below(&seed, 2) ? 4 : COUNT(tokens))]);
         READ(first, text.bytes);
         if (first.status != STATUS_OK || first.text.length == 0 || strchr(first.text.bytes, '/'))
             continue;

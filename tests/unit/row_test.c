@@ -20,8 +20,8 @@ static void check_samples(const Sample *samples, size_t count, Status wanted_sta
             cr_assert_eq(value_print(context, fields, PRINT_PLAIN, &got), STATUS_OK);
         else
             text_printf(&got, "%s; %s", context->failure.message, context->failure.hint);
-        cr_expect(status == wanted_status && strstr(text_string(&got), sample->wanted), "%s gave %s",
-                  sample->line, text_string(&got));
+        cr_expect(status == wanted_status && strstr(text_string(&got), sample->wanted),
+                  "%s gave %s", sample->line, text_string(&got));
     }
 }
 
@@ -47,13 +47,26 @@ Test(row, reads_numbers) {
 
 Test(row, refuses_all_else) {
     static const Sample samples[] = {
-        {"1,000", 0, "-F ','"},       {"5;2", ',', "-F ';'"},       {"n k", 0, "--skip 2"},
-        {"\"1,5\",2", ',', "field 1"}, {"1 000;2", ';', "field 1"},  {"1\u202f000 2", 0, "field 1"},
-        {"5,,2", ',', "field 2 of line 2 is empty"},                {"\t2", '\t', "empty"},
-        {"1 9^9", 0, "field 2"},      {"1+1", 0, "not a number"},   {"1/0", 0, "not a number"},
-        {"1/2/3", 0, "not a number"}, {"-", 0, "not a number"},     {"\"5", 0, "not a number"},
-        {"\"5\"6", 0, "not a number"}, {"50%", 0, "not a number"},  {"#N/A 2", 0, "#N/A"},
-        {"1 #2", 0, "field 2"},       {"1\xa0", 0, "UTF-8"},        {"\xff\xfe", 0, "UTF-16"},
+        {"1,000", 0, "-F ','"},
+        {"5;2", ',', "-F ';'"},
+        {"n k", 0, "--skip 2"},
+        {"\"1,5\",2", ',', "field 1"},
+        {"1 000;2", ';', "field 1"},
+        {"1\u202f000 2", 0, "field 1"},
+        {"5,,2", ',', "field 2 of line 2 is empty"},
+        {"\t2", '\t', "empty"},
+        {"1 9^9", 0, "field 2"},
+        {"1+1", 0, "not a number"},
+        {"1/0", 0, "not a number"},
+        {"1/2/3", 0, "not a number"},
+        {"-", 0, "not a number"},
+        {"\"5", 0, "not a number"},
+        {"\"5\"6", 0, "not a number"},
+        {"50%", 0, "not a number"},
+        {"#N/A 2", 0, "#N/A"},
+        {"1 #2", 0, "field 2"},
+        {"1\xa0", 0, "UTF-8"},
+        {"\xff\xfe", 0, "UTF-16"},
     };
     check_samples(samples, sizeof samples / sizeof *samples, STATUS_USAGE);
 }
