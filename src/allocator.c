@@ -52,7 +52,8 @@ __attribute__((noinline)) static void settle(size_t size) {
         run_out(true);
     if (account.ceiling == 0)
         pthread_setspecific(at_thread_exit, &account);
-    const size_t total = in_use += size + BATCH - account.credit;
+    const size_t change = size + BATCH - account.credit; /* modulo 2^64 */
+    const size_t total = atomic_fetch_add(&in_use, change) + change;
     account = (Account){.credit = BATCH, .ceiling = 2 * BATCH};
     if (size > 0 && total > limit + BATCH)
         run_out(true);

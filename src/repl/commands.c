@@ -159,7 +159,7 @@ static Status quit(Repl *repl, const char *unused) {
     return STATUS_OK;
 }
 
-static Status help(Repl *repl, const char *name);
+static Status help(Repl *repl, const char *argument);
 
 typedef struct {
     const char *name;
