@@ -180,8 +180,9 @@ void convolve_mod(Context *context, uint64_t *out, const uint64_t *a, size_t a_c
 
 void ntt_limb_product(Context *context, Radix radix, uint64_t *out, const uint64_t *a,
                       size_t a_count, const uint64_t *b, size_t b_count) {
-    Request request = {context, {.radix = radix}, out,    0, a_count + b_count, a,
+    Request request = {context, {.radix = radix}, NULL,   0, a_count + b_count, a,
                        b,       a_count,          b_count};
+    request.out = out;
     put_longer_first(&request);
     by_transforms(&request);
 }

@@ -187,7 +187,7 @@ static void join_strip(const Transform *transform, size_t column, size_t width) 
     const WordModulus *mod = &prime->mod;
     const size_t row = row_length(transform);
     NttCell *cells = transform->work->cells + column;
-    uint64_t ratios[NTT_MAX_SEGMENTS]; /* P(s) / P(t) */
+    uint64_t ratios[NTT_MAX_SEGMENTS] = {0}; /* P(s) / P(t) */
     for (size_t t = 1; t < plan->segment_count; t++) {
         const Segment *target = &transform->segments[t];
         const uint64_t step = word_mul(mod->m / 2, transform->segments[t - 1].inverse_c, mod);

@@ -200,7 +200,8 @@ Test(exact_products, progressions_match_a_plain_loop) {
 
 static void sample_term(const void *state, uint64_t k, mpz_ptr p, mpz_ptr q, mpz_ptr t) {
     (void)state;
-    mpz_set_si(p, 1 - 2 * (long)k);
+    mpz_set_si(p, 5 - (long)(k / 2));
+    mpz_setbit(p, 0);
     mpz_set_ui(q, k * k * k * k + 1);
     mpz_set_ui(t, k % 7);
 }

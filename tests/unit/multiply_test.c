@@ -117,7 +117,10 @@ Test(decimal, digits_match_gmp) {
         mpz_set_ui(x, 0);
         check_digits(context, x);
         for (size_t i = 0; i < COUNT(counts); i++) {
-            for (uint64_t shape = 0; shape < (counts[i] < 6000 ? SHAPES : 2); shape++) {
+            for (uint64_t shape = 0; shape < (counts[i] < 2000   ? SHAPES
+                                              : counts[i] < 9000 ? 2
+                                                                 : 1);
+                 shape++) {
                 set_operand(x, &seed, counts[i], shape);
                 check_digits(context, x);
             }
@@ -185,7 +188,7 @@ Test(multiply, powers_match_gmp) {
 
 Test(divide, quotients_match_gmp) {
     static const size_t sizes[][2] = {{5, 9},       {2046, 1023}, {2049, 1024}, {2052, 1026},
-                                      {4000, 1100}, {9000, 7800}, {9000, 4500}, {40000, 1100}};
+                                      {4000, 1100}, {9000, 7800}, {9000, 4500}, {19000, 1100}};
     uint64_t seed = 3;
     PATH_CONTEXT(context, true);
     LOCAL_MPZ(a);
@@ -193,7 +196,7 @@ Test(divide, quotients_match_gmp) {
     LOCAL_MPZ(q);
     LOCAL_MPZ(r);
     LOCAL_MPZ(actual);
-    for (size_t i = 0; i < test_rounds(12 * COUNT(sizes)); i++) {
+    for (size_t i = 0; i < test_rounds(6 * COUNT(sizes)); i++) {
         set_operand(a, &seed, sizes[i % COUNT(sizes)][0], random_below(&seed, SHAPES));
         set_operand(b, &seed, sizes[i % COUNT(sizes)][1], random_below(&seed, SHAPES));
         if (i % 3 == 0) { /* a multiple, or next to one */

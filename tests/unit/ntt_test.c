@@ -1,6 +1,8 @@
 #include "base/ntt_internal.h"
 #include "unit/paths.h"
 
+#include <math.h>
+
 /* Tiny, even and composite ones; primes with many and with few roots of unity; composites that look
  * like those; and both sides of each change in the number of primes or the way of reducing. */
 static const uint64_t moduli[] = {1,
@@ -36,8 +38,10 @@ static uint64_t *new_residues(uint64_t *seed, size_t count, uint64_t m) {
     return words;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define RESIDUES(name, seed, count, m)                                                             \
     SCOPED(scoped_memory_free) uint64_t *name = new_residues(seed, count, m)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t naive_coefficient(const uint64_t *a, size_t a_count, const uint64_t *b,
                                   size_t b_count, size_t k, const WordModulus *mod) {
@@ -219,6 +223,64 @@ Test(ntt, roots_reach_the_longest_transform) {
                          word_neg(ntt_root(prime, &prime->forward, node / 2), mod));
             cr_assert_eq(word_mul(root, ntt_root(prime, &prime->inverse, node), mod), 1);
         }
+    }
+}
+
+/* Fills a leaf with doubles of either sign that are nearly `size` times the prime. */
+static void fill_extreme_cells(NttCell *cells, uint64_t *seed, double size, uint64_t p) {
+    for (size_t i = 0; i < NTT_LEAF; i++) {
+        const double magnitude = floor(size * (double)p) - (double)random_below(seed, p >> 10);
+        memcpy(&cells[i], &(double){random_below(seed, 2) ? magnitude : -magnitude}, sizeof *cells);
+    }
+}
+
+static double cell_value(NttCell cell) {
+    double value;
+    memcpy(&value, &cell, sizeof value);
+    return value;
+}
+
+static double largest_cell(const NttCell *cells, uint64_t p) {
+    double largest = 0;
+    for (size_t i = 0; i < NTT_LEAF; i++)
+        largest = fmax(largest, fabs(cell_value(cells[i])));
+    return largest / (double)p;
+}
+
+/* Real operands stay far from the bounds that the vector kernels are proved for, so start at them.
+ * Reducing the operands first must then give the same residues. */
+Test(ntt, vector_kernels_are_exact_at_their_bounds) {
+    uint64_t seed = 5;
+    LOCAL_CONTEXT(context);
+    if (!context->avx2)
+        cr_skip_test("this CPU has only the portable kernels");
+    const NttPlan plan = ntt_limb_plan(context, RADIX_BINARY, NTT_LEAF, 1 << 30);
+    const NttKernels *kernels = plan.kernels;
+    LOCAL_ARRAY(NttCell, extreme, NTT_LEAF);
+    LOCAL_ARRAY(NttCell, reduced, NTT_LEAF);
+    for (size_t round = 0; round < test_rounds(240); round++) {
+        const NttPrime *prime = ntt_prime(&plan, round % NTT_MAX_PRIMES);
+        const uint64_t p = prime->mod.m;
+        const size_t stage = round % 3;
+        const NttCell *level[NTT_LEAF_LEVELS];
+        for (size_t depth = 0; depth < NTT_LEAF_LEVELS; depth++)
+            level[depth] = prime->forward.table + random_below(&seed, 513 - (1u << depth));
+        fill_extreme_cells(extreme, &seed, stage == 2 ? 1.8 : 2.1, p);
+        kernels->scale(prime, reduced, extreme, 1, NTT_LEAF);
+        for (int which = 0; which < 2; which++) {
+            NttCell *cells = which ? extreme : reduced;
+            if (stage == 1)
+                kernels->multiply(prime, cells, cells, cells, prime->forward.table, NTT_LEAF,
+                                  false);
+            else
+                (stage ? kernels->inverse_leaf : kernels->forward_leaf)(prime, cells, NTT_LEAF,
+                                                                        level);
+        }
+        cr_assert_leq(largest_cell(extreme, p), stage == 0 ? 2.1 : 1.8);
+        size_t wrong = 0;
+        for (size_t i = 0; i < NTT_LEAF; i++)
+            wrong += fmod(cell_value(extreme[i]) - cell_value(reduced[i]), (double)p) != 0;
+        cr_assert_eq(wrong, 0, "round %zu", round);
     }
 }
 

@@ -11,9 +11,10 @@ static inline Context *context_on_path(bool vector) {
     return context;
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define PATH_CONTEXT(name, vector)                                                                 \
     SCOPED(scoped_context_free) Context *name = context_on_path(vector)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
