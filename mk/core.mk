@@ -10,13 +10,50 @@ library_sources += \
     lib/base/threads.c lib/base/threads.h \
     lib/base/word.c lib/base/word.h \
     lib/builtin/builtin.h \
+    lib/builtin/dispatch.c lib/builtin/dispatch.h \
+    lib/builtin/hooks.c \
     lib/builtin/registry.c lib/builtin/registry.h \
-    lib/syntax/symbol.c lib/syntax/symbol.h lib/syntax/tree.h \
-    lib/value/list.c lib/value/list.h lib/value/sequence.c \
+    lib/builtin/signature.c lib/builtin/signature.h \
+    lib/domain/bounds.c lib/domain/bounds.h \
+    lib/domain/compare.c lib/domain/compare.h \
+    lib/domain/deferred.c lib/domain/deferred.h \
+    lib/domain/domain.c lib/domain/domain.h \
+    lib/domain/integers.c lib/domain/integers.h \
+    lib/domain/padic_domain.c lib/domain/padic_domain.h \
+    lib/domain/rational.c lib/domain/rational.h \
+    lib/domain/reduce.c lib/domain/reduce.h \
+    lib/domain/remainder.c \
+    lib/domain/residue.c lib/domain/residue.h \
+    lib/domain/total.c lib/domain/total.h \
+    lib/eval/arguments.c \
+    lib/eval/arithmetic.c \
+    lib/eval/call.c lib/eval/call.h \
+    lib/eval/check.c lib/eval/check.h \
+    lib/eval/clauses.c lib/eval/clauses.h \
+    lib/eval/formula.c lib/eval/formula.h \
+    lib/eval/generator.c lib/eval/generator.h \
+    lib/eval/logic.c \
+    lib/eval/machine.c lib/eval/machine.h \
+    lib/eval/memo.c lib/eval/memo.h \
+    lib/eval/names.c lib/eval/names.h \
+    lib/eval/parallel.c lib/eval/parallel.h \
+    lib/eval/present.c lib/eval/present.h \
+    lib/eval/resolve.c lib/eval/resolve.h \
+    lib/eval/scope.c lib/eval/scope.h \
+    lib/eval/session.c lib/eval/session.h \
+    lib/eval/thunk.c lib/eval/thunk.h \
+    lib/eval/walk.c lib/eval/walk.h \
+    lib/modular/power.c lib/modular/power.h \
+    lib/syntax/symbol.c lib/syntax/symbol.h \
+    lib/syntax/tree.h \
+    lib/value/list.c lib/value/list.h \
     lib/value/number.c lib/value/number.h \
     lib/value/order.c lib/value/order.h \
     lib/value/print.c lib/value/print.h \
     lib/value/range.c lib/value/range.h \
+    lib/value/sequence.c \
     lib/value/value.c lib/value/value.h
+
+definitions += lib/builtin/arithmetic.c lib/builtin/totals.c lib/builtin/congruences.c
 
 unit_sources += tests/unit/support.h tests/unit/word_test.c

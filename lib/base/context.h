@@ -98,7 +98,7 @@ void context_describe(Context *context, const char *format, ...)
 void context_hint(Context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));
 /* Macros, so that the compiler and the analyser see which status comes back. */
-#define FAIL(context, status, ...) (context_describe(context, __VA_ARGS__), (status))
+#define FAIL(context, status, ...) (context_describe(context, __VA_ARGS__), (Status)(status))
 #define FAIL_WITH_HINT(context, status, hint, ...)                                                 \
     (context_describe(context, __VA_ARGS__), context_hint(context, "%s", hint), (status))
 

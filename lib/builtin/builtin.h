@@ -85,7 +85,7 @@ bool call_has_deferred(const Call *call);
 
 /* Like FAIL, with the function's name in front. */
 #define CALL_FAIL(call, status, ...)                                                               \
-    (context_describe((call)->context, __VA_ARGS__), call_name_failure(call), (status))
+    (context_describe((call)->context, __VA_ARGS__), call_name_failure(call), (Status)(status))
 void call_name_failure(const Call *call);
 
 /* Calls another built-in, with all the checks and fallbacks of a call by the user. */

@@ -1,168 +1,274 @@
-/* Orders, logarithms and roots modulo m. */
+/* Built-ins for congruences and for the powers that divide a number. */
 #include "builtin/builtin.h"
-#include "domain/reduce.h"
-#include "modular/units.h"
 
-/* An argument modulo the last one, which never has to be built. */
-static Status residue_of(const Call *call, size_t index, mpz_ptr residue) {
-    const Value argument = call->arguments[index], modulus = call->arguments[call->count - 1];
-    LOCAL_VALUE(reduced);
-    if (argument.tag == VALUE_DEFERRED)
-        TRY(reduce_value(call->context, argument, modulus, &reduced));
-    mpz_mod(residue, AS_MPZ(argument.tag == VALUE_DEFERRED ? reduced : argument), AS_MPZ(modulus));
-    return STATUS_OK;
+#include "domain/bounds.h"
+#include "domain/deferred.h"
+#include "domain/integers.h"
+#include "domain/padic_domain.h"
+#include "modular/power.h"
+
+#include <math.h>
+
+static Status powmod_any(const Call *call, Value *out) {
+    LOCAL_VALUE(power);
+    power = deferred_power(call->arguments[0], call->arguments[1]);
+    return reduce_value(call->context, power, call->arguments[2], out);
 }
 
-static Status finish(Status status, mpz_ptr result, Value *out) {
-    if (status == STATUS_OK)
-        *out = value_take_mpz(result);
-    return status;
-}
-
-static Status order_any(const Call *call, Value *out) {
-    LOCAL_MPZ(a);
-    LOCAL_MPZ(order);
-    TRY(residue_of(call, 0, a));
-    const Status status = units_order(call->context, order, a, ARGUMENT_MPZ(call, 1));
-    if (status == STATUS_UNDEFINED)
-        return CALL_FAIL(call, status, "no power of %s is 1 modulo %s, since they share a factor",
-                         BRIEF(call->arguments[0]), BRIEF(call->arguments[1]));
-    return finish(status, order, out);
-}
-
-/** order(a, m)
- * topic: primes
- * summary: the least k >= 1 with a^k = 1 modulo m
- * see: primroot dlog phi powmod
+/** powmod(a, e, m)
+ * topic: modular
+ * summary: a to the power e, modulo m
+ * see: invmod tower order
  *
- * a must be coprime to m, which need not be prime. Modulo 1 every order is 1. PARI/GP writes it
- * `znorder(Mod(a, m))`. `order(10, m)` is the period of the decimal 1/m, OEIS A051626.
+ * The same as `a^e mod m`. A negative e needs an inverse of a. An e too large to build is reduced
+ * by Euler's theorem, in a way that stays right when a shares a factor with m; that factors m.
  *
- * It factors m, and p - 1 for each of its primes, then takes a few modular powers. A loop over one
- * modulus factors it once.
- *
- * > order(10, 983)
- * 982
- * > order(6, 15)
- * ! 3 share a factor
+ * > powmod(2, 100, 1e9+7)
+ * 976371285
+ * > powmod(2, -1, 9)
+ * 5
  */
-const Builtin builtin_order = {.signature = "Zp", .any = order_any};
+const Builtin builtin_powmod = {.signature = "QZp", .any = powmod_any};
 
-static Status primroot_exact(const Call *call, Value *out) {
-    LOCAL_MPZ(root);
-    const Status status = units_generator(call->context, root, ARGUMENT_MPZ(call, 0));
-    if (status == STATUS_UNDEFINED)
-        return CALL_FAIL(call, status, "%s has no primitive root: only 1, 2, 4, p^k and 2p^k do, for an odd prime p",
-                         BRIEF(call->arguments[0]));
-    return finish(status, root, out);
+static Status invmod_any(const Call *call, Value *out) {
+    LOCAL_VALUE(reciprocal);
+    reciprocal = deferred_operation(DIVIDE, value_word(1), call->arguments[0]);
+    return reduce_value(call->context, reciprocal, call->arguments[1], out);
 }
 
-/** primroot(m)
- * topic: primes
- * summary: the least primitive root modulo m
- * see: order dlog phi
+/** invmod(a, m)
+ * aliases: modinv
+ * topic: modular
+ * summary: the inverse of a modulo m
+ * see: powmod egcd
  *
- * The least g >= 0 whose powers give every residue coprime to m. There is one just when m is 1, 2,
- * 4, a power of an odd prime or twice one; `primroot(1)` is 0. `znprimroot` in PARI/GP need not
- * give the least unless m is prime. OEIS A046145.
+ * The same as `1/a mod m`: the x from 0 to m-1 for which a x is 1 modulo m. There is none if a
+ * shares a factor with m, and the error names that factor.
  *
- * It factors m and `phi(m)`, then tests 2, 3, 4, ... in turn.
- *
- * > primroot(998244353)
- * 3
- * > primroot(8)
- * ! 3 no primitive root
+ * > invmod(7, 40)
+ * 23
+ * > invmod(6, 9)
+ * ! 3 factor 3
  */
-const Builtin builtin_primroot = {.signature = "p", .exact = primroot_exact};
+const Builtin builtin_invmod = {.signature = "Qp", .any = invmod_any};
 
-static Status dlog_any(const Call *call, Value *out) {
-    LOCAL_MPZ(a);
+static Status egcd_exact(const Call *call, Value *out) {
     LOCAL_MPZ(g);
     LOCAL_MPZ(x);
-    TRY(residue_of(call, 0, a));
-    TRY(residue_of(call, 1, g));
-    const Status status = units_logarithm(call->context, x, a, g, ARGUMENT_MPZ(call, 2));
-    if (status == STATUS_UNDEFINED)
-        return CALL_FAIL(call, status, "no power of %s is %s modulo %s", BRIEF(call->arguments[1]),
-                         BRIEF(call->arguments[0]), BRIEF(call->arguments[2]));
-    return finish(status, x, out);
-}
-
-/** dlog(a, g, m)
- * topic: primes
- * summary: the least x >= 0 with g^x = a modulo m
- * see: order primroot powmod
- *
- * The discrete logarithm. m need not be prime, nor g a primitive root or even coprime to m. It is
- * undefined if no power of g is a. PARI/GP writes it `znlog(a, Mod(g, m))`.
- *
- * The Pohlig-Hellman method leaves one problem for each prime q in the order of g, and Pollard's
- * rho solves that in about sqrt(q) steps and no memory: a second for q near 10^16.
- *
- * > dlog(2, 5, 1e9+7)
- * 381838282
- * > dlog(0, 6, 72)
- * 3
- * > dlog(3, 2, 7)
- * ! 3 no power of 2
- */
-const Builtin builtin_dlog = {.signature = "ZZp", .any = dlog_any};
-
-static Status sqrtmod_any(const Call *call, Value *out) {
-    LOCAL_MPZ(a);
-    LOCAL_MPZ(root);
-    TRY(residue_of(call, 0, a));
-    const Status status = units_square_root(call->context, root, a, ARGUMENT_MPZ(call, 1));
-    if (status == STATUS_UNDEFINED)
-        return CALL_FAIL(call, status, "%s is not a square modulo %s", BRIEF(call->arguments[0]),
-                         BRIEF(call->arguments[1]));
-    return finish(status, root, out);
-}
-
-/** sqrtmod(a, m)
- * topic: primes
- * summary: the least x >= 0 with x^2 = a modulo m
- * see: jacobi dlog isqrt
- *
- * Undefined if there is none. Modulo a prime p the only other root is p - x. m may be composite
- * too, and a need not be coprime to it.
- *
- * Cipolla's method finds a root modulo each prime of m for the price of a few modular powers, and
- * Newton's lifts it. With k primes in m, up to 2^k roots are compared.
- *
- * > sqrtmod(2, 1e9+7)
- * 59713600
- * > sqrtmod(-1, 5^10)
- * 3626068
- * > sqrtmod(3, 7)
- * ! 3 not a square
- */
-const Builtin builtin_sqrtmod = {.signature = "Zp", .any = sqrtmod_any};
-
-static Status jacobi_any(const Call *call, Value *out) {
-    if (!mpz_tstbit(ARGUMENT_MPZ(call, 1), 0))
-        return CALL_FAIL(call, STATUS_UNDEFINED, "n must be odd, but is %s", BRIEF(call->arguments[1]));
-    LOCAL_MPZ(a);
-    TRY(residue_of(call, 0, a));
-    *out = value_word(mpz_jacobi(a, ARGUMENT_MPZ(call, 1)));
+    LOCAL_MPZ(y);
+    mpz_gcdext(g, x, y, ARGUMENT_MPZ(call, 0), ARGUMENT_MPZ(call, 1));
+    *out = list_pair(value_take_mpz(g), value_take_mpz(x));
+    list_push(*out, value_take_mpz(y));
     return STATUS_OK;
 }
 
-/** jacobi(a, n)
- * topic: primes
- * summary: the Jacobi symbol (a/n)
- * see: sqrtmod isprime
+/** egcd(a, b)
+ * topic: modular
+ * summary: [g, x, y] with a x + b y = g, the greatest common divisor
+ * see: gcd invmod crt
  *
- * n must be odd and positive. For a prime n it is the Legendre symbol: 0 if n divides a, 1 if a is
- * some other square modulo n, and -1 if it is no square. For other n it is the product of those
- * over the primes of n, so that 1 does not prove a square. `kronecker` in PARI/GP extends it to all
- * n.
+ * The extended Euclidean algorithm. g is never negative, and x and y are as small as they can be.
  *
- * Quadratic reciprocity gives it for the price of a gcd, with no factoring.
- *
- * > jacobi(1001, 9907)
- * -1
- * > [jacobi(a, 7) for a in 0..6]
- * [0, 1, 1, -1, 1, -1, -1]
+ * > egcd(240, 46)
+ * [2, -9, 47]
  */
-const Builtin builtin_jacobi = {.signature = "Zp", .any = jacobi_any};
+const Builtin builtin_egcd = {.signature = "zz", .exact = egcd_exact};
+
+/* x + M t, with M t = r - x modulo m, which needs gcd(M, m) to divide r - x. */
+static bool add_congruence(mpz_ptr x, mpz_ptr joint_modulus, mpz_srcptr r, mpz_srcptr m) {
+    LOCAL_MPZ(shared);
+    LOCAL_MPZ(inverse);
+    LOCAL_MPZ(step);
+    mpz_gcdext(shared, inverse, NULL, joint_modulus, m);
+    mpz_sub(step, r, x);
+    if (!mpz_divisible_p(step, shared))
+        return false;
+    mpz_divexact(step, step, shared);
+    mpz_divexact(shared, m, shared);
+    mpz_mod(step, step, shared);
+    mpz_mul(step, step, inverse);
+    mpz_mod(step, step, shared);
+    mpz_addmul(x, joint_modulus, step);
+    mpz_mul(joint_modulus, joint_modulus, shared);
+    return true;
+}
+
+static Status crt_exact(const Call *call, Value *out) {
+    const List *residues = value_list(call->arguments[0]), *moduli = value_list(call->arguments[1]);
+    if (residues->count != moduli->count)
+        return CALL_FAIL(call, STATUS_UNDEFINED, "there are %zu residues, but %zu moduli", residues->count, moduli->count);
+    LOCAL_MPZ(x);
+    LOCAL_MPZ(joint_modulus);
+    mpz_set_ui(joint_modulus, 1);
+    for (size_t i = 0; i < moduli->count; i++) {
+        const Value r = value_plain(residues->items[i]), m = value_plain(moduli->items[i]);
+        TRY(require_modulus(call->context, m));
+        if (!value_is_integer(r))
+            return CALL_FAIL(call, STATUS_UNDEFINED, "a residue must be an integer, but is %s", BRIEF(r));
+        if (i % 64 == 63)
+            TRY(context_progress(call->context, "congruences", (double)i, (double)moduli->count));
+        if (!add_congruence(x, joint_modulus, AS_MPZ(r), AS_MPZ(m)))
+            return CALL_FAIL(call, STATUS_UNDEFINED, "no solution: %s modulo %s contradicts the congruences before it", BRIEF(r), BRIEF(m));
+    }
+    *out = value_take_mpz(x);
+    return STATUS_OK;
+}
+
+/** crt(residues, moduli)
+ * topic: modular
+ * summary: the least x >= 0 with the given residues: the Chinese remainder theorem
+ * see: egcd invmod lcm
+ *
+ * The moduli need not be coprime, but then the residues must agree on what they share. All
+ * solutions differ by multiples of `lcm(moduli)`.
+ *
+ * > crt([2, 3, 2], [3, 5, 7])
+ * 23
+ * > crt([1, 3], [4, 6])
+ * 9
+ * > crt([0, 1], [4, 6])
+ * ! 3 no solution
+ */
+const Builtin builtin_crt = {.signature = "ll", .exact = crt_exact};
+
+/* Beyond this, a tower of 2s or more has an exponent that not even an enclosure can hold. */
+enum { TALLEST_ENCLOSED = 7 };
+
+/* Past any chain of totients, height no longer matters. */
+static Status tower_height(const Call *call, uint64_t *height) {
+    const int64_t tall = INT64_C(1) << 40;
+    Bounds bounds;
+    bool is_tall = false;
+    LOCAL_MPZ(exact);
+    TRY(bounds_of(call->context, call->arguments[1], &bounds));
+    TRY(integer_at_least(call->context, call->arguments[1], &bounds, tall, &is_tall));
+    if (!is_tall)
+        TRY(build_integer(call->context, call->arguments[1], exact));
+    *height = is_tall ? (uint64_t)tall : mpz_get_ui(exact);
+    return STATUS_OK;
+}
+
+static Status tower_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
+    uint64_t height;
+    if (mpz_cmp_ui(ARGUMENT_MPZ(call, 0), 2) < 0)
+        return STATUS_UNABLE;
+    TRY(tower_height(call, &height));
+    return modulus_tower(call->context, modulus, residue, ARGUMENT_MPZ(call, 0), height);
+}
+
+static Status tower_any(const Call *call, Value *out) {
+    const Value base = call->arguments[0];
+    if (mpz_cmp_ui(AS_MPZ(base), 2) < 0) {
+        LOCAL_MPZ(parity);
+        TRY(integer_residue(call->context, call->arguments[1], AS_MPZ(value_word(2)), parity));
+        *out = value_word(base.word == 1 || mpz_sgn(parity) == 0);
+        return STATUS_OK;
+    }
+    uint64_t height;
+    TRY(tower_height(call, &height));
+    if (height > TALLEST_ENCLOSED && call->domain->key.kind == DOMAIN_BOUNDS) {
+        *out = bounded_value((Bounds){0x1p1000, INFINITY, 1});
+        return STATUS_OK;
+    }
+    if (height > TALLEST_ENCLOSED)
+        return FAIL_WITH_HINT(call->context, STATUS_TOO_LARGE, "ask for it with `mod`", "even the number of digits of this tower is too large to write");
+    LOCAL_VALUE(tower);
+    for (tower = value_word(1); height > 0; height--)
+        value_replace(&tower, deferred_power(base, tower));
+    return value_in(call->context, tower, call->domain, out);
+}
+
+/** tower(a, h)
+ * topic: modular
+ * summary: the power tower a^a^...^a, h high
+ * see: powmod
+ *
+ * Tetration. `tower(a, 0)` is 1. Under `mod` the height may be anything: each level is reduced
+ * modulo the totient of the one below, and that chain reaches 1 within twice the bit length of the
+ * modulus. Each modulus in it is factored.
+ *
+ * > tower(2, 4)
+ * 65536
+ * > tower(3, 1e100) mod 1e10
+ * 2464195387
+ */
+const Builtin builtin_tower = {.signature = "nN", .mod = tower_mod, .any = tower_any};
+
+static Status prime_valuation(Context *context, Value number, mpz_srcptr prime, mpz_ptr valuation) {
+    const Status status = padic_valuation(context, number, prime, valuation);
+    if (!status_gives_way(status))
+        return status;
+    const Failure reason = context->failure;
+    LOCAL_VALUE(built);
+    const Status building = value_exact(context, number, &built);
+    if (building != STATUS_TOO_LARGE)
+        return building == STATUS_OK ? padic_valuation(context, built, prime, valuation) : building;
+    context->failure = reason;
+    return STATUS_REFUSED;
+}
+
+static Status valuation_in_base(const Call *call, Value base, Value *out) {
+    Context *context = call->context;
+    const Value number = value_plain(call->arguments[0]);
+    if (mpz_cmp_ui(AS_MPZ(base), 2) < 0)
+        return CALL_FAIL(call, STATUS_UNDEFINED, "the base must be at least 2, but is %s", BRIEF(base));
+    LOCAL_MPZ(least);
+    LOCAL_MPZ(valuation);
+    if (value_is_integer(number) && value_sign(number) != 0) {
+        *out = value_unsigned(mpz_remove(least, AS_MPZ(number), AS_MPZ(base)));
+        return STATUS_OK;
+    }
+    LOCAL_MODULUS(factors, modulus_acquire(context, AS_MPZ(base)));
+    TRY(modulus_factor(context, factors));
+    for (size_t i = 0; i < factors->part_count; i++) {
+        const Status status = prime_valuation(context, number, factors->parts[i]->prime, valuation);
+        TRY(status == STATUS_IRRATIONAL ? CALL_FAIL(call, STATUS_UNDEFINED, "a real number has no valuation") : status);
+        mpz_fdiv_q_ui(valuation, valuation, factors->parts[i]->exponent);
+        if (i == 0 || mpz_cmp(valuation, least) < 0)
+            mpz_swap(least, valuation);
+    }
+    *out = value_take_mpz(least);
+    return STATUS_OK;
+}
+
+static Status valuation_any(const Call *call, Value *out) {
+    return valuation_in_base(call, call->arguments[1], out);
+}
+
+/** valuation(x, p)
+ * topic: modular
+ * summary: the exponent of the highest power of p that divides x
+ * see: trailingzeros factor
+ *
+ * x is not built: factorials count by Legendre's formula, and sums are worked out p-adically to as
+ * many digits as it takes. It is negative for a fraction with p in its denominator, and undefined
+ * for 0. For a composite p it is the greatest k for which x/p^k has none of p's primes in its
+ * denominator.
+ *
+ * > valuation(1e12!, 5)
+ * 249999999997
+ * > valuation(3^1e18 - 1, 2)
+ * 20
+ * > valuation(5/8, 2)
+ * -3
+ */
+const Builtin builtin_valuation = {.signature = "Qz", .any = valuation_any};
+
+static Status trailingzeros_any(const Call *call, Value *out) {
+    return valuation_in_base(call, call->count > 1 ? call->arguments[1] : value_word(10), out);
+}
+
+/** trailingzeros(n)
+ * trailingzeros(n, b)
+ * topic: modular
+ * summary: how many zeros end the integer n, in base 10 or b
+ * see: valuation ndigits
+ *
+ * The same as `valuation(n, b)`, so n is not built, and 0 is an error.
+ *
+ * > trailingzeros(1e18!)
+ * 249999999999999995
+ * > trailingzeros(100!, 16)
+ * 24
+ */
+const Builtin builtin_trailingzeros = {.signature = "Z|z", .any = trailingzeros_any};

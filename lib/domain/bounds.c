@@ -26,7 +26,7 @@ static Bounds widened(double low, double high, uint64_t denominator) {
     return (Bounds){lowered(low), -lowered(-high), denominator};
 }
 
-static Value bounded_value(Bounds bounds) {
+Value bounded_value(Bounds bounds) {
     Bounded *bounded = object_new(&bounded_type, sizeof *bounded);
     bounded->bounds = bounds;
     return value_object(VALUE_INEXACT, bounded);

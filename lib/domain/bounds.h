@@ -7,6 +7,7 @@
 
 /* Of a plain rational or a number of this domain. */
 Bounds bounds_of_number(Value number);
+Value bounded_value(Bounds bounds);
 /* An integer of this domain. `enclosure` may be NULL. */
 Value bounded_integer(const Interval *enclosure);
 

@@ -161,9 +161,8 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
     return STATUS_OK;
 }
 
-/* A small exponent that gives the same power as a deferred one. With t the bit length of m, which
- * no prime's exponent in m reaches, a^e has period phi(m) from e = t on, and from the start if a is
- * a unit. */
+/* A small exponent that gives the same power as a deferred one. The powers of a unit are periodic
+ * for all exponents, and those of anything else only for large ones. */
 static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, Value exponent, mpz_ptr small) {
     Bounds bounds;
     bool is_integer, is_large = true, is_natural = true;
@@ -192,9 +191,7 @@ static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, V
     NOTE_METHOD(context, "exponent reduced by Euler's theorem, modulo phi(%s)", BRIEF_MPZ(modulus->m));
     modulus_totient(modulus, period);
     TRY(integer_residue(context, exponent, period, small));
-    mpz_sub_ui(small, small, (unsigned long)start);
-    mpz_mod(small, small, period);
-    mpz_add_ui(small, small, (unsigned long)start);
+    lift_exponent(small, modulus->m, period);
     return STATUS_OK;
 }
 

@@ -59,8 +59,9 @@ static Status show_sides(const Node *condition, const Frame *frame, Text *report
 
 static Status check_case(const Loop *loop, const Node *condition) {
     Checker *checker = loop->state;
-    Value holds;
-    TRY(deliver(evaluate_condition(condition, loop->frame), &holds));
+    const Value holds = evaluate_condition(condition, loop->frame);
+    if (failed(holds))
+        return (Status)holds.word;
     checker->cases++;
     if (holds.word)
         return STATUS_OK;

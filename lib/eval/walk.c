@@ -186,8 +186,9 @@ static Value walk_index(const Node *node, const Frame *frame, Domain *domain) {
         return index;
     if (sequence.tag == VALUE_LIST && index.tag == VALUE_WORD && (uint64_t)index.word < value_list(sequence)->count)
         return held_value(node, frame, value_list(sequence)->items[index.word], domain);
-    const Status status = value_is_integer(index) ? sequence_item(frame->context, sequence, AS_MPZ(index), &item)
-                                                  : FAIL(frame->context, STATUS_UNDEFINED, "an index must be an integer, but is %s", BRIEF(index));
+    if (!value_is_integer(index))
+        return fail_at(node, frame, FAIL(frame->context, STATUS_UNDEFINED, "an index must be an integer, but is %s", BRIEF(index)));
+    const Status status = sequence_item(frame->context, sequence, AS_MPZ(index), &item);
     return status == STATUS_OK ? held_value(node, frame, item, domain) : fail_at(node, frame, status);
 }
 

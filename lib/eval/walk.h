@@ -51,8 +51,11 @@ static inline Value outcome(const Node *node, const Frame *frame, Status status,
 
 /* The other way: from the walker's form to a status and an `out`. */
 static inline Status deliver(Value value, Value *out) {
-    if (failed(value))
+    if (failed(value)) {
+        if ((Status)value.word == STATUS_OK)
+            __builtin_unreachable();
         return (Status)value.word;
+    }
     *out = value;
     return STATUS_OK;
 }

@@ -1,0 +1,244 @@
+/* Built-ins that make one value of a whole sequence. */
+#include "builtin/builtin.h"
+
+#include "domain/compare.h"
+#include "domain/total.h"
+#include "value/range.h"
+
+static Status sum_any(const Call *call, Value *out) {
+    return total_of(call->context, call->domain, TOTAL_SUM, call->arguments[0], out);
+}
+
+/** sum(items)
+ * topic: core
+ * summary: the sum of a generator, a list or a range
+ * see: prod count mean cumsum powersum
+ *
+ * The sum of no items is 0. A generator is walked in constant memory, and a long one is split over
+ * threads, with the same result and the same first error as on one. Under `mod` and `approx` no
+ * term is built exactly unless it is small.
+ *
+ * > sum(k^2 for k in 1..10)
+ * 385
+ * > sum(1..1e18)
+ * 500000000000000000500000000000000000
+ * > sum(k^k for k in 1..1000) mod 1e10
+ * 9110846700
+ */
+const Builtin builtin_sum = {.signature = "S", .any = sum_any};
+
+static Status prod_any(const Call *call, Value *out) {
+    return total_of(call->context, call->domain, TOTAL_PRODUCT, call->arguments[0], out);
+}
+
+/** prod(items)
+ * aliases: product
+ * topic: core
+ * summary: the product of a generator, a list or a range
+ * see: sum factorial falling
+ *
+ * The product of no items is 1. Long exact products are multiplied in a balanced tree. A zero does
+ * not end the product early, so an undefined factor after it is still an error.
+ *
+ * > prod(1 - 1/k^2 for k in 2..100)
+ * 101/200
+ * > prod(2^k - 1 for k in 1..1e5) mod 1e9+7
+ * 507763937
+ */
+const Builtin builtin_prod = {.signature = "S", .any = prod_any};
+
+static Status count_any(const Call *call, Value *out) {
+    Domain exact = domain_exact();
+    return total_of(call->context, &exact, TOTAL_COUNT, call->arguments[0], out);
+}
+
+/** count(items)
+ * topic: core
+ * summary: how many items are not false
+ * see: len sum any
+ *
+ * Every number counts, 0 too, so a condition may stand either as the item or after `if`. Ranges,
+ * primes and families are counted without walking them.
+ *
+ * > count(gcd(k, 12) == 1 for k in 1..12)
+ * 4
+ * > count(k for k in 0..12 if k % 3 == 0)
+ * 5
+ */
+const Builtin builtin_count = {.signature = "s", .any = count_any};
+
+static Status len_any(const Call *call, Value *out) {
+    LOCAL_MPZ(length);
+    TRY(sequence_length(call->context, call->arguments[0], length));
+    *out = value_take_mpz(length);
+    return STATUS_OK;
+}
+
+/** len(items)
+ * aliases: length
+ * topic: core
+ * summary: the number of items of a list, a range or a family
+ * see: count ndigits
+ *
+ * Unlike `count`, it counts `false` too. Ranges and families are not walked.
+ *
+ * > len([3, false, 4])
+ * 3
+ * > len(1..1e20 by 7)
+ * 14285714285714285715
+ */
+const Builtin builtin_len = {.signature = "s", .any = len_any};
+
+typedef struct {
+    Context *context;
+    int direction; /* the sign of an item's order against the best, if it is better */
+    Value best;
+} Contest;
+
+static Status keep_better(void *state, Value item) {
+    Contest *contest = state;
+    int order = contest->direction;
+    if (contest->best.tag != VALUE_NONE)
+        TRY(compare_values(contest->context, item, contest->best, false, &order));
+    if (order != 0 && (order > 0) == (contest->direction > 0))
+        value_replace(&contest->best, value_retain(item));
+    return STATUS_OK;
+}
+
+static Status no_items(const Call *call) {
+    return CALL_FAIL(call, STATUS_UNDEFINED, "there are no items");
+}
+
+static Status extreme(const Call *call, int direction, Value *out) {
+    const Range *range = value_range(call->arguments[0]);
+    if (range && (range->count.tag != VALUE_WORD || range->count.word > 0))
+        return sequence_item(call->context, call->arguments[0], AS_MPZ(value_word(value_sign(range->step) == direction ? -1 : 0)), out);
+    TRY(sequence_require_end(call->context, call->arguments[0]));
+    Contest contest = {call->context, direction, {.tag = VALUE_NONE}};
+    Status status = sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest);
+    if (status == STATUS_OK)
+        status = contest.best.tag == VALUE_NONE ? no_items(call) : value_in(call->context, contest.best, call->domain, out);
+    value_release(contest.best);
+    return status;
+}
+
+static Status min_any(const Call *call, Value *out) {
+    return extreme(call, -1, out);
+}
+
+/** min(a, b, ...)
+ * min(items)
+ * topic: core
+ * summary: the least of some numbers or lists
+ * see: max sort first
+ *
+ * Lists compare in dictionary order, so the least `[score, x]` tells which x has the least score.
+ * Huge and irrational numbers are compared without building them. No items is an error.
+ *
+ * > min(3, 1/2, 2)
+ * 1/2
+ * > min([abs(k^2 - 200), k] for k in 1..100)
+ * [4, 14]
+ */
+const Builtin builtin_min = {.signature = "...", .any = min_any};
+
+static Status max_any(const Call *call, Value *out) {
+    return extreme(call, 1, out);
+}
+
+/** max(a, b, ...)
+ * max(items)
+ * topic: core
+ * summary: the greatest of some numbers or lists
+ * see: min sort
+ *
+ * Lists compare in dictionary order, so the greatest `[score, x]` tells which x has the best score.
+ * Huge and irrational numbers are compared without building them. No items is an error.
+ *
+ * > max(binom(10, k) for k in 0..10)
+ * 252
+ * > max(1e9!, 2^1e10) mod 1e9+7
+ * 698611116
+ */
+const Builtin builtin_max = {.signature = "...", .any = max_any};
+
+static Status take_item(void *state, Value item) {
+    *(Value *)state = value_retain(item);
+    return STATUS_DONE;
+}
+
+static Status first_any(const Call *call, Value *out) {
+    LOCAL_VALUE(item);
+    const Status status = sequence_walk(call->context, call->arguments[0], NULL, take_item, &item);
+    if (status == STATUS_DONE)
+        return value_in(call->context, item, call->domain, out);
+    return status == STATUS_OK ? no_items(call) : status;
+}
+
+/** first(items)
+ * topic: core
+ * summary: the first item; with a condition, a search
+ * see: any min
+ *
+ * A generator runs only as far as its first item, so its range needs no end. No items is an error.
+ *
+ * > first(n for n in 1.. if perm(365, n)/365^n < 1/2)
+ * 23
+ * > first(n for n in 1..9 if n^2 == 2)
+ * ! 3 no items
+ */
+const Builtin builtin_first = {.signature = "s", .any = first_any};
+
+typedef struct {
+    Context *context;
+    bool decisive;
+} Poll;
+
+static Status stop_at_decisive(void *state, Value item) {
+    const Poll *poll = state;
+    bool is_true = item.word;
+    if (item.tag != VALUE_TRUTH)
+        TRY(value_is_true(poll->context, item, &is_true));
+    return is_true == poll->decisive ? STATUS_DONE : STATUS_OK;
+}
+
+static Status quantify(const Call *call, bool decisive, Value *out) {
+    const Status status = sequence_walk(call->context, call->arguments[0], NULL, stop_at_decisive, &(Poll){call->context, decisive});
+    if (status != STATUS_OK && status != STATUS_DONE)
+        return status;
+    *out = value_truth((status == STATUS_DONE) == decisive);
+    return STATUS_OK;
+}
+
+static Status any_any(const Call *call, Value *out) {
+    return quantify(call, true, out);
+}
+
+/** any(items)
+ * topic: core
+ * summary: whether some item is true
+ * see: all count first
+ *
+ * It stops at the first true item. A number is true unless it is 0. For no items it is false.
+ *
+ * > any(k^2 == 1369 for k in 1..100)
+ * true
+ */
+const Builtin builtin_any = {.signature = "s", .any = any_any};
+
+static Status all_any(const Call *call, Value *out) {
+    return quantify(call, false, out);
+}
+
+/** all(items)
+ * topic: core
+ * summary: whether every item is true
+ * see: any count
+ *
+ * It stops at the first false item. A number is true unless it is 0. For no items it is true. The
+ * `check` statement also shows the item that fails.
+ *
+ * > all(binom(13, k) mod 13 == 0 for k in 1..12)
+ * true
+ */
+const Builtin builtin_all = {.signature = "s", .any = all_any};
