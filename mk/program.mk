@@ -13,3 +13,49 @@ library_sources += \
     lib/syntax/parser.c lib/syntax/parser.h \
     lib/syntax/storage.c lib/syntax/storage.h \
     lib/syntax/unparse.c lib/syntax/unparse.h
+
+bin_PROGRAMS += combi
+combi_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/src
+combi_LDADD = libcore.la $(READLINE_LIBS)
+combi_SOURCES = \
+    src/allocator.c src/allocator.h \
+    src/batch.c src/batch.h \
+    src/guide.c src/guide.h \
+    src/help.c src/help.h \
+    src/how.c src/how.h \
+    src/main.c \
+    src/options.c src/options.h \
+    src/output.c src/output.h \
+    src/printer.c src/printer.h \
+    src/progress.c src/progress.h \
+    src/reader.c src/reader.h \
+    src/repl/channel.c src/repl/channel.h \
+    src/repl/commands.c src/repl/commands.h \
+    src/repl/display.c src/repl/display.h \
+    src/repl/editor.c src/repl/editor.h \
+    src/repl/files.c src/repl/files.h \
+    src/repl/interrupt.c src/repl/interrupt.h \
+    src/repl/journal.c src/repl/journal.h \
+    src/repl/repl.c src/repl/repl.h \
+    src/repl/service.c src/repl/service.h \
+    src/repl/state.c src/repl/state.h \
+    src/repl/worker.c src/repl/worker.h \
+    src/report.c src/report.h \
+    src/row.c src/row.h \
+    src/script.c src/script.h \
+    src/ticker.c src/ticker.h
+
+# Any file whose name ends in .cases can be added to TESTS.
+check_PROGRAMS += tests/run-transcripts
+tests_run_transcripts_SOURCES = tests/run-transcripts.c
+tests_run_transcripts_LDADD = libcore.la
+TEST_EXTENSIONS = .cases
+CASES_LOG_COMPILER = tests/run-transcripts ./combi
+TESTS += $(transcripts) generated/examples.cases
+
+generated/examples.cases: $(definitions) build-aux/read-definitions.awk build-aux/write-examples.awk
+	$(AM_V_GEN)$(MKDIR_P) generated && LC_ALL=C $(read_definitions) \
+	    -f $(srcdir)/build-aux/write-examples.awk $(definition_paths) </dev/null >$@.tmp && mv $@.tmp $@
+
+CLEANFILES += generated/examples.cases
+EXTRA_DIST += build-aux/write-examples.awk
