@@ -120,9 +120,12 @@ static void folding_clear(Folding *folding) {
 }
 
 static Status join_last_parts(Folding *folding) {
-    mpz_ptr last = folding->parts[folding->part_count - 1], previous = folding->parts[folding->part_count - 2];
+    mpz_ptr last = folding->parts[folding->part_count - 1],
+            previous = folding->parts[folding->part_count - 2];
     const double bits = (double)(mpz_sizeinbase(last, 2) + mpz_sizeinbase(previous, 2));
-    TRY(context_afford(folding->call->context, (Cost){.bits = folding->combine == mpz_lcm ? bits - 2 : 0, .seconds = 1e-7 * bits}));
+    TRY(context_afford(
+        folding->call->context,
+        (Cost){.bits = folding->combine == mpz_lcm ? bits - 2 : 0, .seconds = 1e-7 * bits}));
     folding->combine(previous, previous, last);
     mpz_clear(last);
     folding->part_count--;
@@ -131,7 +134,8 @@ static Status join_last_parts(Folding *folding) {
 
 static Status fold_in(Folding *folding, mpz_srcptr number) {
     mpz_init_set(folding->parts[folding->part_count++], number);
-    while (folding->part_count > 1 && mpz_size(folding->parts[folding->part_count - 2]) <= 2 * mpz_size(folding->parts[folding->part_count - 1]) + 8)
+    while (folding->part_count > 1 && mpz_size(folding->parts[folding->part_count - 2]) <=
+                                          2 * mpz_size(folding->parts[folding->part_count - 1]) + 8)
         TRY(join_last_parts(folding));
     return STATUS_OK;
 }
@@ -141,7 +145,11 @@ static bool fold_word(Folding *folding, int64_t item) {
     uint64_t result = folding->word ^ magnitude;
     if (folding->combine == mpz_gcd)
         result = word_gcd(folding->word, magnitude);
-    else if (folding->combine == mpz_xor ? item < 0 : item == 0 || __builtin_mul_overflow(folding->word / word_gcd(folding->word, magnitude), magnitude, &result))
+    else if (folding->combine == mpz_xor
+                 ? item < 0
+                 : item == 0 ||
+                       __builtin_mul_overflow(folding->word / word_gcd(folding->word, magnitude),
+                                              magnitude, &result))
         return false;
     folding->word = result;
     return true;
@@ -156,8 +164,10 @@ static Status fold_item(void *state, Value item) {
     if (item.tag == VALUE_DEFERRED)
         TRY(require_integer(context, item, "each item", NULL));
     else if (!value_is_integer(item))
-        return CALL_FAIL(folding->call, STATUS_UNDEFINED, "each item must be an integer, but one is %s", BRIEF(item));
-    if (item.tag == VALUE_DEFERRED && folding->combine == mpz_gcd && folding->waiting.tag == VALUE_NONE) {
+        return CALL_FAIL(folding->call, STATUS_UNDEFINED,
+                         "each item must be an integer, but one is %s", BRIEF(item));
+    if (item.tag == VALUE_DEFERRED && folding->combine == mpz_gcd &&
+        folding->waiting.tag == VALUE_NONE) {
         folding->waiting = value_retain(item);
         return STATUS_OK;
     }
@@ -185,7 +195,8 @@ static Status fold_integers(const Call *call, Combiner combine, Value *out) {
     mpz_ptr result = folding.parts[0];
     if (folding.waiting.tag != VALUE_NONE) {
         LOCAL_MPZ(other);
-        TRY(mpz_sgn(result) == 0 ? build_integer(call->context, folding.waiting, other) : integer_residue(call->context, folding.waiting, result, other));
+        TRY(mpz_sgn(result) == 0 ? build_integer(call->context, folding.waiting, other)
+                                 : integer_residue(call->context, folding.waiting, result, other));
         mpz_gcd(result, result, other);
     }
     *out = value_take_mpz(result);

@@ -96,7 +96,8 @@ static bool add_congruence(mpz_ptr x, mpz_ptr joint_modulus, mpz_srcptr r, mpz_s
 static Status crt_exact(const Call *call, Value *out) {
     const List *residues = value_list(call->arguments[0]), *moduli = value_list(call->arguments[1]);
     if (residues->count != moduli->count)
-        return CALL_FAIL(call, STATUS_UNDEFINED, "there are %zu residues, but %zu moduli", residues->count, moduli->count);
+        return CALL_FAIL(call, STATUS_UNDEFINED, "there are %zu residues, but %zu moduli",
+                         residues->count, moduli->count);
     LOCAL_MPZ(x);
     LOCAL_MPZ(joint_modulus);
     mpz_set_ui(joint_modulus, 1);
@@ -104,11 +105,14 @@ static Status crt_exact(const Call *call, Value *out) {
         const Value r = value_plain(residues->items[i]), m = value_plain(moduli->items[i]);
         TRY(require_modulus(call->context, m));
         if (!value_is_integer(r))
-            return CALL_FAIL(call, STATUS_UNDEFINED, "a residue must be an integer, but is %s", BRIEF(r));
+            return CALL_FAIL(call, STATUS_UNDEFINED, "a residue must be an integer, but is %s",
+                             BRIEF(r));
         if (i % 64 == 63)
             TRY(context_progress(call->context, "congruences", (double)i, (double)moduli->count));
         if (!add_congruence(x, joint_modulus, AS_MPZ(r), AS_MPZ(m)))
-            return CALL_FAIL(call, STATUS_UNDEFINED, "no solution: %s modulo %s contradicts the congruences before it", BRIEF(r), BRIEF(m));
+            return CALL_FAIL(call, STATUS_UNDEFINED,
+                             "no solution: %s modulo %s contradicts the congruences before it",
+                             BRIEF(r), BRIEF(m));
     }
     *out = value_take_mpz(x);
     return STATUS_OK;
@@ -171,7 +175,8 @@ static Status tower_any(const Call *call, Value *out) {
         return STATUS_OK;
     }
     if (height > TALLEST_ENCLOSED)
-        return FAIL_WITH_HINT(call->context, STATUS_TOO_LARGE, "ask for it with `mod`", "even the number of digits of this tower is too large to write");
+        return FAIL_WITH_HINT(call->context, STATUS_TOO_LARGE, "ask for it with `mod`",
+                              "even the number of digits of this tower is too large to write");
     LOCAL_VALUE(tower);
     for (tower = value_word(1); height > 0; height--)
         value_replace(&tower, deferred_power(base, tower));
@@ -211,7 +216,8 @@ static Status valuation_in_base(const Call *call, Value base, Value *out) {
     Context *context = call->context;
     const Value number = value_plain(call->arguments[0]);
     if (mpz_cmp_ui(AS_MPZ(base), 2) < 0)
-        return CALL_FAIL(call, STATUS_UNDEFINED, "the base must be at least 2, but is %s", BRIEF(base));
+        return CALL_FAIL(call, STATUS_UNDEFINED, "the base must be at least 2, but is %s",
+                         BRIEF(base));
     LOCAL_MPZ(least);
     LOCAL_MPZ(valuation);
     if (value_is_integer(number) && value_sign(number) != 0) {
@@ -222,7 +228,9 @@ static Status valuation_in_base(const Call *call, Value base, Value *out) {
     TRY(modulus_factor(context, factors));
     for (size_t i = 0; i < factors->part_count; i++) {
         const Status status = prime_valuation(context, number, factors->parts[i]->prime, valuation);
-        TRY(status == STATUS_IRRATIONAL ? CALL_FAIL(call, STATUS_UNDEFINED, "a real number has no valuation") : status);
+        TRY(status == STATUS_IRRATIONAL
+                ? CALL_FAIL(call, STATUS_UNDEFINED, "a real number has no valuation")
+                : status);
         mpz_fdiv_q_ui(valuation, valuation, factors->parts[i]->exponent);
         if (i == 0 || mpz_cmp(valuation, least) < 0)
             mpz_swap(least, valuation);

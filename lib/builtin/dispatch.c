@@ -9,7 +9,9 @@ void call_name_failure(const Call *call) {
 Status call_word(const Call *call, size_t index, int64_t *word) {
     const Value argument = call->arguments[index];
     if (argument.tag != VALUE_WORD)
-        return CALL_FAIL(call, STATUS_TOO_LARGE, "an argument is too large for the known methods: it is %s", BRIEF(argument));
+        return CALL_FAIL(call, STATUS_TOO_LARGE,
+                         "an argument is too large for the known methods: it is %s",
+                         BRIEF(argument));
     *word = argument.word;
     return STATUS_OK;
 }
@@ -74,7 +76,8 @@ Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
 Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text) {
     const Builtin *builtin = invocation->entry->builtin;
     Context *context = invocation->call.context;
-    if (!builtin->decimal || !builtin->bits || invocation->signature.repeats || call_has_deferred(&invocation->call))
+    if (!builtin->decimal || !builtin->bits || invocation->signature.repeats ||
+        call_has_deferred(&invocation->call))
         return STATUS_UNABLE;
     TRY(conform(invocation, arguments));
     const double bits = invocation->has_deferred ? 0 : builtin->bits(&invocation->call);
@@ -84,11 +87,15 @@ Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text) {
     return builtin->decimal(&invocation->call, text);
 }
 
-Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments, size_t count, Value *out) {
+Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments,
+                    size_t count, Value *out) {
     const Entry *entry = registry_find(name);
     if (!entry)
         return FAIL(context, STATUS_USAGE, "unknown function %s", name);
-    Invocation invocation = {{context, domain, name, NULL, count}, entry, signature_read(entry->builtin->signature), false};
+    Invocation invocation = {{context, domain, name, NULL, count},
+                             entry,
+                             signature_read(entry->builtin->signature),
+                             false};
     if (!signature_admits(&invocation.signature, count))
         return wrong_argument_count(context, entry, name, count);
     LOCAL_VALUE(copies);

@@ -24,7 +24,8 @@ static Invocation in_domain(const Invocation *invocation, Domain *domain) {
 }
 
 /* Evaluates the deferred arguments that have one of these letters. `held` comes to own them. */
-static Status evaluate_arguments(Invocation *invocation, const char *letters, Domain *domain, Value *held) {
+static Status evaluate_arguments(Invocation *invocation, const char *letters, Domain *domain,
+                                 Value *held) {
     Call *call = &invocation->call;
     if (!invocation->has_deferred)
         return STATUS_OK;
@@ -72,7 +73,9 @@ static Status refuse_huge_argument(const Invocation *invocation) {
     Call smaller = *call;
     const Value argument = value_word(INT64_C(1) << 62);
     smaller.arguments = &argument;
-    return context_afford(call->context, (Cost){.bits = invocation->entry->builtin->bits(&smaller) > 0x1p40 ? INFINITY : 0});
+    return context_afford(
+        call->context,
+        (Cost){.bits = invocation->entry->builtin->bits(&smaller) > 0x1p40 ? INFINITY : 0});
 }
 
 static Status run_exact(const Invocation *invocation, Value *out) {
@@ -108,7 +111,9 @@ static Status run_exact(const Invocation *invocation, Value *out) {
 static bool is_integer_valued(const Invocation *invocation) {
     const Call *call = &invocation->call;
     for (size_t i = 0; i < call->count; i++)
-        if (!value_is_integer(call->arguments[i]) && !(call->arguments[i].tag == VALUE_DEFERRED && strchr("ZNP", signature_letter(&invocation->signature, i))))
+        if (!value_is_integer(call->arguments[i]) &&
+            !(call->arguments[i].tag == VALUE_DEFERRED &&
+              strchr("ZNP", signature_letter(&invocation->signature, i))))
             return false;
     return !invocation->entry->builtin->fractional;
 }
@@ -122,14 +127,16 @@ static Status run_in_residues(const Invocation *invocation, Value *out) {
                 return residue_not_unit(call->context, call->domain, NULL);
         } else {
             /* The result is an integer, though the way to it may divide. */
-            SCOPED(residue_domain_clear) ResidueDomain plain = residue_domain_copy(call->context, call->domain, 0);
+            SCOPED(residue_domain_clear)
+            ResidueDomain plain = residue_domain_copy(call->context, call->domain, 0);
             const Invocation inner = in_domain(invocation, &plain.domain);
             return run_in_residues(&inner, out);
         }
     }
     if (builtin->mod) {
         LOCAL_MPZ(residue);
-        const Status status = builtin->mod(call, domain_modulus(call->context, call->domain), residue);
+        const Status status =
+            builtin->mod(call, domain_modulus(call->context, call->domain), residue);
         if (status == STATUS_OK)
             *out = residue_take_mpz(call->domain, residue);
         TRY_ROUTE(status);
@@ -205,7 +212,9 @@ static Status run_in_bounds(const Invocation *invocation, Value *out) {
     LOCAL_INTERVAL(enclosure, 64);
     WaitingCall waiting = {OBJECT_ON_STACK(&waiting_type), invocation};
     const bool is_quick = builtin->approx || builtin->formula;
-    const Status status = is_quick ? enclose_value(context, value_object(VALUE_DEFERRED, &waiting), enclosure) : STATUS_UNABLE;
+    const Status status =
+        is_quick ? enclose_value(context, value_object(VALUE_DEFERRED, &waiting), enclosure)
+                 : STATUS_UNABLE;
     if (status != STATUS_OK && !status_gives_way(status))
         return status;
     *out = bounded_integer(status == STATUS_OK ? enclosure : NULL);
@@ -269,7 +278,8 @@ static Status run_exact_after_refusal(const Invocation *invocation, Value *out) 
 static Status run_inexactly(const Invocation *invocation, Value *out) {
     const Builtin *builtin = invocation->entry->builtin;
     const Call *call = &invocation->call;
-    if (builtin->exact && !invocation->has_deferred && (builtin->bits ? builtin->bits(call) <= call->domain->kept_bits : !builtin->any)) {
+    if (builtin->exact && !invocation->has_deferred &&
+        (builtin->bits ? builtin->bits(call) <= call->domain->kept_bits : !builtin->any)) {
         Domain exact = domain_exact();
         Call small = *call;
         small.domain = &exact;
@@ -292,7 +302,8 @@ static Status run_exactly(const Invocation *invocation, Value *out) {
 
 Status run_hooks(const Invocation *invocation, Value *out) {
     const Call *call = &invocation->call;
-    TRY_ROUTE(domain_is_exact(call->domain) ? run_exactly(invocation, out) : run_inexactly(invocation, out));
+    TRY_ROUTE(domain_is_exact(call->domain) ? run_exactly(invocation, out)
+                                            : run_inexactly(invocation, out));
     if (call->domain->key.kind == DOMAIN_EAGER)
         return too_large_for_now(call->context);
     return CALL_FAIL(call, STATUS_REFUSED, "no known method reaches these arguments");

@@ -29,11 +29,14 @@ Status wrong_argument_count(Context *context, const Entry *entry, const char *na
     if (signature.repeats)
         snprintf(least, sizeof least, "at least ");
     else if (signature.required < most)
-        snprintf(least, sizeof least, "%zu %s ", signature.required, signature.required + 1 == most ? "or" : "to");
-    context_describe(context, "%s takes %s%zu argument%s, but got %zu", name, least, most, most == 1 ? "" : "s", count);
+        snprintf(least, sizeof least, "%zu %s ", signature.required,
+                 signature.required + 1 == most ? "or" : "to");
+    context_describe(context, "%s takes %s%zu argument%s, but got %zu", name, least, most,
+                     most == 1 ? "" : "s", count);
     LOCAL_TEXT(forms);
     for (const char *line = entry->usage; *line; line += strcspn(line, "\n") + 1)
-        text_printf(&forms, "%s%.*s", line == entry->usage ? "" : " or ", (int)strcspn(line, "\n"), line);
+        text_printf(&forms, "%s%.*s", line == entry->usage ? "" : " or ", (int)strcspn(line, "\n"),
+                    line);
     context_hint(context, "write %s", text_string(&forms));
     return STATUS_USAGE;
 }
@@ -57,7 +60,8 @@ static const char *label_argument(const Invocation *invocation, size_t index, La
                 name = next;
         }
         if (name && count == call->count && isalpha((unsigned char)*name)) {
-            snprintf(label->string, sizeof label->string, "%.40s: %.*s", call->name, (int)strcspn(name, ",)\n"), name);
+            snprintf(label->string, sizeof label->string, "%.40s: %.*s", call->name,
+                     (int)strcspn(name, ",)\n"), name);
             break;
         }
     }
@@ -66,15 +70,18 @@ static const char *label_argument(const Invocation *invocation, size_t index, La
 
 #define LABEL(invocation, index) label_argument(invocation, index, &(Label){""})
 
-static Status mismatch(const Invocation *invocation, size_t index, const char *rule, const char *found) {
-    return FAIL(invocation->call.context, STATUS_UNDEFINED, "%s must %s, but is %s", LABEL(invocation, index), rule, found);
+static Status mismatch(const Invocation *invocation, size_t index, const char *rule,
+                       const char *found) {
+    return FAIL(invocation->call.context, STATUS_UNDEFINED, "%s must %s, but is %s",
+                LABEL(invocation, index), rule, found);
 }
 
 static const char *sign_rule(int64_t least) {
     return least == 0 ? "not be negative" : "be positive";
 }
 
-static Status conform_huge_integer(const Invocation *invocation, size_t index, char letter, Value argument) {
+static Status conform_huge_integer(const Invocation *invocation, size_t index, char letter,
+                                   Value argument) {
     Context *context = invocation->call.context;
     Bounds bounds;
     bool is_enough = true;
@@ -92,22 +99,29 @@ static Status build(const Invocation *invocation, size_t index, const char *rule
         value_replace(argument, built);
     if (status != STATUS_IRRATIONAL)
         return status;
-    mismatch(invocation, index, rule, argument->tag == VALUE_LIST ? "a list with a real number" : "a real number");
+    mismatch(invocation, index, rule,
+             argument->tag == VALUE_LIST ? "a list with a real number" : "a real number");
     context_hint(context, "floor, round or approx makes an exact number of a real one");
     return STATUS_UNDEFINED;
 }
 
-static Status conform_number(const Invocation *invocation, size_t index, char letter, Value *argument) {
+static Status conform_number(const Invocation *invocation, size_t index, char letter,
+                             Value *argument) {
     const char kind = (char)tolower(letter);
-    const char *rule = kind == 'x' ? "be a number" : kind == 'q' ? "be an integer or a fraction" : "be an integer";
+    const char *rule = kind == 'x'   ? "be a number"
+                       : kind == 'q' ? "be an integer or a fraction"
+                                     : "be an integer";
     if (value_plain(*argument).tag == VALUE_DEFERRED && letter == kind && kind != 'x')
         TRY(build(invocation, index, rule, argument));
     value_replace(argument, value_retain(value_plain(*argument)));
     if (argument->tag == VALUE_DEFERRED) {
         /* The eager domain is about to give up on a huge result, so it needs no proof. */
-        if (invocation->call.domain->key.kind == DOMAIN_EAGER && invocation->entry->builtin->bits && kind != 'x')
+        if (invocation->call.domain->key.kind == DOMAIN_EAGER && invocation->entry->builtin->bits &&
+            kind != 'x')
             return too_large_for_now(invocation->call.context);
-        return kind == 'q' || kind == 'x' ? STATUS_OK : conform_huge_integer(invocation, index, letter, *argument);
+        return kind == 'q' || kind == 'x'
+                   ? STATUS_OK
+                   : conform_huge_integer(invocation, index, letter, *argument);
     }
     if (kind == 'q' || kind == 'x' ? !value_is_rational(*argument) : !value_is_integer(*argument))
         return mismatch(invocation, index, rule, BRIEF(*argument));
@@ -130,7 +144,8 @@ Status reveal_sequence(const Invocation *invocation, Value *argument, bool *is_s
     return STATUS_OK;
 }
 
-static Status conform_sequence(const Invocation *invocation, size_t index, char letter, Value *argument) {
+static Status conform_sequence(const Invocation *invocation, size_t index, char letter,
+                               Value *argument) {
     Context *context = invocation->call.context;
     Domain exact = domain_exact();
     Value sequence;
@@ -157,7 +172,9 @@ Status conform_argument(const Invocation *invocation, size_t index, Value *argum
         return build(invocation, index, "be exact", argument);
     case 't':
         TRY(build(invocation, index, "be a text", argument));
-        return argument->tag == VALUE_TEXT ? STATUS_OK : mismatch(invocation, index, "be a text in double quotes", BRIEF(*argument));
+        return argument->tag == VALUE_TEXT
+                   ? STATUS_OK
+                   : mismatch(invocation, index, "be a text in double quotes", BRIEF(*argument));
     case 'l':
     case 's':
     case 'S':

@@ -112,12 +112,16 @@ static Status no_items(const Call *call) {
 static Status extreme(const Call *call, int direction, Value *out) {
     const Range *range = value_range(call->arguments[0]);
     if (range && (range->count.tag != VALUE_WORD || range->count.word > 0))
-        return sequence_item(call->context, call->arguments[0], AS_MPZ(value_word(value_sign(range->step) == direction ? -1 : 0)), out);
+        return sequence_item(call->context, call->arguments[0],
+                             AS_MPZ(value_word(value_sign(range->step) == direction ? -1 : 0)),
+                             out);
     TRY(sequence_require_end(call->context, call->arguments[0]));
     Contest contest = {call->context, direction, {.tag = VALUE_NONE}};
     Status status = sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest);
     if (status == STATUS_OK)
-        status = contest.best.tag == VALUE_NONE ? no_items(call) : value_in(call->context, contest.best, call->domain, out);
+        status = contest.best.tag == VALUE_NONE
+                     ? no_items(call)
+                     : value_in(call->context, contest.best, call->domain, out);
     value_release(contest.best);
     return status;
 }
@@ -203,7 +207,8 @@ static Status stop_at_decisive(void *state, Value item) {
 }
 
 static Status quantify(const Call *call, bool decisive, Value *out) {
-    const Status status = sequence_walk(call->context, call->arguments[0], NULL, stop_at_decisive, &(Poll){call->context, decisive});
+    const Status status = sequence_walk(call->context, call->arguments[0], NULL, stop_at_decisive,
+                                        &(Poll){call->context, decisive});
     if (status != STATUS_OK && status != STATUS_DONE)
         return status;
     *out = value_truth((status == STATUS_DONE) == decisive);

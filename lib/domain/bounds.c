@@ -57,7 +57,8 @@ static double end_to_double(const Scaled *end, mpfr_rnd_t rounding) {
 Value bounded_integer(const Interval *enclosure) {
     if (!enclosure)
         return bounded_value((Bounds){-INFINITY, INFINITY, 1});
-    return bounded_value(widened(end_to_double(&enclosure->low, MPFR_RNDD), end_to_double(&enclosure->high, MPFR_RNDU), 1));
+    return bounded_value(widened(end_to_double(&enclosure->low, MPFR_RNDD),
+                                 end_to_double(&enclosure->high, MPFR_RNDU), 1));
 }
 
 static Bounds product_of(Bounds a, Bounds b) {
@@ -85,7 +86,8 @@ static Status reciprocal_of(Context *context, Value number, Bounds *bounds) {
     return STATUS_OK;
 }
 
-static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right, Value *out) {
+static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right,
+                      Value *out) {
     (void)self;
     const Bounds a = bounds_of_number(left);
     Bounds b = bounds_of_number(right);
@@ -98,7 +100,8 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
         return STATUS_OK;
     }
     const uint64_t shared = word_gcd(a.denominator, b.denominator);
-    const uint64_t denominator = shared ? product_or_zero(a.denominator / shared, b.denominator) : 0;
+    const uint64_t denominator =
+        shared ? product_or_zero(a.denominator / shared, b.denominator) : 0;
     *out = bounded_value(widened(a.low + b.low, a.high + b.high, denominator));
     return STATUS_OK;
 }
@@ -115,7 +118,8 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
         TRY(reciprocal_of(context, base, &a));
         e = (Bounds){-e.high, -e.low, 1};
     }
-    Bounds result = a.low >= 1 ? widened(pow(a.low, fmax(e.low, 0)), pow(a.high, e.high), 0) : NOTHING_KNOWN;
+    Bounds result =
+        a.low >= 1 ? widened(pow(a.low, fmax(e.low, 0)), pow(a.high, e.high), 0) : NOTHING_KNOWN;
     /* A denominator above 1 leaves the word before its 64th power. */
     result.denominator = a.denominator == 1 || e.high < 64;
     for (int i = 1; i <= e.high && i <= 64 && a.denominator != 1; i++)

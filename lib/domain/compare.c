@@ -14,7 +14,8 @@ static Status settle_if_cheap(Context *context, Value value, Value *out) {
     return STATUS_OK;
 }
 
-static Status compare_sequences(Context *context, Value left, Value right, bool equality_only, int *order) {
+static Status compare_sequences(Context *context, Value left, Value right, bool equality_only,
+                                int *order) {
     LOCAL_VALUE(first);
     LOCAL_VALUE(second);
     TRY(sequence_to_list(context, left, &first));
@@ -64,8 +65,10 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
     }
     if (value_is_sequence(a) && value_is_sequence(b))
         return compare_sequences(context, a, b, equality_only, order);
-    if (!equality_only || !(is_real(a) || is_real(b) || value_is_sequence(a) || value_is_sequence(b)))
-        return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a), value_noun(b));
+    if (!equality_only ||
+        !(is_real(a) || is_real(b) || value_is_sequence(a) || value_is_sequence(b)))
+        return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a),
+                    value_noun(b));
     *order = 1;
     return STATUS_OK;
 }
@@ -73,7 +76,8 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
 Status value_is_true(Context *context, Value value, bool *is_true) {
     int order = 0;
     if (!is_real(value_plain(value)))
-        return FAIL(context, STATUS_UNDEFINED, "expected a condition, but got %s", value_noun(value));
+        return FAIL(context, STATUS_UNDEFINED, "expected a condition, but got %s",
+                    value_noun(value));
     TRY(compare_values(context, value_plain(value), value_word(0), true, &order));
     *is_true = order != 0;
     return STATUS_OK;
@@ -97,11 +101,14 @@ Status sequence_contains(Context *context, Value sequence, Value wanted, bool *f
         LOCAL_VALUE(exact);
         const Status status = value_exact(context, wanted, &exact);
         if (status == STATUS_IRRATIONAL)
-            return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "compare it instead, as in 1 <= x <= 9", "`in` needs an exact value here, but got a real number");
+            return FAIL_WITH_HINT(context, STATUS_UNDEFINED,
+                                  "compare it instead, as in 1 <= x <= 9",
+                                  "`in` needs an exact value here, but got a real number");
         TRY(status);
         return type->contains(context, sequence.object, exact, found);
     }
-    const Status status = sequence_walk(context, sequence, NULL, stop_at_equal, &(Search){context, wanted});
+    const Status status =
+        sequence_walk(context, sequence, NULL, stop_at_equal, &(Search){context, wanted});
     *found = status == STATUS_DONE;
     return *found ? STATUS_OK : status;
 }

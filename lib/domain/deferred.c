@@ -19,7 +19,8 @@ static Status evaluate_pending(Context *context, Object *self, Domain *domain, V
     return domain_operate(context, domain, pending->operation, pending->left, pending->right, out);
 }
 
-static const ObjectType pending_type = {.noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending};
+static const ObjectType pending_type = {
+    .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending};
 
 Value deferred_operation(Operation operation, Value left, Value right) {
     Pending *pending = object_new(&pending_type, sizeof *pending);

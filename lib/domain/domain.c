@@ -9,7 +9,8 @@
 Status not_a_number(Context *context, Value value) {
     context_describe(context, "expected a number, but got %s", value_noun(value));
     if (value_is_sequence(value))
-        context_hint(context, "lists have no arithmetic: group with parentheses, or use a generator");
+        context_hint(context,
+                     "lists have no arithmetic: group with parentheses, or use a generator");
     return STATUS_UNDEFINED;
 }
 
@@ -64,7 +65,8 @@ Status value_exact(Context *context, Value value, Value *out) {
     return STATUS_OK;
 }
 
-Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state, Value *out) {
+Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state,
+                   Value *out) {
     LOCAL_VALUE(held);
     for (value = value_plain(value); value.tag == VALUE_DEFERRED; value = value_plain(held)) {
         Value next;
@@ -102,12 +104,15 @@ static bool stays_exact(const Domain *domain, Operation operation, Value left, V
     if (size <= domain->kept_bits)
         return true;
     const double longer = fmax(rational_size(left), rational_size(right));
-    return domain->key.kind == DOMAIN_EAGER && domain_keeps_words(domain) && longer > 2 * domain->kept_bits && size <= longer + 64;
+    return domain->key.kind == DOMAIN_EAGER && domain_keeps_words(domain) &&
+           longer > 2 * domain->kept_bits && size <= longer + 64;
 }
 
-static Status operate_on_numbers(Context *context, Domain *domain, Operation operation, Value left, Value right, Value *out) {
+static Status operate_on_numbers(Context *context, Domain *domain, Operation operation, Value left,
+                                 Value right, Value *out) {
     int64_t word;
-    if (left.tag == VALUE_WORD && right.tag == VALUE_WORD && domain_keeps_words(domain) && word_operate(operation, left.word, right.word, &word)) {
+    if (left.tag == VALUE_WORD && right.tag == VALUE_WORD && domain_keeps_words(domain) &&
+        word_operate(operation, left.word, right.word, &word)) {
         *out = value_word(word);
         return STATUS_OK;
     }
@@ -118,7 +123,8 @@ static Status operate_on_numbers(Context *context, Domain *domain, Operation ope
         *out = value_word(0);
         return STATUS_OK;
     }
-    if (value_is_rational(left) && value_is_rational(right) && stays_exact(domain, operation, left, right))
+    if (value_is_rational(left) && value_is_rational(right) &&
+        stays_exact(domain, operation, left, right))
         return rational_operate(context, operation, left, right, out);
     if (domain_is_exact(domain))
         return too_large_for_now(context);
@@ -132,7 +138,8 @@ static Status add_objects(Context *context, Value left, Value right, Value *out)
     return owner.object->type->add(context, left, right, out);
 }
 
-Status domain_operate(Context *context, Domain *domain, Operation operation, Value left, Value right, Value *out) {
+Status domain_operate(Context *context, Domain *domain, Operation operation, Value left,
+                      Value right, Value *out) {
     if (is_number(left) && is_number(right))
         return operate_on_numbers(context, domain, operation, left, right, out);
     LOCAL_VALUE(a);
@@ -148,9 +155,11 @@ Status domain_operate(Context *context, Domain *domain, Operation operation, Val
     return operate_on_numbers(context, domain, operation, x, y, out);
 }
 
-Status domain_accumulate(Context *context, Domain *domain, Operation operation, Value *total, Value operand) {
+Status domain_accumulate(Context *context, Domain *domain, Operation operation, Value *total,
+                         Value operand) {
     /* A sum outgrows its longest term by no more than a word. */
-    if (total->tag == VALUE_BIG && operation <= SUBTRACT && value_is_integer(operand) && domain_is_exact(domain) && domain_keeps_words(domain) && value_is_unshared(*total)) {
+    if (total->tag == VALUE_BIG && operation <= SUBTRACT && value_is_integer(operand) &&
+        domain_is_exact(domain) && domain_keeps_words(domain) && value_is_unshared(*total)) {
         mpz_ptr sum = ((Big *)total->object)->number;
         (operation == ADD ? mpz_add : mpz_sub)(sum, sum, AS_MPZ(operand));
         if (mpz_fits_slong_p(sum))
@@ -168,7 +177,8 @@ static Status power_of_trivial_base(Context *context, Value base, Value exponent
     Bounds bounds;
     bool is_integer, is_positive = false, is_natural = true;
     const Status status = decide_integer(context, exponent, &bounds, &is_integer);
-    TRY(status == STATUS_IRRATIONAL || (status == STATUS_OK && !is_integer) ? STATUS_UNABLE : status);
+    TRY(status == STATUS_IRRATIONAL || (status == STATUS_OK && !is_integer) ? STATUS_UNABLE
+                                                                            : status);
     LOCAL_MPZ(parity);
     if (base.word != 0) {
         TRY(integer_residue(context, exponent, AS_MPZ(value_word(2)), parity));
@@ -186,16 +196,19 @@ static Status exact_power(Context *context, Value base, Value exponent, Value *o
         /* The exponent alone may take minutes to build. */
         Bounds bounds;
         TRY(bounds_of(context, exponent, &bounds));
-        TRY(context_afford(context, (Cost){.bits = fmax(bounds.low, -bounds.high) > 1e300 ? INFINITY : 0}));
+        TRY(context_afford(context,
+                           (Cost){.bits = fmax(bounds.low, -bounds.high) > 1e300 ? INFINITY : 0}));
     }
     LOCAL_VALUE(built);
     TRY(number_in(context, exponent, &exact, &built));
     return rational_power(context, base, built, out);
 }
 
-static Status power_of_numbers(Context *context, Domain *domain, Value base, Value exponent, Value *out) {
+static Status power_of_numbers(Context *context, Domain *domain, Value base, Value exponent,
+                               Value *out) {
     int64_t word;
-    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && domain_keeps_words(domain) && word_power(base.word, exponent.word, &word)) {
+    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && domain_keeps_words(domain) &&
+        word_power(base.word, exponent.word, &word)) {
         *out = value_word(word);
         return STATUS_OK;
     }
@@ -208,8 +221,10 @@ static Status power_of_numbers(Context *context, Domain *domain, Value base, Val
     if (domain->key.kind == DOMAIN_EXACT)
         return exact_power(context, base, exponent, out);
     /* Two words that overflowed just above are not worth an estimate. */
-    const bool overflowed = domain->kept_bits == 63 && base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && exponent.word >= 0;
-    if (!overflowed && value_is_rational(base) && value_is_rational(exponent) && (is_trivial || rational_power_size(base, exponent) <= domain->kept_bits)) {
+    const bool overflowed = domain->kept_bits == 63 && base.tag == VALUE_WORD &&
+                            exponent.tag == VALUE_WORD && exponent.word >= 0;
+    if (!overflowed && value_is_rational(base) && value_is_rational(exponent) &&
+        (is_trivial || rational_power_size(base, exponent) <= domain->kept_bits)) {
         const Status status = rational_power(context, base, exponent, out);
         if (status != STATUS_IRRATIONAL || domain_is_exact(domain))
             return status;
@@ -217,7 +232,9 @@ static Status power_of_numbers(Context *context, Domain *domain, Value base, Val
     if (domain_is_exact(domain))
         return too_large_for_now(context);
     const Status status = domain->type->power(context, domain, base, exponent, out);
-    return status == STATUS_UNABLE && value_is_rational(base) ? exact_power(context, base, exponent, out) : status;
+    return status == STATUS_UNABLE && value_is_rational(base)
+               ? exact_power(context, base, exponent, out)
+               : status;
 }
 
 Status domain_power(Context *context, Domain *domain, Value base, Value exponent, Value *out) {

@@ -86,7 +86,8 @@ Status value_exact(Context *context, Value value, Value *out);
 /* Evaluates a number, or nested sequences of numbers, in the domain, and makes each into something
  * else. `number` is a plain rational or a number of the domain. */
 typedef Status (*NumberMap)(Context *context, void *state, Value number, Value *out);
-Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state, Value *out);
+Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state,
+                   Value *out);
 
 /* Fails with STATUS_UNDEFINED. */
 Status not_a_number(Context *context, Value value);
@@ -95,7 +96,8 @@ Status too_large_for_now(Context *context);
 
 /* Whether a status says only that this route failed, so that the exact value is worth a try. */
 static inline bool status_gives_way(Status status) {
-    return status == STATUS_REFUSED || status == STATUS_TOO_LARGE || status == STATUS_IMPRECISE || status == STATUS_UNABLE;
+    return status == STATUS_REFUSED || status == STATUS_TOO_LARGE || status == STATUS_IMPRECISE ||
+           status == STATUS_UNABLE;
 }
 
 /* Whether a status from an exact evaluation means that the value is there, but should wait. */

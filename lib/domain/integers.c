@@ -9,7 +9,8 @@ static Status decide_by_building(Context *context, Value value, Bounds *bounds, 
     LOCAL_VALUE(number);
     const Status status = number_in(context, value, &exact, &number);
     if (status == STATUS_TOO_LARGE)
-        return FAIL(context, STATUS_REFUSED, "this is too large to build, and no other way shows whether it is an integer");
+        return FAIL(context, STATUS_REFUSED,
+                    "this is too large to build, and no other way shows whether it is an integer");
     TRY(status);
     *bounds = bounds_of_number(number);
     *is_integer = value_is_integer(number);
@@ -48,7 +49,8 @@ Status require_integer(Context *context, Value value, const char *what, Bounds *
                 value_plain(value).tag == VALUE_DEFERRED ? "a fraction" : BRIEF(value));
 }
 
-Status integer_at_least(Context *context, Value integer, const Bounds *bounds, int64_t least, bool *is_at_least) {
+Status integer_at_least(Context *context, Value integer, const Bounds *bounds, int64_t least,
+                        bool *is_at_least) {
     *is_at_least = bounds->low > (double)(least - 1);
     if (*is_at_least || bounds->high < (double)least)
         return STATUS_OK;

@@ -40,26 +40,31 @@ static Status ran_short(Context *context) {
     return FAIL(context, STATUS_IMPRECISE, "the p-adic digits ran short");
 }
 
-static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right, Value *out) {
+static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right,
+                      Value *out) {
     const PadicDomain *domain = (const PadicDomain *)self;
     LOCAL_PADIC(left_room);
     LOCAL_PADIC(right_room);
     const Padic *a = as_padic(domain, left, &left_room), *b = as_padic(domain, right, &right_room);
-    if (domain->valuations_only && operation <= SUBTRACT && !a->is_zero && !b->is_zero && mpz_cmp(a->valuation, b->valuation) == 0)
+    if (domain->valuations_only && operation <= SUBTRACT && !a->is_zero && !b->is_zero &&
+        mpz_cmp(a->valuation, b->valuation) == 0)
         return ran_short(context);
     LOCAL_VALUE(result);
     result = padic_value_new();
     if (operation == DIVIDE)
         TRY(padic_div(context, domain->power, value_padic(result), a, b));
     else
-        (operation == ADD ? padic_add : operation == SUBTRACT ? padic_sub : padic_mul)(domain->power, value_padic(result), a, b);
+        (operation == ADD        ? padic_add
+         : operation == SUBTRACT ? padic_sub
+                                 : padic_mul)(domain->power, value_padic(result), a, b);
     *out = value_take(&result);
     return STATUS_OK;
 }
 
 /* The powers of a unit are periodic. Those of a multiple of p are zero to any precision that could
  * be reached, which is enough unless the power is divided out again; a retry builds the exponent. */
-static Status huge_power(Context *context, const PadicDomain *domain, Padic *out, const Padic *base, Value exponent) {
+static Status huge_power(Context *context, const PadicDomain *domain, Padic *out, const Padic *base,
+                         Value exponent) {
     const int64_t many = INT64_C(1) << 40;
     Bounds bounds;
     bool is_integer, is_large = false;
@@ -75,7 +80,8 @@ static Status huge_power(Context *context, const PadicDomain *domain, Padic *out
         mpz_add(small, small, period); /* a zeroth power would claim more digits than are known */
         return padic_pow(context, domain->power, out, base, small);
     }
-    if (!domain->is_retry && !domain->valuations_only && !base->is_zero && mpz_sgn(base->valuation) > 0)
+    if (!domain->is_retry && !domain->valuations_only && !base->is_zero &&
+        mpz_sgn(base->valuation) > 0)
         TRY(integer_at_least(context, exponent, &bounds, many, &is_large));
     if (is_large) {
         mpz_set_si(out->valuation, many);
@@ -112,15 +118,21 @@ typedef struct {
     const PadicDomain *domain;
 } Question;
 
-static Status attempt(Context *context, Question *question, uint64_t precision, unsigned retries, bool valuations_only, Value *out) {
+static Status attempt(Context *context, Question *question, uint64_t precision, unsigned retries,
+                      bool valuations_only, Value *out) {
     LOCAL_MODULUS(modulus, modulus_acquire_power(context, question->prime, precision));
     /* More is kept exact on each retry, since only exact arithmetic can show that a sum is zero. */
-    const double kept_bits = fmin(ldexp(context->thresholds.kept_bits, 2 * (int)retries), context->thresholds.eager_bits);
-    const DomainKey key = {DOMAIN_PADIC, modulus_serial(context, modulus), 2 * (uint64_t)retries + valuations_only};
-    PadicDomain domain = {{&padic_domain_type, key, kept_bits}, modulus, valuations_only, retries > 0};
+    const double kept_bits = fmin(ldexp(context->thresholds.kept_bits, 2 * (int)retries),
+                                  context->thresholds.eager_bits);
+    const DomainKey key = {DOMAIN_PADIC, modulus_serial(context, modulus),
+                           2 * (uint64_t)retries + valuations_only};
+    PadicDomain domain = {
+        {&padic_domain_type, key, kept_bits}, modulus, valuations_only, retries > 0};
     question->domain = &domain;
-    NOTE_METHOD(context, valuations_only ? "%s-adic valuations" : "%s-adic numbers, to %lu digits", BRIEF_MPZ(question->prime), precision);
-    const Status status = map_numbers(context, question->value, &domain.domain, question->read, question, out);
+    NOTE_METHOD(context, valuations_only ? "%s-adic valuations" : "%s-adic numbers, to %lu digits",
+                BRIEF_MPZ(question->prime), precision);
+    const Status status =
+        map_numbers(context, question->value, &domain.domain, question->read, question, out);
     question->domain = NULL;
     return status;
 }
@@ -134,8 +146,11 @@ static Status refine(Context *context, Question *question, uint64_t precision, V
         const double bits = (double)precision * (double)mpz_sizeinbase(question->prime, 2);
         if (status != STATUS_IMPRECISE)
             return status;
-        if (retries >= 1 && (bits > most_bits || (bits > 512 && context_clock() - start > patience)))
-            return FAIL(context, STATUS_IMPRECISE, "so much cancels that %lu digits in base %s do not settle the result", precision, BRIEF_MPZ(question->prime));
+        if (retries >= 1 &&
+            (bits > most_bits || (bits > 512 && context_clock() - start > patience)))
+            return FAIL(context, STATUS_IMPRECISE,
+                        "so much cancels that %lu digits in base %s do not settle the result",
+                        precision, BRIEF_MPZ(question->prime));
     }
 }
 
@@ -144,15 +159,18 @@ static Status read_residue(Context *context, void *state, Value number, Value *o
     LOCAL_MPZ(residue);
     if (question->target && number.tag == VALUE_INEXACT)
         TRY(padic_to_residue(context, question->target, residue, value_padic(number)));
-    else if (question->target && !modulus_reduce_rational(question->target, residue, AS_MPQ(number)))
+    else if (question->target &&
+             !modulus_reduce_rational(question->target, residue, AS_MPQ(number)))
         return FAIL(context, STATUS_NOT_UNIT, "the denominator has no inverse");
     *out = value_take_mpz(residue);
     return STATUS_OK;
 }
 
-Status padic_reduce(Context *context, Value value, mpz_srcptr prime, uint64_t exponent, Value *out) {
+Status padic_reduce(Context *context, Value value, mpz_srcptr prime, uint64_t exponent,
+                    Value *out) {
     LOCAL_MODULUS(target, exponent > 0 ? modulus_acquire_power(context, prime, exponent) : NULL);
-    return refine(context, &(Question){value, prime, read_residue, target, NULL}, exponent > 0 ? exponent : 1, out);
+    return refine(context, &(Question){value, prime, read_residue, target, NULL},
+                  exponent > 0 ? exponent : 1, out);
 }
 
 static Status read_valuation(Context *context, void *state, Value number, Value *out) {

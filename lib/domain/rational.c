@@ -19,7 +19,8 @@ static Sizes sizes_of(Value rational) {
         return (Sizes){word_bit_length(word_magnitude(rational.word)), 0};
     mpq_srcptr number = AS_MPQ(rational);
     return (Sizes){(double)mpz_sizeinbase(mpq_numref(number), 2),
-                   rational.tag == VALUE_FRACTION ? (double)mpz_sizeinbase(mpq_denref(number), 2) : 0};
+                   rational.tag == VALUE_FRACTION ? (double)mpz_sizeinbase(mpq_denref(number), 2)
+                                                  : 0};
 }
 
 static double larger(double a, double b) {
@@ -36,14 +37,16 @@ double rational_result_size(Operation operation, Value left, Value right) {
     const double crossed = larger(a.numerator + b.denominator, a.denominator + b.numerator);
     if (operation == DIVIDE)
         return crossed;
-    return larger(operation == MULTIPLY ? a.numerator + b.numerator : crossed + 1, a.denominator + b.denominator);
+    return larger(operation == MULTIPLY ? a.numerator + b.numerator : crossed + 1,
+                  a.denominator + b.denominator);
 }
 
 double rational_power_size(Value base, Value exponent) {
     mpq_srcptr number = AS_MPQ(base);
     const bool is_proper = mpz_cmpabs(mpq_numref(number), mpq_denref(number)) < 0;
     long shift;
-    const double fraction = mpz_get_d_2exp(&shift, is_proper ? mpq_denref(number) : mpq_numref(number));
+    const double fraction =
+        mpz_get_d_2exp(&shift, is_proper ? mpq_denref(number) : mpq_numref(number));
     const double bits = (double)shift + log2(fabs(fraction));
     return bits == 0 ? 0 : bits * fabs(value_to_double(exponent));
 }
@@ -55,13 +58,15 @@ Status division_by_zero(Context *context) {
 /* `bits` is from above, by a bit or two that must not cause a refusal. */
 static Status afford(Context *context, double bits, double shorter_bits, double multiplications) {
     if (bits < SLOW_BITS)
-        return context_afford(context, (Cost){.bits = bits - 2, .seconds = 1e-11 * bits * multiplications});
+        return context_afford(context,
+                              (Cost){.bits = bits - 2, .seconds = 1e-11 * bits * multiplications});
     if (context_stopping(context))
         return context_progress(context, "arithmetic", 0, 0);
     /* A long operand is taken in pieces as long as the short one. */
     const double piece = fmin(bits, larger(2 * shorter_bits, 128));
     const Cost cost = big_mul_cost(context, piece);
-    return context_afford(context, (Cost){bits - 2, cost.bytes + bits / 4, cost.seconds * multiplications * bits / piece});
+    return context_afford(context, (Cost){bits - 2, cost.bytes + bits / 4,
+                                          cost.seconds * multiplications * bits / piece});
 }
 
 static Value word_fraction(int64_t numerator, int64_t denominator) {
@@ -86,7 +91,8 @@ static void divide_integers(mpq_ptr quotient, mpz_srcptr a, mpz_srcptr b) {
     mpz_divexact(mpq_denref(quotient), b, shared);
 }
 
-Status rational_operate(Context *context, Operation operation, Value left, Value right, Value *out) {
+Status rational_operate(Context *context, Operation operation, Value left, Value right,
+                        Value *out) {
     if (operation == DIVIDE && value_sign(right) == 0)
         return division_by_zero(context);
     if (operation == DIVIDE && left.tag == VALUE_WORD && right.tag == VALUE_WORD) {
@@ -94,8 +100,10 @@ Status rational_operate(Context *context, Operation operation, Value left, Value
         return STATUS_OK;
     }
     const bool are_integers = value_is_integer(left) && value_is_integer(right);
-    const double shorter = are_integers && operation <= SUBTRACT ? 0 : fmin(rational_size(left), rational_size(right));
-    TRY(afford(context, rational_result_size(operation, left, right), shorter, are_integers && operation != DIVIDE ? 1 : GCD_COST));
+    const double shorter =
+        are_integers && operation <= SUBTRACT ? 0 : fmin(rational_size(left), rational_size(right));
+    TRY(afford(context, rational_result_size(operation, left, right), shorter,
+               are_integers && operation != DIVIDE ? 1 : GCD_COST));
     if (are_integers && operation != DIVIDE) {
         LOCAL_MPZ(result);
         if (operation == MULTIPLY)
@@ -105,7 +113,8 @@ Status rational_operate(Context *context, Operation operation, Value left, Value
         *out = value_take_mpz(result);
         return STATUS_OK;
     }
-    static void (*const operations[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {mpq_add, mpq_sub, mpq_mul, mpq_div};
+    static void (*const operations[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {mpq_add, mpq_sub, mpq_mul,
+                                                                          mpq_div};
     LOCAL_MPQ(result);
     if (are_integers)
         divide_integers(result, AS_MPZ(left), AS_MPZ(right));
@@ -118,7 +127,8 @@ Status rational_operate(Context *context, Operation operation, Value left, Value
 static bool take_root(mpz_ptr number, mpz_srcptr degree) {
     if (mpz_cmpabs_ui(number, 1) <= 0)
         return true;
-    return mpz_cmp_ui(degree, mpz_sizeinbase(number, 2)) < 0 && mpz_root(number, number, mpz_get_ui(degree));
+    return mpz_cmp_ui(degree, mpz_sizeinbase(number, 2)) < 0 &&
+           mpz_root(number, number, mpz_get_ui(degree));
 }
 
 static Status raise_to(Context *context, mpz_ptr number, mpz_srcptr exponent) {
@@ -141,7 +151,8 @@ Status rational_power(Context *context, Value base, Value exponent, Value *out) 
     if (exponent.tag == VALUE_FRACTION) {
         mpz_srcptr degree = mpq_denref(fraction);
         if (mpq_sgn(result) < 0 && mpz_even_p(degree))
-            return FAIL(context, STATUS_UNDEFINED, "a negative number has no real root of even degree");
+            return FAIL(context, STATUS_UNDEFINED,
+                        "a negative number has no real root of even degree");
         TRY(afford(context, rational_size(base), rational_size(base), DIVISION_COST));
         if (!take_root(mpq_numref(result), degree) || !take_root(mpq_denref(result), degree))
             return FAIL(context, STATUS_IRRATIONAL, "this power of %s is irrational", BRIEF(base));
@@ -156,12 +167,15 @@ Status rational_power(Context *context, Value base, Value exponent, Value *out) 
 }
 
 /* a/b over c/d is ad over bc, and its remainder is in units of 1/(bd). */
-static Status divide_with_remainder(Context *context, Value left, Value right, bool wants_remainder, Value *out) {
+static Status divide_with_remainder(Context *context, Value left, Value right, bool wants_remainder,
+                                    Value *out) {
     if (value_sign(right) == 0)
         return division_by_zero(context);
-    TRY(afford(context, rational_result_size(DIVIDE, left, right), rational_size(right), DIVISION_COST));
+    TRY(afford(context, rational_result_size(DIVIDE, left, right), rational_size(right),
+               DIVISION_COST));
     mpq_srcptr x = AS_MPQ(left), y = AS_MPQ(right);
-    void (*const divide)(mpz_ptr, mpz_srcptr, mpz_srcptr) = wants_remainder ? mpz_fdiv_r : mpz_fdiv_q;
+    void (*const divide)(mpz_ptr, mpz_srcptr, mpz_srcptr) =
+        wants_remainder ? mpz_fdiv_r : mpz_fdiv_q;
     if (value_is_integer(left) && value_is_integer(right)) {
         LOCAL_MPZ(result);
         divide(result, mpq_numref(x), mpq_numref(y));

@@ -53,17 +53,21 @@ static void join(Context *context, Joined *joined, Value residues, mpz_srcptr mo
         NOTE_METHOD(context, "Chinese remainder theorem (CRT)");
         LOCAL_MPZ(inverse);
         mpz_invert(inverse, joined->modulus, modulus);
-        value_replace(&joined->residues, join_values(joined->residues, joined->modulus, residues, modulus, inverse));
+        value_replace(&joined->residues,
+                      join_values(joined->residues, joined->modulus, residues, modulus, inverse));
     }
     mpz_mul(joined->modulus, joined->modulus, modulus);
 }
 
 static Status no_inverse(Context *context, mpz_srcptr factor, Value modulus) {
-    return FAIL(context, STATUS_NOT_UNIT, "no inverse modulo %s: the denominator shares the factor %s with the modulus", BRIEF(modulus), BRIEF_MPZ(factor));
+    return FAIL(context, STATUS_NOT_UNIT,
+                "no inverse modulo %s: the denominator shares the factor %s with the modulus",
+                BRIEF(modulus), BRIEF_MPZ(factor));
 }
 
 /* Takes the primes of `shared` out of `rest`, and finds the value modulo their powers. */
-static Status join_padic_parts(Context *context, Value value, Value modulus, mpz_srcptr shared, mpz_ptr rest, Joined *joined) {
+static Status join_padic_parts(Context *context, Value value, Value modulus, mpz_srcptr shared,
+                               mpz_ptr rest, Joined *joined) {
     LOCAL_MODULUS(factors, modulus_acquire(context, shared));
     TRY(modulus_factor(context, factors));
     LOCAL_MPZ(power);
@@ -81,7 +85,8 @@ static Status join_padic_parts(Context *context, Value value, Value modulus, mpz
 
 /* After a division by something that shares the factor `culprit` with the modulus. Each round takes
  * more primes out of the modulus, until plain residues serve for the rest. */
-static Status reduce_in_parts(Context *context, Value value, Value modulus, Value culprit, Joined *joined) {
+static Status reduce_in_parts(Context *context, Value value, Value modulus, Value culprit,
+                              Joined *joined) {
     LOCAL_MPZ(rest);
     LOCAL_MPZ(shared);
     mpz_set(rest, AS_MPZ(modulus));
@@ -93,7 +98,8 @@ static Status reduce_in_parts(Context *context, Value value, Value modulus, Valu
             return STATUS_OK;
         SCOPED(residue_domain_clear) ResidueDomain domain = residue_domain(context, rest, 0);
         LOCAL_VALUE(residues);
-        const Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, &residues);
+        const Status status =
+            map_numbers(context, value, &domain.domain, read_residue, &domain, &residues);
         if (status == STATUS_OK)
             join(context, joined, residues, rest);
         if (status != STATUS_NOT_UNIT)
@@ -105,7 +111,10 @@ static Status reduce_in_parts(Context *context, Value value, Value modulus, Valu
 static Status reduce_without_building(Context *context, Value value, Value modulus, Value *out) {
     if (modulus.tag == VALUE_WORD && modulus.word == 1)
         return padic_reduce(context, value, AS_MPZ(value_word(2)), 0, out);
-    SCOPED(residue_domain_clear) ResidueDomain domain = modulus.tag == VALUE_WORD ? residue_domain_of_word(context, (uint64_t)modulus.word, 0) : residue_domain(context, AS_MPZ(modulus), 0);
+    SCOPED(residue_domain_clear)
+    ResidueDomain domain =
+        modulus.tag == VALUE_WORD ? residue_domain_of_word(context, (uint64_t)modulus.word, 0)
+                                  : residue_domain(context, AS_MPZ(modulus), 0);
     Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, out);
     if (status == STATUS_OK && (domain.word.m || domain.modulus))
         NOTE_METHOD(context, "residues modulo %s", BRIEF(modulus));
@@ -136,28 +145,31 @@ static Status read_exact(Context *context, void *state, Value number, Value *out
 Status require_modulus(Context *context, Value modulus) {
     if (value_is_integer(modulus) && value_sign(modulus) > 0)
         return STATUS_OK;
-    return FAIL(context, STATUS_UNDEFINED, "the modulus must be a positive integer, but is %s", BRIEF(modulus));
+    return FAIL(context, STATUS_UNDEFINED, "the modulus must be a positive integer, but is %s",
+                BRIEF(modulus));
 }
 
 /* After the other routes have failed with the status `first`. */
-__attribute__((noinline)) static Status reduce_by_building(Context *context, Value value, Value modulus, Status first, Value *out) {
-        const Failure reason = context->failure;
-        Domain exact = domain_exact();
-        const Status status = map_numbers(context, value, &exact, read_exact, &modulus, out);
-        if (status == STATUS_OK)
-            NOTE_METHOD(context, "the exact value, reduced");
-        if (!status_gives_way(status))
-            return status;
-        if (first != STATUS_UNABLE)
-            context->failure = reason;
-        if (first == STATUS_TOO_LARGE)
-            context_hint(context, "`mod` knows no shorter way to this part, so it has to be built");
-        return STATUS_REFUSED;
+__attribute__((noinline)) static Status
+reduce_by_building(Context *context, Value value, Value modulus, Status first, Value *out) {
+    const Failure reason = context->failure;
+    Domain exact = domain_exact();
+    const Status status = map_numbers(context, value, &exact, read_exact, &modulus, out);
+    if (status == STATUS_OK)
+        NOTE_METHOD(context, "the exact value, reduced");
+    if (!status_gives_way(status))
+        return status;
+    if (first != STATUS_UNABLE)
+        context->failure = reason;
+    if (first == STATUS_TOO_LARGE)
+        context_hint(context, "`mod` knows no shorter way to this part, so it has to be built");
+    return STATUS_REFUSED;
 }
 
 Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
     const Status status = reduce_without_building(context, value, modulus, out);
-    return status_gives_way(status) ? reduce_by_building(context, value, modulus, status, out) : status;
+    return status_gives_way(status) ? reduce_by_building(context, value, modulus, status, out)
+                                    : status;
 }
 
 Status reduce_value(Context *context, Value value, Value modulus, Value *out) {

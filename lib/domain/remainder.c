@@ -11,7 +11,8 @@ static Status remainder_of_integer(Context *context, Value value, Value divisor,
     mpz_abs(residue, AS_MPZ(divisor));
     if (mpz_cmp_ui(residue, 1) == 0)
         return STATUS_NOT_UNIT;
-    SCOPED(residue_domain_clear) ResidueDomain domain = residue_domain(context, residue, RESIDUES_OF_INTEGERS);
+    SCOPED(residue_domain_clear)
+    ResidueDomain domain = residue_domain(context, residue, RESIDUES_OF_INTEGERS);
     LOCAL_VALUE(number);
     TRY(number_in(context, value, &domain.domain, &number));
     if (value_is_inexact(number)) {
@@ -51,7 +52,8 @@ Status remainder_value(Context *context, Value value, Value divisor, Value *out)
     LOCAL_VALUE(number);
     Status status = STATUS_UNABLE;
     if (value_plain(value).tag == VALUE_DEFERRED) {
-        status = value_is_integer(divisor) ? remainder_of_integer(context, value, divisor, out) : STATUS_NOT_UNIT;
+        status = value_is_integer(divisor) ? remainder_of_integer(context, value, divisor, out)
+                                           : STATUS_NOT_UNIT;
         if (status == STATUS_NOT_UNIT) {
             /* Fractions are best built, while they are small. */
             Domain eager = domain_eager(context);

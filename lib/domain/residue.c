@@ -27,7 +27,8 @@ ResidueDomain residue_domain(Context *context, mpz_srcptr m, unsigned flags) {
     if (mpz_fits_ulong_p(m))
         return residue_domain_of_word(context, mpz_get_ui(m), flags);
     Modulus *modulus = modulus_acquire(context, m);
-    ResidueDomain domain = residue_domain_of_word(context, modulus_serial(context, modulus), flags | RESIDUES_MULTIWORD);
+    ResidueDomain domain = residue_domain_of_word(context, modulus_serial(context, modulus),
+                                                  flags | RESIDUES_MULTIWORD);
     domain.modulus = modulus;
     return domain;
 }
@@ -69,12 +70,14 @@ static Status invert_word(Context *context, Domain *domain, uint64_t residue, ui
 }
 
 static Status invert(Context *context, Domain *domain, mpz_ptr inverse, mpz_srcptr divisor) {
-    if (!domain_admits_only_integers(domain) && modulus_invert(domain_modulus(context, domain), inverse, divisor))
+    if (!domain_admits_only_integers(domain) &&
+        modulus_invert(domain_modulus(context, domain), inverse, divisor))
         return STATUS_OK;
     return residue_not_unit(context, domain, divisor);
 }
 
-static Status rational_to_word(Context *context, Domain *domain, Value rational, uint64_t *residue) {
+static Status rational_to_word(Context *context, Domain *domain, Value rational,
+                               uint64_t *residue) {
     const WordModulus *mod = word_modulus_of(domain);
     mpq_srcptr number = AS_MPQ(rational);
     uint64_t inverse = 0;
@@ -127,7 +130,8 @@ Value residue_take_mpz(const Domain *domain, mpz_ptr residue) {
     return value_object(VALUE_INEXACT, big);
 }
 
-static Status operate_multiword(Context *context, Domain *self, Operation operation, Value left, Value right, Value *out) {
+static Status operate_multiword(Context *context, Domain *self, Operation operation, Value left,
+                                Value right, Value *out) {
     const Modulus *modulus = domain_modulus(context, self);
     LOCAL_MPZ(a);
     LOCAL_MPZ(b);
@@ -148,7 +152,8 @@ static Status operate_multiword(Context *context, Domain *self, Operation operat
     return STATUS_OK;
 }
 
-static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right, Value *out) {
+static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right,
+                      Value *out) {
     if (is_multiword(self))
         return operate_multiword(context, self, operation, left, right, out);
     const WordModulus *mod = word_modulus_of(self);
@@ -157,13 +162,16 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
     TRY(residue_to_word(context, self, right, &b));
     if (operation == DIVIDE)
         TRY(invert_word(context, self, b, &b));
-    *out = residue_from_word(operation == ADD ? word_add(a, b, mod) : operation == SUBTRACT ? word_sub(a, b, mod) : word_mul(a, b, mod));
+    *out = residue_from_word(operation == ADD        ? word_add(a, b, mod)
+                             : operation == SUBTRACT ? word_sub(a, b, mod)
+                                                     : word_mul(a, b, mod));
     return STATUS_OK;
 }
 
 /* A small exponent that gives the same power as a deferred one. The powers of a unit are periodic
  * for all exponents, and those of anything else only for large ones. */
-static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, Value exponent, mpz_ptr small) {
+static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, Value exponent,
+                              mpz_ptr small) {
     Bounds bounds;
     bool is_integer, is_large = true, is_natural = true;
     TRY(decide_integer(context, exponent, &bounds, &is_integer));
@@ -188,7 +196,8 @@ static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, V
         mpz_set_si(period, start);
         return integer_residue(context, exponent, period, small);
     }
-    NOTE_METHOD(context, "exponent reduced by Euler's theorem, modulo phi(%s)", BRIEF_MPZ(modulus->m));
+    NOTE_METHOD(context, "exponent reduced by Euler's theorem, modulo phi(%s)",
+                BRIEF_MPZ(modulus->m));
     modulus_totient(modulus, period);
     TRY(integer_residue(context, exponent, period, small));
     lift_exponent(small, modulus->m, period);
@@ -203,7 +212,8 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
         TRY(residue_to_word(context, self, base, &residue));
         if (exponent.word < 0)
             TRY(invert_word(context, self, residue, &residue));
-        *out = residue_from_word(word_pow(residue, word_magnitude(exponent.word), word_modulus_of(self)));
+        *out = residue_from_word(
+            word_pow(residue, word_magnitude(exponent.word), word_modulus_of(self)));
         return STATUS_OK;
     }
     LOCAL_MPZ(residue);

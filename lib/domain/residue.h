@@ -24,8 +24,11 @@ enum {
 extern const DomainType residue_domain_type;
 
 /* For m >= 1. `flags` is 0 or RESIDUES_OF_INTEGERS. */
-static inline ResidueDomain residue_domain_of_word(const Context *context, uint64_t m, unsigned flags) {
-    return (ResidueDomain){.domain = {&residue_domain_type, {DOMAIN_RESIDUE, m, flags}, context->thresholds.kept_bits}};
+static inline ResidueDomain residue_domain_of_word(const Context *context, uint64_t m,
+                                                   unsigned flags) {
+    return (ResidueDomain){.domain = {&residue_domain_type,
+                                      {DOMAIN_RESIDUE, m, flags},
+                                      context->thresholds.kept_bits}};
 }
 
 ResidueDomain residue_domain(Context *context, mpz_srcptr m, unsigned flags);

@@ -26,15 +26,18 @@ static Operation operation_of(const Total *total) {
 static Status absorb_part(Total *total) {
     LOCAL_VALUE(part);
     part = total->parts[--total->part_count];
-    return domain_accumulate(total->context, total->domain, operation_of(total), &total->latest, part);
+    return domain_accumulate(total->context, total->domain, operation_of(total), &total->latest,
+                             part);
 }
 
 /* Integers are added in place, at no more cost than reading them. */
 static Status set_aside_if_long(Total *total) {
-    const bool grows = total->latest.tag == VALUE_FRACTION || (total->latest.tag == VALUE_BIG && total->kind == TOTAL_PRODUCT);
+    const bool grows = total->latest.tag == VALUE_FRACTION ||
+                       (total->latest.tag == VALUE_BIG && total->kind == TOTAL_PRODUCT);
     if (!grows || rational_size(total->latest) < LONG_BITS)
         return STATUS_OK;
-    while (total->part_count > 0 && rational_size(total->parts[total->part_count - 1]) <= 2 * rational_size(total->latest))
+    while (total->part_count > 0 &&
+           rational_size(total->parts[total->part_count - 1]) <= 2 * rational_size(total->latest))
         TRY(absorb_part(total));
     total->parts[total->part_count++] = total->latest;
     total->latest = value_word(total->kind == TOTAL_PRODUCT);
@@ -44,7 +47,8 @@ static Status set_aside_if_long(Total *total) {
 /* Games have a sum but no zero, so the first item starts the total. */
 static Status take_first(Total *total, Value item) {
     TRY(value_in(total->context, item, total->domain, &total->latest));
-    if (total->kind == TOTAL_SUM && total->latest.tag == VALUE_OBJECT && total->latest.object->type->add)
+    if (total->kind == TOTAL_SUM && total->latest.tag == VALUE_OBJECT &&
+        total->latest.object->type->add)
         return STATUS_OK;
     Value number;
     TRY(number_in(total->context, total->latest, total->domain, &number));
@@ -55,7 +59,8 @@ static Status take_first(Total *total, Value item) {
 Status total_merge(Total *total, Value subtotal) {
     if (total->latest.tag == VALUE_NONE)
         return take_first(total, subtotal);
-    TRY(domain_accumulate(total->context, total->domain, operation_of(total), &total->latest, subtotal));
+    TRY(domain_accumulate(total->context, total->domain, operation_of(total), &total->latest,
+                          subtotal));
     return domain_is_exact(total->domain) ? set_aside_if_long(total) : STATUS_OK;
 }
 
@@ -77,7 +82,9 @@ Status total_visit(void *state, Value item) {
         total->latest.word += item.tag != VALUE_TRUTH || item.word;
         return STATUS_OK;
     }
-    if (total->latest.tag == VALUE_WORD && item.tag == VALUE_WORD && domain_keeps_words(total->domain) && word_operate(operation_of(total), total->latest.word, item.word, &word)) {
+    if (total->latest.tag == VALUE_WORD && item.tag == VALUE_WORD &&
+        domain_keeps_words(total->domain) &&
+        word_operate(operation_of(total), total->latest.word, item.word, &word)) {
         total->latest.word = word;
         return STATUS_OK;
     }
@@ -87,7 +94,8 @@ Status total_visit(void *state, Value item) {
 Status total_finish(Total *total, Value *out) {
     while (total->part_count > 0)
         TRY(absorb_part(total));
-    *out = total->latest.tag == VALUE_NONE ? value_word(total->kind == TOTAL_PRODUCT) : value_take(&total->latest);
+    *out = total->latest.tag == VALUE_NONE ? value_word(total->kind == TOTAL_PRODUCT)
+                                           : value_take(&total->latest);
     return STATUS_OK;
 }
 

@@ -12,8 +12,11 @@
 #define COLD __attribute__((noinline))
 
 /* Takes over both operands, of which the right may be a failure. */
-static COLD Value combine(const Node *node, const Frame *frame, Domain *domain, Operation operation, Value left, Value right) {
-    const Status status = failed(right) ? (Status)right.word : domain_accumulate(frame->context, domain, operation, &left, right);
+static COLD Value combine(const Node *node, const Frame *frame, Domain *domain, Operation operation,
+                          Value left, Value right) {
+    const Status status = failed(right)
+                              ? (Status)right.word
+                              : domain_accumulate(frame->context, domain, operation, &left, right);
     value_release(right);
     if (status != STATUS_OK)
         value_release(left);
@@ -21,13 +24,15 @@ static COLD Value combine(const Node *node, const Frame *frame, Domain *domain, 
 }
 
 /* Joins the children from `first` up to `end` to `total`. */
-static inline Value fold(const Node *node, const Frame *frame, Domain *domain, Value total, uint32_t first, uint32_t end) {
+static inline Value fold(const Node *node, const Frame *frame, Domain *domain, Value total,
+                         uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end && !failed(total); i++) {
         const Node *child = node->children[i];
         const Operation operation = (Operation)(child->join - JOIN_ADD);
         const Value operand = evaluate(child, frame, domain);
         int64_t word;
-        if (total.tag == VALUE_WORD && operand.tag == VALUE_WORD && word_operate(operation, total.word, operand.word, &word) && domain_keeps_words(domain))
+        if (total.tag == VALUE_WORD && operand.tag == VALUE_WORD &&
+            word_operate(operation, total.word, operand.word, &word) && domain_keeps_words(domain))
             total.word = word;
         else
             total = combine(node, frame, domain, operation, total, operand);
@@ -35,7 +40,9 @@ static inline Value fold(const Node *node, const Frame *frame, Domain *domain, V
     return total;
 }
 
-_Static_assert(JOIN_SUBTRACT - JOIN_ADD == SUBTRACT && JOIN_MULTIPLY - JOIN_ADD == MULTIPLY && JOIN_DIVIDE - JOIN_ADD == DIVIDE, "joins are in the order of operations");
+_Static_assert(JOIN_SUBTRACT - JOIN_ADD == SUBTRACT && JOIN_MULTIPLY - JOIN_ADD == MULTIPLY &&
+                   JOIN_DIVIDE - JOIN_ADD == DIVIDE,
+               "joins are in the order of operations");
 
 Value walk_sum(const Node *node, const Frame *frame, Domain *domain) {
     return fold(node, frame, domain, evaluate(node->children[0], frame, domain), 1, node->count);
@@ -56,7 +63,8 @@ typedef struct {
     uint32_t count;
 } Dividend;
 
-static Value product_up_to(const Node *node, const Frame *frame, Domain *domain, uint32_t rounding, uint32_t count);
+static Value product_up_to(const Node *node, const Frame *frame, Domain *domain, uint32_t rounding,
+                           uint32_t count);
 
 static Status evaluate_dividend(Context *context, Object *self, Domain *domain, Value *out);
 
@@ -77,8 +85,11 @@ static Status evaluate_dividend(Context *context, Object *self, Domain *domain, 
     const Frame *frame = dividend->frame;
     /* A long chain of `%` is flat in the tree, but nests here. */
     if (stack_is_low(&frame->machine->stack))
-        return stack_extend(frame->context, &frame->machine->stack, descend, &(Descent){dividend, domain, out});
-    return deliver(product_up_to(dividend->node, frame, domain, last_rounding(dividend->node, dividend->count), dividend->count), out);
+        return stack_extend(frame->context, &frame->machine->stack, descend,
+                            &(Descent){dividend, domain, out});
+    return deliver(product_up_to(dividend->node, frame, domain,
+                                 last_rounding(dividend->node, dividend->count), dividend->count),
+                   out);
 }
 
 static const ObjectType dividend_type = {.noun = "a number", .evaluate = evaluate_dividend};
@@ -89,8 +100,11 @@ static Status floor_of_quotient(Context *context, Value dividend, Value divisor,
     return finally(floor_value(context, quotient, out));
 }
 
-static Status tight_remainder(Context *context, Domain *domain, Value dividend, Value divisor, Value *out) {
-    const Status status = value_is_rational(divisor) ? remainder_value(context, dividend, divisor, out) : STATUS_IRRATIONAL;
+static Status tight_remainder(Context *context, Domain *domain, Value dividend, Value divisor,
+                              Value *out) {
+    const Status status = value_is_rational(divisor)
+                              ? remainder_value(context, dividend, divisor, out)
+                              : STATUS_IRRATIONAL;
     if (status != STATUS_IRRATIONAL)
         return finally(status);
     LOCAL_VALUE(multiple);
@@ -101,7 +115,8 @@ static Status tight_remainder(Context *context, Domain *domain, Value dividend, 
 
 /* (x - x % d) / d. The remainder evaluates x once more, in another domain, so a recursion through
  * `//` would branch at each level. Past the first two levels it builds x instead. */
-static Status floor_divide_unbuilt(const Frame *frame, Domain *domain, Value dividend, Value divisor, Value *out) {
+static Status floor_divide_unbuilt(const Frame *frame, Domain *domain, Value dividend,
+                                   Value divisor, Value *out) {
     Context *context = frame->context;
     LOCAL_VALUE(remainder);
     LOCAL_VALUE(multiple);
@@ -110,28 +125,38 @@ static Status floor_divide_unbuilt(const Frame *frame, Domain *domain, Value div
     if (status == STATUS_OK)
         status = domain_operate(context, domain, SUBTRACT, dividend, remainder, &multiple);
     frame->machine->floor_divisions--;
-    return status == STATUS_OK ? domain_operate(context, domain, DIVIDE, multiple, divisor, out) : status;
+    return status == STATUS_OK ? domain_operate(context, domain, DIVIDE, multiple, divisor, out)
+                               : status;
 }
 
-static Status floor_divide(const Frame *frame, Domain *domain, Value dividend, Value divisor, Value *out) {
+static Status floor_divide(const Frame *frame, Domain *domain, Value dividend, Value divisor,
+                           Value *out) {
     Context *context = frame->context;
     Machine *machine = frame->machine;
-    const bool builds = domain->key.kind == DOMAIN_EXACT || (!domain_is_exact(domain) && machine->floor_divisions >= 2);
+    const bool builds = domain->key.kind == DOMAIN_EXACT ||
+                        (!domain_is_exact(domain) && machine->floor_divisions >= 2);
     LOCAL_VALUE(built);
-    Status status = value_is_rational(divisor) ? number_in(context, dividend, builds ? &machine->exact : &machine->eager, &built) : STATUS_IRRATIONAL;
+    Status status =
+        value_is_rational(divisor)
+            ? number_in(context, dividend, builds ? &machine->exact : &machine->eager, &built)
+            : STATUS_IRRATIONAL;
     if (status == STATUS_OK)
         return rational_floor_divide(context, built, divisor, out);
     if (status == STATUS_TOO_LARGE && !builds && !domain_is_exact(domain))
         status = floor_divide_unbuilt(frame, domain, dividend, divisor, out);
-    return status == STATUS_IRRATIONAL ? floor_of_quotient(context, dividend, divisor, out) : status;
+    return status == STATUS_IRRATIONAL ? floor_of_quotient(context, dividend, divisor, out)
+                                       : status;
 }
 
-static COLD Value round_quotient(const Node *node, const Frame *frame, Domain *domain, uint32_t index, Value dividend, Value right) {
+static COLD Value round_quotient(const Node *node, const Frame *frame, Domain *domain,
+                                 uint32_t index, Value dividend, Value right) {
     const Node *child = node->children[index];
     Dividend waiting = {OBJECT_ON_STACK(&dividend_type), node, frame, index};
     LOCAL_VALUE(divisor);
     Value result;
-    Status status = failed(right) ? (Status)right.word : number_in(frame->context, right, &frame->machine->exact, &divisor);
+    Status status = failed(right)
+                        ? (Status)right.word
+                        : number_in(frame->context, right, &frame->machine->exact, &divisor);
     value_release(right);
     if (status == STATUS_IRRATIONAL)
         divisor = thunk_new(child, frame, status);
@@ -140,7 +165,9 @@ static COLD Value round_quotient(const Node *node, const Frame *frame, Domain *d
     if (dividend.tag == VALUE_NONE)
         dividend = value_object(VALUE_DEFERRED, &waiting);
     SPOTLIGHT(node, frame);
-    status = child->join == JOIN_REMAINDER ? tight_remainder(frame->context, domain, dividend, divisor, &result) : floor_divide(frame, domain, dividend, divisor, &result);
+    status = child->join == JOIN_REMAINDER
+                 ? tight_remainder(frame->context, domain, dividend, divisor, &result)
+                 : floor_divide(frame, domain, dividend, divisor, &result);
     return outcome(node, frame, status, &result);
 }
 
@@ -155,7 +182,8 @@ static inline Value attempt_residue(const Frame *frame, ResidueDomain *residues,
         result = value_word((int64_t)value.residue);
     else if (value.tag == VALUE_BIG)
         result = value_word((int64_t)mpz_fdiv_ui(AS_MPZ(value), (unsigned long)modulus));
-    else if (failed(value) && value.word != STATUS_NOT_UNIT && value.word != STATUS_IRRATIONAL && !status_gives_way((Status)value.word))
+    else if (failed(value) && value.word != STATUS_NOT_UNIT && value.word != STATUS_IRRATIONAL &&
+             !status_gives_way((Status)value.word))
         result = value;
     value_release(value);
     residue_domain_clear(residues);
@@ -165,9 +193,11 @@ static inline Value attempt_residue(const Frame *frame, ResidueDomain *residues,
 static inline Value round_at(const Node *node, const Frame *frame, Domain *domain, uint32_t index) {
     const Value divisor = evaluate(node->children[index], frame, &frame->machine->exact);
     Value dividend = {.tag = VALUE_NONE};
-    if (divisor.tag == VALUE_WORD && divisor.word > 1 && (index == 1 || last_rounding(node, index) == 0)) {
+    if (divisor.tag == VALUE_WORD && divisor.word > 1 &&
+        (index == 1 || last_rounding(node, index) == 0)) {
         const bool is_remainder = node->children[index]->join == JOIN_REMAINDER;
-        ResidueDomain residues = residue_domain_of_word(frame->context, (uint64_t)divisor.word, RESIDUES_OF_INTEGERS);
+        ResidueDomain residues =
+            residue_domain_of_word(frame->context, (uint64_t)divisor.word, RESIDUES_OF_INTEGERS);
         Domain *first = is_remainder ? &residues.domain : &frame->machine->eager;
         dividend = fold(node, frame, first, evaluate(node->children[0], frame, first), 1, index);
         if (is_remainder) {
@@ -187,8 +217,10 @@ static inline Value round_at(const Node *node, const Frame *frame, Domain *domai
 }
 
 /* `rounding` is the index of the last `//` or `%` below `count`, or 0. */
-static inline Value product_up_to(const Node *node, const Frame *frame, Domain *domain, uint32_t rounding, uint32_t count) {
-    const Value start = rounding == 0 ? evaluate(node->children[0], frame, domain) : round_at(node, frame, domain, rounding);
+static inline Value product_up_to(const Node *node, const Frame *frame, Domain *domain,
+                                  uint32_t rounding, uint32_t count) {
+    const Value start = rounding == 0 ? evaluate(node->children[0], frame, domain)
+                                      : round_at(node, frame, domain, rounding);
     return fold(node, frame, domain, start, rounding + 1, count);
 }
 
@@ -214,12 +246,16 @@ Value walk_mod(const Node *node, const Frame *frame, Domain *domain) {
 }
 
 /* Takes over both operands. */
-static COLD Value raise_in_domain(const Node *node, const Frame *frame, Domain *domain, Value base, Value exponent) {
+static COLD Value raise_in_domain(const Node *node, const Frame *frame, Domain *domain, Value base,
+                                  Value exponent) {
     Value result;
     SPOTLIGHT(node, frame);
-    Status status = failed(exponent) ? (Status)exponent.word : domain_power(frame->context, domain, base, exponent, &result);
+    Status status = failed(exponent)
+                        ? (Status)exponent.word
+                        : domain_power(frame->context, domain, base, exponent, &result);
     if (status == STATUS_UNABLE)
-        status = domain_power(frame->context, &frame->machine->exact, PENDING(node->children[0], frame), exponent, &result);
+        status = domain_power(frame->context, &frame->machine->exact,
+                              PENDING(node->children[0], frame), exponent, &result);
     value_release(base);
     value_release(exponent);
     return outcome(node, frame, status, &result);
@@ -231,19 +267,22 @@ static COLD Value raise_e(const Node *node, const Frame *frame, Domain *domain) 
     Value result;
     if (failed(exponent = evaluate_or_defer(node->children[1], frame)))
         return exponent;
-    return outcome(node, frame, builtin_call(frame->context, domain, "exp", &exponent, 1, &result), &result);
+    return outcome(node, frame, builtin_call(frame->context, domain, "exp", &exponent, 1, &result),
+                   &result);
 }
 
 Value walk_power(const Node *node, const Frame *frame, Domain *domain) {
     const Node *left = node->children[0];
-    if (left->kind == NODE_NAME && strcmp(left->symbol->name, "e") == 0 && scope_find(frame->scope, left->symbol)->variable.tag == VALUE_NONE)
+    if (left->kind == NODE_NAME && strcmp(left->symbol->name, "e") == 0 &&
+        scope_find(frame->scope, left->symbol)->variable.tag == VALUE_NONE)
         return raise_e(node, frame, domain);
     const Value base = evaluate(left, frame, domain);
     if (failed(base))
         return base;
     const Value exponent = evaluate_or_defer(node->children[1], frame);
     int64_t word;
-    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && word_power(base.word, exponent.word, &word) && domain_keeps_words(domain))
+    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD &&
+        word_power(base.word, exponent.word, &word) && domain_keeps_words(domain))
         return value_word(word);
     return raise_in_domain(node, frame, domain, base, exponent);
 }
@@ -255,10 +294,16 @@ Value walk_xor(const Node *node, const Frame *frame, Domain *domain) {
     for (uint32_t i = 0; i < node->count && !failed(result); i++) {
         const Value operand = operands[i] = evaluate_or_defer(node->children[i], frame);
         are_small &= operand.tag == VALUE_WORD || operand.tag == VALUE_TRUTH;
-        result = failed(operand) ? operand : (Value){.tag = operand.tag == VALUE_TRUTH ? result.tag : VALUE_WORD, .word = result.word ^ operand.word};
+        result = failed(operand)
+                     ? operand
+                     : (Value){.tag = operand.tag == VALUE_TRUTH ? result.tag : VALUE_WORD,
+                               .word = result.word ^ operand.word};
     }
     if (!are_small && !failed(result))
-        result = outcome(node, frame, builtin_call(frame->context, &frame->machine->exact, "xor", operands, node->count, &result), &result);
+        result = outcome(node, frame,
+                         builtin_call(frame->context, &frame->machine->exact, "xor", operands,
+                                      node->count, &result),
+                         &result);
     slots_close(operands, node->count);
     return result;
 }

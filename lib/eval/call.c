@@ -8,20 +8,27 @@
 /* A function that has been asked for modulo more numbers than this is better computed exactly. */
 enum { FEW_DOMAINS = 6 };
 
-__attribute__((cold)) static Status no_clause_matches(Context *context, const Symbol *symbol, const Value *arguments, size_t arity) {
+__attribute__((cold)) static Status no_clause_matches(Context *context, const Symbol *symbol,
+                                                      const Value *arguments, size_t arity) {
     LOCAL_TEXT(call);
     for (size_t i = 0; i < arity && i < 5; i++)
         text_printf(&call, "%s%s", i > 0 ? ", " : "", i < 4 ? BRIEF(arguments[i]) : "...");
-    return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "add a base case for it, or a general clause", "no clause of %.60s matches %.60s(%s)", symbol->name, symbol->name, text_string(&call));
+    return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "add a base case for it, or a general clause",
+                          "no clause of %.60s matches %.60s(%s)", symbol->name, symbol->name,
+                          text_string(&call));
 }
 
 __attribute__((cold)) static Status too_deep(Context *context, const Symbol *symbol) {
-    return FAIL_WITH_HINT(context, STATUS_STOPPED, "is a base case missing, or stepped over?", "the recursion of %.60s is deeper than %d calls", symbol->name, MAX_CALL_DEPTH);
+    return FAIL_WITH_HINT(context, STATUS_STOPPED, "is a base case missing, or stepped over?",
+                          "the recursion of %.60s is deeper than %d calls", symbol->name,
+                          MAX_CALL_DEPTH);
 }
 
 static inline Value run_body(const Frame *frame, Record *record, Domain *domain) {
     Machine *machine = frame->machine;
-    const Status status = machine->depth < MAX_CALL_DEPTH ? machine_tick(machine) : too_deep(frame->context, record->symbol);
+    const Status status = machine->depth < MAX_CALL_DEPTH
+                              ? machine_tick(machine)
+                              : too_deep(frame->context, record->symbol);
     if (status != STATUS_OK)
         return failure(status);
     machine->depth++;
@@ -32,10 +39,12 @@ static inline Value run_body(const Frame *frame, Record *record, Domain *domain)
     return result;
 }
 
-__attribute__((noinline)) static Value memoise(const Frame *frame, Record *record, const Domain *domain, Value result) {
+__attribute__((noinline)) static Value memoise(const Frame *frame, Record *record,
+                                               const Domain *domain, Value result) {
     if (failed(result) && !(domain->key.kind == DOMAIN_EAGER && status_defers((Status)result.word)))
         return result;
-    const Status status = memo_store(frame->context, &record->memo, domain, frame->slots, record->arity, result);
+    const Status status =
+        memo_store(frame->context, &record->memo, domain, frame->slots, record->arity, result);
     if (status == STATUS_OK)
         return result;
     value_release(result);
@@ -48,7 +57,8 @@ static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
         frame->machine->recursions++;
         const Value known = memo_find(&record->memo, domain, frame->slots, record->arity);
         if (failed(known))
-            return failure(FAIL(frame->context, (Status)known.word, "this value waits until it is asked for"));
+            return failure(
+                FAIL(frame->context, (Status)known.word, "this value waits until it is asked for"));
         if (known.tag != VALUE_NONE)
             return value_retain(known);
         if (record->memo.domains_met > FEW_DOMAINS && domain->key.kind == DOMAIN_RESIDUE) {
@@ -62,15 +72,18 @@ static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
 }
 
 /* The frame has the arguments in its first slots, and no statement yet. */
-static inline Value enter(Frame *frame, const Symbol *symbol, const Function *function, size_t arity, Domain *domain) {
-    const Status status = match_clause(frame->context, function, frame->slots, arity, &frame->statement);
+static inline Value enter(Frame *frame, const Symbol *symbol, const Function *function,
+                          size_t arity, Domain *domain) {
+    const Status status =
+        match_clause(frame->context, function, frame->slots, arity, &frame->statement);
     if (status != STATUS_OK)
         return failure(finally(status));
     if (!frame->statement)
         return failure(no_clause_matches(frame->context, symbol, frame->slots, arity));
     if (frame->statement->body->kind == NODE_CONSTANT)
         return value_retain(frame->statement->body->constant);
-    return run_clause(frame, machine_record(frame->machine, symbol, frame->scope->epoch, arity), domain);
+    return run_clause(frame, machine_record(frame->machine, symbol, frame->scope->epoch, arity),
+                      domain);
 }
 
 /* The call was resolved as one that binds a name, but the user has taken the function's name. */
@@ -99,7 +112,8 @@ Value walk_call(const Node *node, const Frame *frame, Domain *domain) {
     return failed(result) ? fail_at(node, frame, (Status)result.word) : result;
 }
 
-Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments, size_t count, Domain *domain, Value *out) {
+Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments,
+                     size_t count, Domain *domain, Value *out) {
     const Function *function = scope_find(scope, symbol)->function;
     const size_t size = function->frame_size;
     Frame frame = {SLOTS_OPEN(size), scope, NULL, context->machine, context};
@@ -120,7 +134,8 @@ static void clear_function_value(Object *self, Reaper *reaper) {
     value_reap(value_object(VALUE_OBJECT, ((FunctionValue *)self)->scope), reaper);
 }
 
-static Status apply_function(Context *context, Object *self, const Value *arguments, size_t count, Value *out) {
+static Status apply_function(Context *context, Object *self, const Value *arguments, size_t count,
+                             Value *out) {
     const FunctionValue *value = (const FunctionValue *)self;
     const Symbol *symbol = value->symbol;
     const Function *function = scope_find(value->scope, symbol)->function;
@@ -131,12 +146,14 @@ static Status apply_function(Context *context, Object *self, const Value *argume
     else if (symbol->builtin)
         TRY(builtin_call(context, exact, symbol->name, arguments, count, &result));
     else
-        return FAIL(context, STATUS_USAGE, "%.60s must take %zu argument%s here", symbol->name, count, count == 1 ? "" : "s");
+        return FAIL(context, STATUS_USAGE, "%.60s must take %zu argument%s here", symbol->name,
+                    count, count == 1 ? "" : "s");
     return value_exact(context, result, out);
 }
 
 Value function_as_value(const Frame *frame, const Symbol *symbol) {
-    static const ObjectType type = {.noun = "a function", .clear = clear_function_value, .apply = apply_function};
+    static const ObjectType type = {
+        .noun = "a function", .clear = clear_function_value, .apply = apply_function};
     Record *record = machine_record(frame->machine, symbol, frame->scope->epoch, 0);
     if (record->as_value.tag == VALUE_NONE) {
         FunctionValue *value = object_new(&type, sizeof *value);

@@ -5,7 +5,8 @@
 #include "eval/walk.h"
 
 /* The scope must have a function of this name. The result is exact or a number of the domain. */
-Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments, size_t count, Domain *domain, Value *out);
+Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments,
+                     size_t count, Domain *domain, Value *out);
 
 /* The user's function or the built-in of this name, as a value that can be applied. It is the same
  * object for as long as it has the same meaning. */

@@ -98,12 +98,14 @@ static size_t count_clauses(const Function *function, size_t arity) {
     return count;
 }
 
-static void warn_of_base_cases(Context *context, const Function *function, const Statement *clause) {
+static void warn_of_base_cases(Context *context, const Function *function,
+                               const Statement *clause) {
     const size_t count = count_clauses(function, clause->head->count) - 1;
     if (count == 0 || !context->host.warn)
         return;
     LOCAL_TEXT(message);
-    text_printf(&message, "%zu earlier base case%s of %s still appl%s", count, count == 1 ? "" : "s", clause->symbol->name, count == 1 ? "ies" : "y");
+    text_printf(&message, "%zu earlier base case%s of %s still appl%s", count,
+                count == 1 ? "" : "s", clause->symbol->name, count == 1 ? "ies" : "y");
     context->host.warn(context->host.state, clause->head->span, text_string(&message));
 }
 
@@ -153,7 +155,8 @@ static Status match_value(Context *context, Value wanted, Value value, bool *mat
     return STATUS_OK;
 }
 
-static Status match_list(Context *context, const Node *pattern, Value value, Value *slots, bool *matches) {
+static Status match_list(Context *context, const Node *pattern, Value value, Value *slots,
+                         bool *matches) {
     Domain eager = domain_eager(context);
     LOCAL_VALUE(sequence);
     LOCAL_VALUE(list);
@@ -164,21 +167,26 @@ static Status match_list(Context *context, const Node *pattern, Value value, Val
     TRY(sequence_to_list(context, sequence, &list));
     *matches = value_list(list)->count == pattern->count;
     for (uint32_t i = 0; *matches && i < pattern->count; i++)
-        TRY(match_pattern(context, pattern->children[i], value_list(list)->items[i], slots, matches));
+        TRY(match_pattern(context, pattern->children[i], value_list(list)->items[i], slots,
+                          matches));
     return STATUS_OK;
 }
 
-Status match_pattern(Context *context, const Node *pattern, Value value, Value *slots, bool *matches) {
+Status match_pattern(Context *context, const Node *pattern, Value value, Value *slots,
+                     bool *matches) {
     if (pattern->kind == NODE_LIST)
         return match_list(context, pattern, value, slots, matches);
     if (pattern->kind != NODE_BINDING)
-        return match_value(context, pattern->kind == NODE_LOCAL ? slots[pattern->slot] : pattern->constant, value, matches);
+        return match_value(context,
+                           pattern->kind == NODE_LOCAL ? slots[pattern->slot] : pattern->constant,
+                           value, matches);
     value_replace(&slots[pattern->slot], value_retain(value));
     *matches = true;
     return STATUS_OK;
 }
 
-static Status match_head(Context *context, const Node *head, Value *slots, size_t arity, bool *matches) {
+static Status match_head(Context *context, const Node *head, Value *slots, size_t arity,
+                         bool *matches) {
     *matches = head->count == arity;
     for (size_t i = 0; *matches && i < arity; i++) {
         const Node *pattern = head->children[i];
@@ -193,7 +201,8 @@ static Status match_head(Context *context, const Node *head, Value *slots, size_
     return STATUS_OK;
 }
 
-static Status match_fixed(Context *context, const Function *function, Value *slots, size_t arity, const struct FixedClause **found) {
+static Status match_fixed(Context *context, const Function *function, Value *slots, size_t arity,
+                          const struct FixedClause **found) {
     uint64_t hash = 0;
     bool is_hashable = true, matches = false;
     for (size_t i = 0; i < arity; i++) {
@@ -202,7 +211,8 @@ static Status match_fixed(Context *context, const Function *function, Value *slo
     }
     /* An argument that waits has no hash, so every base case is compared with it. */
     for (size_t i = 0; i < function->fixed_capacity && !matches; i++) {
-        const struct FixedClause *place = &function->fixed[(hash + i) & (function->fixed_capacity - 1)];
+        const struct FixedClause *place =
+            &function->fixed[(hash + i) & (function->fixed_capacity - 1)];
         if (is_hashable && !place->clause)
             break;
         if (place->clause && (!is_hashable || place->hash == hash))
@@ -213,12 +223,14 @@ static Status match_fixed(Context *context, const Function *function, Value *slo
     return STATUS_OK;
 }
 
-Status match_clause(Context *context, const Function *function, Value *slots, size_t arity, Statement **clause) {
+Status match_clause(Context *context, const Function *function, Value *slots, size_t arity,
+                    Statement **clause) {
     const struct FixedClause *fixed = NULL;
     if (function->fixed_count > 0)
         TRY(match_fixed(context, function, slots, arity, &fixed));
     *clause = fixed ? fixed->clause : NULL;
-    for (size_t i = 0; i < function->open_count && (!fixed || function->open[i].rank < fixed->rank); i++) {
+    for (size_t i = 0; i < function->open_count && (!fixed || function->open[i].rank < fixed->rank);
+         i++) {
         bool matches;
         TRY(match_head(context, function->open[i].clause->head, slots, arity, &matches));
         if (matches) {

@@ -20,8 +20,10 @@ static inline bool function_has_arity(const Function *function, size_t arity) {
 
 /* The arguments are the first `arity` of the slots. A list pattern fills further ones. `clause` is
  * NULL if nothing matches. */
-Status match_clause(Context *context, const Function *function, Value *slots, size_t arity, Statement **clause);
+Status match_clause(Context *context, const Function *function, Value *slots, size_t arity,
+                    Statement **clause);
 /* For the pattern of a `for` too. Even a failed match may fill some slots. */
-Status match_pattern(Context *context, const Node *pattern, Value value, Value *slots, bool *matches);
+Status match_pattern(Context *context, const Node *pattern, Value value, Value *slots,
+                     bool *matches);
 
 #endif

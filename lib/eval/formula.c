@@ -32,7 +32,8 @@ static Status parse(Machine *machine, const Entry *entry, Formula *formula) {
     value_release(value_object(VALUE_OBJECT, cursor.source));
     machine->context->failure.span = (Span){0};
     if (status == STATUS_OK)
-        *formula = (Formula){scope, symbol_intern(&machine->formula_symbols, entry->name, strlen(entry->name))};
+        *formula = (Formula){
+            scope, symbol_intern(&machine->formula_symbols, entry->name, strlen(entry->name))};
     else
         scope_release(scope);
     return status;
@@ -54,7 +55,8 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
     const Function *function = scope_find(formula->scope, formula->symbol)->function;
     if (!function || !function_has_arity(function, count))
         return STATUS_UNABLE;
-    return call_function(call->context, formula->scope, formula->symbol, takes_list ? &list : call->arguments, count, call->domain, out);
+    return call_function(call->context, formula->scope, formula->symbol,
+                         takes_list ? &list : call->arguments, count, call->domain, out);
 }
 
 void formulas_free(Machine *machine) {

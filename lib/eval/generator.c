@@ -19,7 +19,8 @@ static inline Status run_from(const Loop *loop, uint32_t clause) {
     return loop->emit(loop, generator->children[clause]);
 }
 
-Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first, uint64_t end) {
+Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first,
+                       uint64_t end) {
     Machine *machine = loop->frame->machine;
     Value *variable = &loop->frame->slots[loop->generator->children[clause]->children[0]->slot];
     Progress *const outer = machine->progress;
@@ -49,8 +50,12 @@ typedef struct {
     Progress progress;
 } Turn;
 
-__attribute__((cold)) static Status cannot_unpack(const Frame *frame, const Node *pattern, Value item) {
-    return (Status)fail_at(pattern, frame, FAIL(frame->context, STATUS_UNDEFINED, "%s does not fit this pattern", BRIEF(item))).word;
+__attribute__((cold)) static Status cannot_unpack(const Frame *frame, const Node *pattern,
+                                                  Value item) {
+    return (Status)fail_at(
+               pattern, frame,
+               FAIL(frame->context, STATUS_UNDEFINED, "%s does not fit this pattern", BRIEF(item)))
+        .word;
 }
 
 /* The variables are emptied after each turn, so that a family may reuse its item. */
@@ -65,7 +70,8 @@ static Status take_turn(void *state, Value item) {
     else if (status == STATUS_OK)
         status = match_pattern(frame->context, pattern, item, frame->slots, &matches);
     if (status == STATUS_OK)
-        status = matches ? run_from(turn->loop, turn->clause + 1) : cannot_unpack(frame, pattern, item);
+        status =
+            matches ? run_from(turn->loop, turn->clause + 1) : cannot_unpack(frame, pattern, item);
     clear_pattern(pattern, frame->slots);
     turn->progress.done++;
     return status;
@@ -83,7 +89,8 @@ static Status loop_over_sequence(const Loop *loop, uint32_t clause, Value sequen
     if (stores_each_turn(loop) && sequence.tag != VALUE_LIST)
         TRY(sequence_afford_list(frame->context, sequence, NULL));
     Progress *const outer = frame->machine->progress;
-    Turn turn = {loop, clause, {sequence.tag == VALUE_LIST ? (double)value_list(sequence)->count : 0, 0}};
+    Turn turn = {
+        loop, clause, {sequence.tag == VALUE_LIST ? (double)value_list(sequence)->count : 0, 0}};
     if (!outer)
         frame->machine->progress = &turn.progress;
     const Status status = sequence_walk(frame->context, sequence, NULL, take_turn, &turn);
@@ -92,7 +99,8 @@ static Status loop_over_sequence(const Loop *loop, uint32_t clause, Value sequen
 }
 
 static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bounds[3]) {
-    const bool are_words = bounds[0].tag == VALUE_WORD && bounds[1].tag == VALUE_WORD && bounds[2].tag == VALUE_WORD;
+    const bool are_words =
+        bounds[0].tag == VALUE_WORD && bounds[1].tag == VALUE_WORD && bounds[2].tag == VALUE_WORD;
     if (are_words && loop->generator->children[clause]->children[0]->kind == NODE_BINDING) {
         const WordRange range = word_range(bounds[0].word, bounds[1].word, bounds[2].word);
         if (stores_each_turn(loop))
@@ -118,17 +126,24 @@ static Status run_for_here(void *state) {
         slots_close(bounds, 3);
     } else {
         Generator room;
-        const Value sequence = is_generator(source) ? generator_on_stack(&room, source, loop->frame) : evaluate_sequence(source, loop->frame, &loop->frame->machine->exact);
-        status = failed(sequence) ? (Status)sequence.word : loop_over_sequence(loop, turn->clause, sequence);
+        const Value sequence =
+            is_generator(source)
+                ? generator_on_stack(&room, source, loop->frame)
+                : evaluate_sequence(source, loop->frame, &loop->frame->machine->exact);
+        status = failed(sequence) ? (Status)sequence.word
+                                  : loop_over_sequence(loop, turn->clause, sequence);
         value_release(sequence);
     }
-    return status == STATUS_OK || status == STATUS_DONE ? status : (Status)fail_at(source, loop->frame, status).word;
+    return status == STATUS_OK || status == STATUS_DONE
+               ? status
+               : (Status)fail_at(source, loop->frame, status).word;
 }
 
 static Status run_for(const Loop *loop, uint32_t clause) {
     Turn turn = {.loop = loop, .clause = clause};
     Stack *stack = &loop->frame->machine->stack;
-    return stack_is_low(stack) ? stack_extend(loop->frame->context, stack, run_for_here, &turn) : run_for_here(&turn);
+    return stack_is_low(stack) ? stack_extend(loop->frame->context, stack, run_for_here, &turn)
+                               : run_for_here(&turn);
 }
 
 Status loop_run(Loop *loop, const Node *node) {
@@ -144,11 +159,14 @@ Status loop_run(Loop *loop, const Node *node) {
 }
 
 static Status located(const Loop *loop, const Node *item, Status status) {
-    return status == STATUS_OK || status == STATUS_DONE ? status : (Status)fail_at(item, loop->frame, status).word;
+    return status == STATUS_OK || status == STATUS_DONE
+               ? status
+               : (Status)fail_at(item, loop->frame, status).word;
 }
 
 static Status emit_to_total(const Loop *loop, const Node *item) {
-    const Value value = loop->domain ? evaluate(item, loop->frame, loop->domain) : evaluate_or_defer(item, loop->frame);
+    const Value value = loop->domain ? evaluate(item, loop->frame, loop->domain)
+                                     : evaluate_or_defer(item, loop->frame);
     if (failed(value))
         return (Status)value.word;
     const Status status = total_visit(loop->total, value);
@@ -157,7 +175,11 @@ static Status emit_to_total(const Loop *loop, const Node *item) {
 }
 
 Loop loop_into_total(const Frame *frame, Total *total) {
-    return (Loop){.frame = frame, .emit = emit_to_total, .domain = total_item_domain(total), .total = total, .needs_end = true};
+    return (Loop){.frame = frame,
+                  .emit = emit_to_total,
+                  .domain = total_item_domain(total),
+                  .total = total,
+                  .needs_end = true};
 }
 
 static Status emit_to_list(const Loop *loop, const Node *item) {
@@ -169,7 +191,12 @@ static Status emit_to_list(const Loop *loop, const Node *item) {
 Value walk_generator(const Node *node, const Frame *frame, Domain *domain) {
     LOCAL_VALUE(list);
     list = list_new(4);
-    Loop loop = {.frame = frame, .emit = emit_to_list, .state = &list, .domain = domain, .needs_end = true, .stores = true};
+    Loop loop = {.frame = frame,
+                 .emit = emit_to_list,
+                 .state = &list,
+                 .domain = domain,
+                 .needs_end = true,
+                 .stores = true};
     const Status status = loop_run(&loop, node);
     return status == STATUS_OK ? value_take(&list) : fail_at(node, frame, status);
 }
@@ -183,14 +210,20 @@ static Status emit_to_visitor(const Loop *loop, const Node *item) {
     const Audience *audience = loop->state;
     LOCAL_VALUE(value);
     const bool defers = !loop->domain || domain_is_exact(loop->domain);
-    TRY(deliver(defers ? evaluate_or_defer(item, loop->frame) : evaluate(item, loop->frame, loop->domain), &value));
+    TRY(deliver(defers ? evaluate_or_defer(item, loop->frame)
+                       : evaluate(item, loop->frame, loop->domain),
+                &value));
     return located(loop, item, audience->visit(audience->state, value));
 }
 
-static Status walk_items(Context *context, Object *self, Domain *domain, Visitor visit, void *state) {
+static Status walk_items(Context *context, Object *self, Domain *domain, Visitor visit,
+                         void *state) {
     (void)context;
     const Generator *generator = (const Generator *)self;
-    Loop loop = {.frame = generator->frame, .emit = emit_to_visitor, .state = &(Audience){visit, state}, .domain = domain};
+    Loop loop = {.frame = generator->frame,
+                 .emit = emit_to_visitor,
+                 .state = &(Audience){visit, state},
+                 .domain = domain};
     return loop_run(&loop, generator->node);
 }
 
@@ -207,7 +240,8 @@ static bool has_endless_range(const Object *self) {
 }
 
 Value generator_on_stack(Generator *room, const Node *node, const Frame *frame) {
-    static const SequenceType sequence = {.walk = walk_items, .is_endless = has_endless_range, .fold = fold_items};
+    static const SequenceType sequence = {
+        .walk = walk_items, .is_endless = has_endless_range, .fold = fold_items};
     static const ObjectType type = {.noun = "a generator", .sequence = &sequence};
     *room = (Generator){OBJECT_ON_STACK(&type), node, frame};
     return value_object(VALUE_OBJECT, room);

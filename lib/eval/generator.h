@@ -35,7 +35,8 @@ struct Loop {
 /* For a NODE_GENERATOR, which may be under a `where`. */
 Status loop_run(Loop *loop, const Node *node);
 /* The turns of a `for` clause for some items of a range. */
-Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first, uint64_t end);
+Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first,
+                       uint64_t end);
 /* A loop whose items go to the total. */
 Loop loop_into_total(const Frame *frame, Total *total);
 

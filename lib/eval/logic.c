@@ -6,15 +6,20 @@
 
 static bool satisfies(Join join, int order) {
     /* One bit for each of less, equal and greater. */
-    static const uint8_t accepted[] = {[JOIN_EQUAL] = 2, [JOIN_UNEQUAL] = 5, [JOIN_LESS] = 1, [JOIN_LESS_EQUAL] = 3, [JOIN_GREATER] = 4, [JOIN_GREATER_EQUAL] = 6};
+    static const uint8_t accepted[] = {
+        [JOIN_EQUAL] = 2,      [JOIN_UNEQUAL] = 5, [JOIN_LESS] = 1,
+        [JOIN_LESS_EQUAL] = 3, [JOIN_GREATER] = 4, [JOIN_GREATER_EQUAL] = 6};
     return accepted[join] >> (1 + (order > 0) - (order < 0)) & 1;
 }
 
-__attribute__((noinline)) static Value relate(const Node *node, const Frame *frame, Join join, Value left, Value right) {
+__attribute__((noinline)) static Value relate(const Node *node, const Frame *frame, Join join,
+                                              Value left, Value right) {
     SPOTLIGHT(node, frame);
     int order = 0;
     bool found = false;
-    const Status status = join == JOIN_IN ? sequence_contains(frame->context, right, left, &found) : compare_values(frame->context, left, right, join <= JOIN_UNEQUAL, &order);
+    const Status status =
+        join == JOIN_IN ? sequence_contains(frame->context, right, left, &found)
+                        : compare_values(frame->context, left, right, join <= JOIN_UNEQUAL, &order);
     if (status != STATUS_OK)
         return fail_at(node, frame, finally(status));
     return value_truth(join == JOIN_IN ? found : satisfies(join, order));
@@ -26,9 +31,12 @@ Value walk_compare(const Node *node, const Frame *frame, Domain *domain) {
     Value verdict = failed(left) ? left : value_truth(true);
     for (uint32_t i = 1; i < node->count && verdict.tag == VALUE_TRUTH && verdict.word; i++) {
         const Node *child = node->children[i];
-        const Value right = child->join == JOIN_IN ? evaluate_sequence(child, frame, &frame->machine->exact) : evaluate_or_defer(child, frame);
+        const Value right = child->join == JOIN_IN
+                                ? evaluate_sequence(child, frame, &frame->machine->exact)
+                                : evaluate_or_defer(child, frame);
         if (left.tag == VALUE_WORD && right.tag == VALUE_WORD)
-            verdict.word = satisfies(child->join, (left.word > right.word) - (left.word < right.word));
+            verdict.word =
+                satisfies(child->join, (left.word > right.word) - (left.word < right.word));
         else
             verdict = failed(right) ? right : relate(node, frame, child->join, left, right);
         value_replace(&left, right);

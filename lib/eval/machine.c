@@ -50,7 +50,8 @@ Record *machine_add_record(Machine *machine, const Symbol *symbol, uint64_t epoc
         machine->records = memory_zeroed(machine->record_capacity, sizeof(Record *));
         for (size_t i = 0; i < machine->record_capacity / 2; i++)
             if (old[i])
-                *machine_record_place(machine, old[i]->symbol, old[i]->epoch, old[i]->arity) = old[i];
+                *machine_record_place(machine, old[i]->symbol, old[i]->epoch, old[i]->arity) =
+                    old[i];
     }
     Record *record = memory_array(1, sizeof *record);
     *record = (Record){.symbol = symbol, .epoch = epoch, .arity = arity};
@@ -61,7 +62,8 @@ Scope *machine_lasting_scope(Machine *machine, Scope *scope) {
     if (scope != machine->live)
         return scope;
     if (!machine->snapshot)
-        machine->snapshot = scope_snapshot(scope, machine->statement, context_serial(machine->context));
+        machine->snapshot =
+            scope_snapshot(scope, machine->statement, context_serial(machine->context));
     return machine->snapshot;
 }
 

@@ -30,11 +30,11 @@ typedef struct Machine {
     Context *context;
     Stack stack;
     Domain exact, eager;
-    size_t depth;        /* of calls */
-    uint32_t ticks;      /* until the next look at the clock */
-    uint64_t polls;      /* how many such looks there have been */
-    Progress *progress;  /* NULL outside all loops */
-    uint64_t recursions; /* counts the calls that use a memo */
+    size_t depth;             /* of calls */
+    uint32_t ticks;           /* until the next look at the clock */
+    uint64_t polls;           /* how many such looks there have been */
+    Progress *progress;       /* NULL outside all loops */
+    uint64_t recursions;      /* counts the calls that use a memo */
     unsigned floor_divisions; /* in progress, on values that were not built */
 
     /* The session's own scope, which must not be held on to; and a snapshot of it, made on demand,
@@ -59,15 +59,18 @@ void machine_forget(Machine *machine);
 
 Record *machine_add_record(Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity);
 
-static inline Record **machine_record_place(const Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity) {
+static inline Record **machine_record_place(const Machine *machine, const Symbol *symbol,
+                                            uint64_t epoch, size_t arity) {
     for (size_t i = symbol->id + 0x9e3779b1 * epoch;; i++) {
         Record **place = &machine->records[i & (machine->record_capacity - 1)];
-        if (!*place || ((*place)->symbol == symbol && (*place)->epoch == epoch && (*place)->arity == arity))
+        if (!*place ||
+            ((*place)->symbol == symbol && (*place)->epoch == epoch && (*place)->arity == arity))
             return place;
     }
 }
 
-static inline Record *machine_record(Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity) {
+static inline Record *machine_record(Machine *machine, const Symbol *symbol, uint64_t epoch,
+                                     size_t arity) {
     Record *record = *machine_record_place(machine, symbol, epoch, arity);
     return record ? record : machine_add_record(machine, symbol, epoch, arity);
 }

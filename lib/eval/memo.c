@@ -96,13 +96,15 @@ static uint64_t hash_arguments(const Value *arguments, size_t arity) {
     return hash;
 }
 
-static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arguments, size_t arity) {
+static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arguments,
+                         size_t arity) {
     for (size_t i = hash;; i++) {
         Loose *place = &table->loose[i & (table->loose_capacity - 1)];
         if (place->arguments.tag == VALUE_NONE)
             return place;
         size_t same = 0;
-        while (place->hash == hash && same < arity && value_order(value_list(place->arguments)->items[same], arguments[same]) == 0)
+        while (place->hash == hash && same < arity &&
+               value_order(value_list(place->arguments)->items[same], arguments[same]) == 0)
             same++;
         if (same == arity)
             return place;
@@ -142,12 +144,15 @@ Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t
 static Status afford_table(Context *context, size_t capacity, size_t item_size) {
     if (1.5 * (double)(capacity * item_size) <= context->limits.bytes)
         return STATUS_OK;
-    return FAIL_WITH_HINT(context, STATUS_STOPPED, "--max-memory sets the limit", "the remembered results of this recursion are past the memory limit");
+    return FAIL_WITH_HINT(context, STATUS_STOPPED, "--max-memory sets the limit",
+                          "the remembered results of this recursion are past the memory limit");
 }
 
 static Status grow_groups(Context *context, MemoTable *table) {
     const size_t old_capacity = table->group_capacity;
-    const size_t capacity = old_capacity == 0 ? 8 : old_capacity < 1 << 16 ? 4 * old_capacity : 2 * old_capacity;
+    const size_t capacity = old_capacity == 0        ? 8
+                            : old_capacity < 1 << 16 ? 4 * old_capacity
+                                                     : 2 * old_capacity;
     TRY(afford_table(context, capacity, sizeof(Group)));
     SCOPED(scoped_memory_free) Group *old = table->groups;
     table->groups = memory_zeroed(capacity, sizeof(Group));
@@ -177,27 +182,32 @@ static double bytes_if_long(Value result) {
 }
 
 static void note_long(const Context *context, MemoTable *table, uint64_t packed, double bytes) {
-    table->long_keys = memory_reserve(table->long_keys, &table->long_capacity, table->long_count + 1, sizeof packed);
+    table->long_keys = memory_reserve(table->long_keys, &table->long_capacity,
+                                      table->long_count + 1, sizeof packed);
     table->long_keys[table->long_count++] = packed;
     table->long_bytes += bytes;
     const double budget = fmin(context->limits.bytes / 4, 0x1p29);
     while (table->long_bytes > budget && table->long_count - table->long_first > 64) {
         const uint64_t oldest = table->long_keys[table->long_first++];
-        table->long_bytes -= bytes_if_long(group_item(find_group(table, group_key(oldest)), oldest % GROUP_SIZE));
+        table->long_bytes -=
+            bytes_if_long(group_item(find_group(table, group_key(oldest)), oldest % GROUP_SIZE));
         set_packed(table, oldest, (Value){.tag = VALUE_NONE});
     }
 }
 
-static Status store_loose(Context *context, MemoTable *table, const Value *arguments, size_t arity, Value result) {
+static Status store_loose(Context *context, MemoTable *table, const Value *arguments, size_t arity,
+                          Value result) {
     if (3 * (table->loose_count + 1) > 2 * table->loose_capacity) {
-        const size_t old_capacity = table->loose_capacity, capacity = old_capacity ? 2 * old_capacity : 8;
+        const size_t old_capacity = table->loose_capacity,
+                     capacity = old_capacity ? 2 * old_capacity : 8;
         TRY(afford_table(context, capacity, sizeof(Loose) + sizeof(List) + arity * sizeof(Value)));
         SCOPED(scoped_memory_free) Loose *old = table->loose;
         table->loose = memory_zeroed(capacity, sizeof(Loose));
         table->loose_capacity = capacity;
         for (size_t i = 0; i < old_capacity; i++)
             if (old[i].arguments.tag != VALUE_NONE)
-                *find_loose(table, old[i].hash, value_list(old[i].arguments)->items, arity) = old[i];
+                *find_loose(table, old[i].hash, value_list(old[i].arguments)->items, arity) =
+                    old[i];
     }
     const uint64_t hash = hash_arguments(arguments, arity);
     Loose *place = find_loose(table, hash, arguments, arity);
@@ -225,10 +235,12 @@ static MemoTable *add_table(Memo *memo, const Domain *domain) {
 }
 
 bool value_is_exact_result(Value result) {
-    return result.tag != VALUE_FAILURE && !value_is_inexact(result) && !(result.tag == VALUE_LIST && value_list(result)->has_inexact);
+    return result.tag != VALUE_FAILURE && !value_is_inexact(result) &&
+           !(result.tag == VALUE_LIST && value_list(result)->has_inexact);
 }
 
-Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments, size_t arity, Value result) {
+Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments,
+                  size_t arity, Value result) {
     MemoTable *table;
     if (value_is_exact_result(result))
         table = memo->exact ? memo->exact : (memo->exact = memory_zeroed(1, sizeof *table));

@@ -17,7 +17,8 @@ void memo_clear(Memo *memo);
 /* Borrowed; VALUE_NONE if it is not there. */
 Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t arity);
 /* The result may also be a VALUE_FAILURE of the eager domain. */
-Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments, size_t arity, Value result);
+Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments,
+                  size_t arity, Value result);
 
 /* Whether a result that was found in some domain is good in all. */
 bool value_is_exact_result(Value result);

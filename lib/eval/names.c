@@ -15,11 +15,13 @@ static size_t distance(const char *a, const char *b) {
         for (size_t j = 0; j <= n; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0) {
-                best = (size_t)cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
+                best = (size_t)cost[i - 1][j - 1] +
+                       (tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]));
                 best = cost[i - 1][j] < best ? cost[i - 1][j] + 1U : best;
                 best = cost[i][j - 1] < best ? cost[i][j - 1] + 1U : best;
             }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] && cost[i - 2][j - 2] < best)
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] &&
+                cost[i - 2][j - 2] < best)
                 best = cost[i - 2][j - 2] + 1U;
             cost[i][j] = (uint8_t)best;
         }
@@ -43,7 +45,8 @@ static const char *similar_name(const Frame *frame, const Symbol *symbol, bool i
     Suggestion suggestion = {symbol->name, NULL, length <= 2 ? 1 : length <= 5 ? 2 : 3};
     const Scope *scope = frame->scope;
     for (size_t i = 0; i < scope->capacity; i++)
-        if (is_function ? scope->bindings[i].function != NULL : scope->bindings[i].variable.tag != VALUE_NONE)
+        if (is_function ? scope->bindings[i].function != NULL
+                        : scope->bindings[i].variable.tag != VALUE_NONE)
             consider(&suggestion, scope->bindings[i].symbol->name);
     for (size_t i = 0; i < registry_name_count; i++)
         if (is_function != (registry_names[i].entry->builtin->signature[0] == '\0'))
@@ -66,9 +69,13 @@ Status unknown_variable(const Frame *frame, const Symbol *symbol) {
     else if (scope_find(frame->scope, symbol)->function)
         context_hint(context, "it is a function: call it as %.60s(...)", name);
     else if (symbol->builtin && name[1] != '\0')
-        context_hint(context, "it is a function: call it as %.*s", (int)strcspn(symbol->builtin->usage, "\n"), symbol->builtin->usage);
+        context_hint(context, "it is a function: call it as %.*s",
+                     (int)strcspn(symbol->builtin->usage, "\n"), symbol->builtin->usage);
     else
-        context_hint(context, "give it one first, as in `%.40s = 5`, or add `where %.40s = 5` or `for %.40s in 1..10`", name, name, name);
+        context_hint(context,
+                     "give it one first, as in `%.40s = 5`, or add `where %.40s = 5` or `for %.40s "
+                     "in 1..10`",
+                     name, name, name);
     return STATUS_USAGE;
 }
 
@@ -77,10 +84,14 @@ Status unknown_function(const Frame *frame, const Node *call) {
     const Binding *binding = scope_find(frame->scope, call->symbol);
     const char *name = call->symbol->name;
     if (binding->function)
-        return FAIL(context, STATUS_USAGE, "%.60s has no clause with %u argument%s", name, call->count, call->count == 1 ? "" : "s");
-    if (call->constant.word || binding->variable.tag != VALUE_NONE || is_builtin_constant(call->symbol)) {
+        return FAIL(context, STATUS_USAGE, "%.60s has no clause with %u argument%s", name,
+                    call->count, call->count == 1 ? "" : "s");
+    if (call->constant.word || binding->variable.tag != VALUE_NONE ||
+        is_builtin_constant(call->symbol)) {
         context_describe(context, "%.60s is a value, not a function", name);
-        context_hint(context, "for a product write %.60s*(...), and for an item of a list %.60s[...]", name, name);
+        context_hint(context,
+                     "for a product write %.60s*(...), and for an item of a list %.60s[...]", name,
+                     name);
         return STATUS_USAGE;
     }
     const char *similar = similar_name(frame, call->symbol, true);
@@ -88,6 +99,8 @@ Status unknown_function(const Frame *frame, const Node *call) {
     if (similar)
         context_hint(context, "did you mean %s?", similar);
     else
-        context_hint(context, "define it first, as in `%.60s(n) = n^2`; combi --list shows the built-in ones", name);
+        context_hint(
+            context,
+            "define it first, as in `%.60s(n) = n^2`; combi --list shows the built-in ones", name);
     return STATUS_USAGE;
 }

@@ -35,8 +35,8 @@ typedef struct {
     Context **workers;
     uint64_t first, piece_length;
     size_t piece_count;
-    Value *subtotals;      /* VALUE_NONE for a piece that failed or was not started */
-    atomic_size_t next;    /* piece to hand out */
+    Value *subtotals;   /* VALUE_NONE for a piece that failed or was not started */
+    atomic_size_t next; /* piece to hand out */
 } Batch;
 
 static Status run_piece(const Batch *batch, const Frame *frame, Domain *domain, size_t piece) {
@@ -54,7 +54,8 @@ static void work(void *state, size_t worker) {
     Context *context = batch->workers[worker];
     const Frame *shared = batch->loop->frame;
     const size_t size = shared->statement->frame_size;
-    const Frame frame = {SLOTS_OPEN(size), batch->scope, shared->statement, context->machine, context};
+    const Frame frame = {SLOTS_OPEN(size), batch->scope, shared->statement, context->machine,
+                         context};
     for (size_t i = 0; i < size; i++)
         frame.slots[i] = value_retain(shared->slots[i]);
     const Domain *wanted = batch->loop->total->domain;
@@ -75,7 +76,8 @@ static Status run_batch(Batch *batch, unsigned threads, bool *is_whole) {
     Status status = STATUS_OK;
     for (size_t i = 0; i < batch->piece_count; i++) {
         const Value subtotal = value_take(&batch->subtotals[i]);
-        *is_whole &= status == STATUS_OK && (value_is_rational(subtotal) || value_is_inexact(subtotal));
+        *is_whole &=
+            status == STATUS_OK && (value_is_rational(subtotal) || value_is_inexact(subtotal));
         if (*is_whole) {
             status = total_merge(batch->loop->total, subtotal);
             batch->first += batch->piece_length;
@@ -84,7 +86,8 @@ static Status run_batch(Batch *batch, unsigned threads, bool *is_whole) {
     }
     TRY(status);
     const Progress *outer = batch->loop->frame->machine->progress;
-    return context_progress(context, "items", (double)(outer ? outer->done : batch->first), outer ? outer->total : (double)batch->range->count);
+    return context_progress(context, "items", (double)(outer ? outer->done : batch->first),
+                            outer ? outer->total : (double)batch->range->count);
 }
 
 /* Each thread has a context and a machine of its own. A piece that fails there, for whatever reason,
@@ -111,7 +114,8 @@ static Status run_batches(Batch *batch) {
             batch->piece_length = left / batch->piece_count;
         const double start = context_clock();
         status = run_batch(batch, threads, &is_whole);
-        const double pieces_worth = (context_clock() - start) / (PIECES_PER_THREAD * WARM_UP_SECONDS);
+        const double pieces_worth =
+            (context_clock() - start) / (PIECES_PER_THREAD * WARM_UP_SECONDS);
         if (pieces_worth < 0.5)
             batch->piece_length *= 2;
         else if (pieces_worth > 2)
@@ -129,7 +133,8 @@ Status loop_in_parallel(const Loop *loop, const WordRange *range) {
     const Context *context = frame->context;
     const DomainKind kind = loop->total->domain->key.kind;
     uint64_t done = 0;
-    if (context->threads > 1 && range->count >= FEWEST_TURNS && kind <= DOMAIN_RESIDUE && !context->on_trial && !context->host.method) {
+    if (context->threads > 1 && range->count >= FEWEST_TURNS && kind <= DOMAIN_RESIDUE &&
+        !context->on_trial && !context->host.method) {
         /* Short loops must not pay for the clock: it is first read after a thousand ticks or so. */
         const uint64_t recursions = frame->machine->recursions, polls = frame->machine->polls;
         double start = 0;
@@ -146,7 +151,8 @@ Status loop_in_parallel(const Loop *loop, const WordRange *range) {
         }
         /* A memo is state that the turns share. */
         if (range->count - done >= FEWEST_TURNS / 2 && frame->machine->recursions == recursions) {
-            Batch batch = {loop, range, machine_lasting_scope(frame->machine, frame->scope), .first = done, .piece_length = done / 2 + 1};
+            Batch batch = {loop, range, machine_lasting_scope(frame->machine, frame->scope),
+                           .first = done, .piece_length = done / 2 + 1};
             if (can_share(frame, batch.scope))
                 TRY(run_batches(&batch));
             done = batch.first;

@@ -49,17 +49,20 @@ static Status evaluate_sifted(Context *context, Object *self, Domain *domain, Va
     return STATUS_OK;
 }
 
-static Status reduce_result(Context *context, const Node *node, const Frame *frame, Value modulus, Value *out) {
+static Status reduce_result(Context *context, const Node *node, const Frame *frame, Value modulus,
+                            Value *out) {
     static const ObjectType type = {.noun = "a number", .evaluate = evaluate_sifted};
     Sifted sifted = {OBJECT_ON_STACK(&type), PENDING(node, frame), {.tag = VALUE_NONE}};
-    const Status status = reduce_value(context, value_object(VALUE_DEFERRED, &sifted), modulus, out);
+    const Status status =
+        reduce_value(context, value_object(VALUE_DEFERRED, &sifted), modulus, out);
     if (status == STATUS_OK && sifted.other.tag != VALUE_NONE)
         value_replace(out, value_take(&sifted.other));
     value_release(sifted.other);
     return status;
 }
 
-static Status evaluate_directly(const Node *node, const Frame *frame, const Receiver *receiver, Value *out) {
+static Status evaluate_directly(const Node *node, const Frame *frame, const Receiver *receiver,
+                                Value *out) {
     if (node->kind == NODE_WHERE && receiver->prints_only) {
         Status status = bind_locals(node, frame);
         if (status == STATUS_OK)
@@ -68,16 +71,21 @@ static Status evaluate_directly(const Node *node, const Frame *frame, const Rece
         return status;
     }
     LOCAL_TEXT(digits);
-    const Status status = receiver->prints_only ? evaluate_to_decimal(node, frame, &digits) : STATUS_UNABLE;
+    const Status status =
+        receiver->prints_only ? evaluate_to_decimal(node, frame, &digits) : STATUS_UNABLE;
     if (status == STATUS_OK)
         *out = value_formatted_text(thunk_new(node, frame, STATUS_TOO_LARGE), &digits);
     if (status != STATUS_UNABLE)
         return status;
     const Value value = evaluate(node, frame, &frame->machine->exact);
-    return deliver(failed(value) && value.word == STATUS_IRRATIONAL ? defer_after(node, frame, STATUS_IRRATIONAL) : value, out);
+    return deliver(failed(value) && value.word == STATUS_IRRATIONAL
+                       ? defer_after(node, frame, STATUS_IRRATIONAL)
+                       : value,
+                   out);
 }
 
-Status present(const Session *session, const Node *node, const Frame *frame, const Receiver *receiver, ResultKind kind, Value *answer) {
+Status present(const Session *session, const Node *node, const Frame *frame,
+               const Receiver *receiver, ResultKind kind, Value *answer) {
     Context *context = frame->context;
     LOCAL_VALUE(value);
     LOCAL_VALUE(shown);

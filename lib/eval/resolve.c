@@ -19,7 +19,8 @@ typedef struct {
 } Resolver;
 
 static void bind(Resolver *resolver, Symbol *symbol, uint32_t slot) {
-    resolver->shadows = memory_reserve(resolver->shadows, &resolver->shadow_capacity, resolver->shadow_count + 1, sizeof(Shadow));
+    resolver->shadows = memory_reserve(resolver->shadows, &resolver->shadow_capacity,
+                                       resolver->shadow_count + 1, sizeof(Shadow));
     resolver->shadows[resolver->shadow_count++] = (Shadow){symbol, symbol->local_slot};
     symbol->local_slot = slot + 1;
 }
@@ -36,7 +37,8 @@ static void mention(Resolver *resolver, Symbol *symbol) {
     if (symbol->mark == resolver->mark)
         return;
     symbol->mark = resolver->mark;
-    statement->mentions = memory_reserve(statement->mentions, &resolver->mention_capacity, statement->mention_count + 1, sizeof(Symbol *));
+    statement->mentions = memory_reserve(statement->mentions, &resolver->mention_capacity,
+                                         statement->mention_count + 1, sizeof(Symbol *));
     statement->mentions[statement->mention_count++] = symbol;
 }
 
@@ -139,5 +141,6 @@ Status resolve_statement(Context *context, Statement *statement) {
     if (statement->resolved)
         return STATUS_OK;
     Resolver resolver = {.statement = statement, .mark = context_serial(context)};
-    return statement->depth <= SHALLOW_DEPTH ? resolve_whole(&resolver) : stack_call_deep(context, resolve_whole, &resolver);
+    return statement->depth <= SHALLOW_DEPTH ? resolve_whole(&resolver)
+                                             : stack_call_deep(context, resolve_whole, &resolver);
 }

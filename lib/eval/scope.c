@@ -51,7 +51,8 @@ static void add_mentions(Worklist *work, const Statement *statement) {
         if (symbol->mark == work->mark)
             continue;
         symbol->mark = work->mark;
-        work->symbols = memory_reserve(work->symbols, &work->capacity, work->count + 1, sizeof(Symbol *));
+        work->symbols =
+            memory_reserve(work->symbols, &work->capacity, work->count + 1, sizeof(Symbol *));
         work->symbols[work->count++] = symbol;
     }
 }

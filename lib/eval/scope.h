@@ -13,13 +13,13 @@ typedef struct {
         uint64_t hash;
         size_t rank; /* among all base cases, in the order given */
         Statement *clause;
-    } *fixed;
+    } * fixed;
     size_t fixed_count, fixed_capacity;
     /* The other base cases in order, then the general clauses, whose rank is SIZE_MAX. */
     struct OpenClause {
         size_t rank;
         Statement *clause;
-    } *open;
+    } * open;
     size_t open_count;
     uint32_t frame_size; /* enough for any clause */
     uint64_t arities;    /* a bit for each number of arguments; the last stands for any more */

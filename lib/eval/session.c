@@ -97,13 +97,15 @@ static Status assign(Run *run, const Frame *frame) {
 
 static Status postpone(Run *run, const Frame *frame) {
     const Node *body = run->statement->body;
-    run->value = body->kind == NODE_CONSTANT ? value_retain(body->constant) : thunk_new(body, frame, STATUS_OK);
+    run->value = body->kind == NODE_CONSTANT ? value_retain(body->constant)
+                                             : thunk_new(body, frame, STATUS_OK);
     return STATUS_OK;
 }
 
 static Status print_item(const Loop *loop, const Node *item) {
     const Run *run = loop->state;
-    const Status status = present(run->session, item, loop->frame, run->receiver, RESULT_ITEM, NULL);
+    const Status status =
+        present(run->session, item, loop->frame, run->receiver, RESULT_ITEM, NULL);
     return status == STATUS_OK ? status : (Status)fail_at(item, loop->frame, status).word;
 }
 
@@ -111,7 +113,8 @@ static Status print(Run *run, const Frame *frame) {
     const Node *body = run->statement->body;
     const bool keeps_answer = !run->session->skips_answer;
     if (!is_generator(body))
-        return present(run->session, body, frame, run->receiver, RESULT_VALUE, keeps_answer ? &run->value : NULL);
+        return present(run->session, body, frame, run->receiver, RESULT_VALUE,
+                       keeps_answer ? &run->value : NULL);
     TRY(loop_run(&(Loop){.frame = frame, .emit = print_item, .state = run}, body));
     return keeps_answer ? postpone(run, frame) : STATUS_OK;
 }
@@ -123,7 +126,9 @@ static Status check(Run *run, const Frame *frame) {
         return status;
     LOCAL_VALUE(picture);
     picture = value_picture(&report);
-    TRY(run->receiver->receive(run->receiver->state, status == STATUS_OK ? RESULT_CHECK_PASSED : RESULT_COUNTEREXAMPLE, picture));
+    TRY(run->receiver->receive(run->receiver->state,
+                               status == STATUS_OK ? RESULT_CHECK_PASSED : RESULT_COUNTEREXAMPLE,
+                               picture));
     return status;
 }
 
@@ -135,7 +140,8 @@ static Status act_in_frame(void *state) {
     Run *run = state;
     Context *context = run->session->context;
     const size_t size = run->statement->frame_size;
-    const Frame frame = {SLOTS_OPEN(size), run->session->scope, run->statement, context->machine, context};
+    const Frame frame = {SLOTS_OPEN(size), run->session->scope, run->statement, context->machine,
+                         context};
     const Status status = run->act(run, &frame);
     slots_close(frame.slots, size);
     return status;
@@ -169,13 +175,22 @@ static Status run_statement(Run *run) {
 static Status run_and_bind(Run *run) {
     TRY(run_statement(run));
     if (run->value.tag != VALUE_NONE)
-        session_bind(run->session, run->statement->kind == STATEMENT_ASSIGN ? run->statement->symbol : run->session->answer, run->value);
+        session_bind(run->session,
+                     run->statement->kind == STATEMENT_ASSIGN ? run->statement->symbol
+                                                              : run->session->answer,
+                     run->value);
     return STATUS_OK;
 }
 
 Status session_run(Session *session, Statement *statement, const Receiver *receiver) {
     static const Receiver nobody = {0};
-    Run run = {session, statement, statement->kind == STATEMENT_ASSIGN ? assign : statement->kind == STATEMENT_CHECK ? check : print, receiver ? receiver : &nobody, {.tag = VALUE_NONE}};
+    Run run = {session,
+               statement,
+               statement->kind == STATEMENT_ASSIGN  ? assign
+               : statement->kind == STATEMENT_CHECK ? check
+                                                    : print,
+               receiver ? receiver : &nobody,
+               {.tag = VALUE_NONE}};
     return run_and_bind(&run);
 }
 
@@ -192,7 +207,8 @@ Status session_evaluate(Session *session, Statement *statement, Value *out) {
     return STATUS_OK;
 }
 
-Status session_run_text(Session *session, const char *name, const char *text, const Receiver *receiver) {
+Status session_run_text(Session *session, const char *name, const char *text,
+                        const Receiver *receiver) {
     Cursor cursor = {.source = source_new(name, text, strlen(text), 1)};
     value_replace(&session->last_source, value_object(VALUE_OBJECT, cursor.source));
     for (;;) {
@@ -215,7 +231,9 @@ typedef struct {
 } Census;
 
 static void count_unbound(Census *census, const Node *node) {
-    if (node->kind == NODE_NAME && node->symbol->mark != census->mark && !session_has_variable(census->session, node->symbol) && !is_builtin_constant(node->symbol)) {
+    if (node->kind == NODE_NAME && node->symbol->mark != census->mark &&
+        !session_has_variable(census->session, node->symbol) &&
+        !is_builtin_constant(node->symbol)) {
         node->symbol->mark = census->mark;
         census->one = node->symbol;
         census->count++;
@@ -225,7 +243,8 @@ static void count_unbound(Census *census, const Node *node) {
     const uint32_t bound = is_call ? argument_with_letter(node, 'b') : node->count;
     const uint32_t function = is_call ? argument_with_letter(node, 'f') : node->count;
     for (uint32_t i = 0; i < node->count; i++)
-        if (node->children[i] && !((i == bound || i == function) && node->children[i]->kind == NODE_NAME))
+        if (node->children[i] &&
+            !((i == bound || i == function) && node->children[i]->kind == NODE_NAME))
             count_unbound(census, node->children[i]);
 }
 

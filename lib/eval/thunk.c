@@ -53,7 +53,8 @@ static void remember(const Context *context, Thunk *thunk, const Domain *domain,
         else
             value_release(thunk->answers[place].value);
         thunk->answers[place] = (Answer){domain->key, value_retain(result)};
-    } else if (thunk->keeps_huge || !value_is_rational(result) || value_bits(result) <= context->thresholds.eager_bits) {
+    } else if (thunk->keeps_huge || !value_is_rational(result) ||
+               value_bits(result) <= context->thresholds.eager_bits) {
         Reaper reaper = {NULL};
         thunk->exact = value_retain(result);
         let_go(thunk, &reaper);
@@ -74,7 +75,8 @@ static Status evaluate_thunk(Context *context, Object *self, Domain *domain, Val
             return deliver(value_retain(thunk->answers[i].value), out);
     TRY(machine_tick(context->machine));
     const size_t count = thunk->statement->frame_size;
-    const Frame frame = {SLOTS_OPEN(count), thunk->scope, thunk->statement, context->machine, context};
+    const Frame frame = {SLOTS_OPEN(count), thunk->scope, thunk->statement, context->machine,
+                         context};
     for (size_t i = 0; i < count; i++)
         frame.slots[i] = value_retain(thunk->slots[i]);
     const Value result = evaluate(thunk->node, &frame, domain);
@@ -83,9 +85,11 @@ static Status evaluate_thunk(Context *context, Object *self, Domain *domain, Val
     return deliver(result, out);
 }
 
-static const ObjectType thunk_type = {.noun = "a huge or real number", .clear = clear_thunk, .evaluate = evaluate_thunk};
+static const ObjectType thunk_type = {
+    .noun = "a huge or real number", .clear = clear_thunk, .evaluate = evaluate_thunk};
 
-static Thunk *capture(const ObjectType *type, const Node *node, Statement *statement, Scope *scope, const Value *slots) {
+static Thunk *capture(const ObjectType *type, const Node *node, Statement *statement, Scope *scope,
+                      const Value *slots) {
     Thunk *thunk = object_new(type, sizeof *thunk + statement->frame_size * sizeof(Value));
     thunk->node = node;
     thunk->statement = statement;
@@ -98,7 +102,8 @@ static Thunk *capture(const ObjectType *type, const Node *node, Statement *state
 }
 
 static Thunk *capture_frame(const ObjectType *type, const Node *node, const Frame *frame) {
-    return capture(type, node, frame->statement, machine_lasting_scope(frame->machine, frame->scope), frame->slots);
+    return capture(type, node, frame->statement,
+                   machine_lasting_scope(frame->machine, frame->scope), frame->slots);
 }
 
 Value thunk_new(const Node *node, const Frame *frame, Status reason) {
@@ -127,18 +132,21 @@ Value defer_after(const Node *node, const Frame *frame, Status reason) {
     return held.tag == VALUE_DEFERRED ? value_retain(held) : thunk_new(node, frame, reason);
 }
 
-static Status apply_closure(Context *context, Object *self, const Value *arguments, size_t count, Value *out) {
+static Status apply_closure(Context *context, Object *self, const Value *arguments, size_t count,
+                            Value *out) {
     (void)context;
     (void)count;
     const Thunk *closure = (const Thunk *)self;
-    Thunk *thunk = capture(&thunk_type, closure->node, closure->statement, closure->scope, closure->slots);
+    Thunk *thunk =
+        capture(&thunk_type, closure->node, closure->statement, closure->scope, closure->slots);
     value_replace(&thunk->slots[closure->bound_slot], value_retain(arguments[0]));
     *out = value_object(VALUE_DEFERRED, thunk);
     return STATUS_OK;
 }
 
 Value closure_new(const Node *node, const Frame *frame, uint32_t slot) {
-    static const ObjectType closure_type = {.noun = "a function", .clear = clear_thunk, .apply = apply_closure};
+    static const ObjectType closure_type = {
+        .noun = "a function", .clear = clear_thunk, .apply = apply_closure};
     Thunk *closure = capture_frame(&closure_type, node, frame);
     closure->bound_slot = slot;
     return value_object(VALUE_OBJECT, closure);

@@ -18,7 +18,9 @@ Value defer_after(const Node *node, const Frame *frame, Status reason);
 /* The exact value if it is small and rational; else a deferred one. */
 static inline Value evaluate_or_defer(const Node *node, const Frame *frame) {
     const Value value = evaluate(node, frame, &frame->machine->eager);
-    return failed(value) && status_defers((Status)value.word) ? defer_after(node, frame, (Status)value.word) : value;
+    return failed(value) && status_defers((Status)value.word)
+               ? defer_after(node, frame, (Status)value.word)
+               : value;
 }
 
 /* A deferred value that costs nothing to make, and lasts only as long as its block and its frame. */
@@ -29,6 +31,7 @@ typedef struct {
 } Pending;
 
 extern const ObjectType pending_node_type;
-#define PENDING(node, frame) value_object(VALUE_DEFERRED, &(Pending){OBJECT_ON_STACK(&pending_node_type), node, frame})
+#define PENDING(node, frame)                                                                       \
+    value_object(VALUE_DEFERRED, &(Pending){OBJECT_ON_STACK(&pending_node_type), node, frame})
 
 #endif

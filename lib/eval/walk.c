@@ -56,16 +56,24 @@ static Value walk_name(const Node *node, const Frame *frame, Domain *domain) {
 static Value walk_field(const Node *node, const Frame *frame, Domain *domain) {
     const Value fields = frame->scope->fields;
     if (fields.tag != VALUE_LIST)
-        return fail_at(node, frame, FAIL_WITH_HINT(frame->context, STATUS_USAGE, "give the program with -e or -f, and pipe rows into it", "$%u has no value, since there is no row", node->slot));
+        return fail_at(node, frame,
+                       FAIL_WITH_HINT(frame->context, STATUS_USAGE,
+                                      "give the program with -e or -f, and pipe rows into it",
+                                      "$%u has no value, since there is no row", node->slot));
     const List *list = value_list(fields);
     if (node->slot > list->count)
-        return fail_at(node, frame, FAIL_WITH_HINT(frame->context, STATUS_USAGE, "fields are split at blanks, unless -F gives a separator", "there is no $%u: the row has %zu field%s", node->slot, list->count, list->count == 1 ? "" : "s"));
+        return fail_at(node, frame,
+                       FAIL_WITH_HINT(frame->context, STATUS_USAGE,
+                                      "fields are split at blanks, unless -F gives a separator",
+                                      "there is no $%u: the row has %zu field%s", node->slot,
+                                      list->count, list->count == 1 ? "" : "s"));
     return held_value(node, frame, node->slot == 0 ? fields : list->items[node->slot - 1], domain);
 }
 
 static Value walk_if(const Node *node, const Frame *frame, Domain *domain) {
     const Value condition = evaluate_condition(node->children[0], frame);
-    return failed(condition) ? condition : evaluate(node->children[condition.word ? 1 : 2], frame, domain);
+    return failed(condition) ? condition
+                             : evaluate(node->children[condition.word ? 1 : 2], frame, domain);
 }
 
 Status bind_locals(const Node *where, const Frame *frame) {
@@ -86,13 +94,16 @@ void unbind_locals(const Node *where, const Frame *frame) {
 
 static Value walk_where(const Node *node, const Frame *frame, Domain *domain) {
     const Status status = bind_locals(node, frame);
-    const Value result = status == STATUS_OK ? evaluate(node->children[node->count - 1], frame, domain) : failure(status);
+    const Value result = status == STATUS_OK
+                             ? evaluate(node->children[node->count - 1], frame, domain)
+                             : failure(status);
     unbind_locals(node, frame);
     return result;
 }
 
 Value evaluate_item(const Node *node, const Frame *frame, Domain *domain) {
-    const bool is_modular = domain && (domain->key.kind == DOMAIN_RESIDUE || domain->key.kind == DOMAIN_PADIC);
+    const bool is_modular =
+        domain && (domain->key.kind == DOMAIN_RESIDUE || domain->key.kind == DOMAIN_PADIC);
     return is_modular ? evaluate(node, frame, domain) : evaluate_or_defer(node, frame);
 }
 
@@ -110,13 +121,16 @@ static Value walk_list(const Node *node, const Frame *frame, Domain *domain) {
     return value_take(&list);
 }
 
-static Value rational_or_failure(const Node *node, const Frame *frame, Value value, const char *what) {
+static Value rational_or_failure(const Node *node, const Frame *frame, Value value,
+                                 const char *what) {
     Context *context = frame->context;
     Value number;
-    Status status = failed(value) ? (Status)value.word : number_in(context, value, &frame->machine->exact, &number);
+    Status status = failed(value) ? (Status)value.word
+                                  : number_in(context, value, &frame->machine->exact, &number);
     value_release(value);
     if (status == STATUS_IRRATIONAL)
-        status = FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it", "%s must be exact, but is a real number", what);
+        status = FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it",
+                                "%s must be exact, but is a real number", what);
     return outcome(node, frame, finally(status), &number);
 }
 
@@ -126,7 +140,8 @@ Value evaluate_rational(const Node *node, const Frame *frame, const char *what) 
 }
 
 /* A real end, as in 2..sqrt(n), moves back to the last item. */
-static Status last_item_before(const Node *end, const Frame *frame, Value first, Value step, Value *out) {
+static Status last_item_before(const Node *end, const Frame *frame, Value first, Value step,
+                               Value *out) {
     Context *context = frame->context;
     LOCAL_VALUE(length);
     LOCAL_VALUE(steps);
@@ -144,7 +159,8 @@ Status evaluate_range_bounds(const Node *node, const Frame *frame, Value bounds[
     bounds[2] = value_word(1);
     TRY(deliver(evaluate_rational(node->children[0], frame, "the start of a range"), &bounds[0]));
     if (node->children[2])
-        TRY(deliver(evaluate_rational(node->children[2], frame, "the step of a range"), &bounds[2]));
+        TRY(deliver(evaluate_rational(node->children[2], frame, "the step of a range"),
+                    &bounds[2]));
     if (bounds[2].tag == VALUE_WORD && bounds[2].word == 0)
         return FAIL(frame->context, STATUS_UNDEFINED, "the step of a range must not be zero");
     const Node *end = node->children[1];
@@ -153,14 +169,18 @@ Status evaluate_range_bounds(const Node *node, const Frame *frame, Value bounds[
     const Value last = evaluate(end, frame, &frame->machine->exact);
     if (failed(last) && last.word == STATUS_IRRATIONAL)
         return last_item_before(end, frame, bounds[0], bounds[2], &bounds[1]);
-    return deliver(value_is_rational(last) ? last : rational_or_failure(end, frame, last, "the end of a range"), &bounds[1]);
+    return deliver(value_is_rational(last)
+                       ? last
+                       : rational_or_failure(end, frame, last, "the end of a range"),
+                   &bounds[1]);
 }
 
 static Value walk_range(const Node *node, const Frame *frame, Domain *domain) {
     (void)domain;
     Value bounds[3];
     const Status status = evaluate_range_bounds(node, frame, bounds);
-    const Value range = status == STATUS_OK ? range_new(bounds[0], bounds[1], bounds[2]) : fail_at(node, frame, status);
+    const Value range = status == STATUS_OK ? range_new(bounds[0], bounds[1], bounds[2])
+                                            : fail_at(node, frame, status);
     slots_close(bounds, 3);
     return range;
 }
@@ -171,7 +191,8 @@ Value evaluate_sequence(const Node *node, const Frame *frame, Domain *domain) {
         value = evaluate(node, frame, domain);
     if (failed(value) || value_is_sequence(value))
         return value;
-    context_describe(frame->context, "expected a list or a range, but got %s", value_is_inexact(value) ? "a number" : BRIEF(value));
+    context_describe(frame->context, "expected a list or a range, but got %s",
+                     value_is_inexact(value) ? "a number" : BRIEF(value));
     value_release(value);
     return fail_at(node, frame, STATUS_UNDEFINED);
 }
@@ -184,21 +205,25 @@ static Value walk_index(const Node *node, const Frame *frame, Domain *domain) {
         return sequence;
     if (failed(index = evaluate_rational(node->children[1], frame, "an index")))
         return index;
-    if (sequence.tag == VALUE_LIST && index.tag == VALUE_WORD && (uint64_t)index.word < value_list(sequence)->count)
+    if (sequence.tag == VALUE_LIST && index.tag == VALUE_WORD &&
+        (uint64_t)index.word < value_list(sequence)->count)
         return held_value(node, frame, value_list(sequence)->items[index.word], domain);
     if (!value_is_integer(index))
-        return fail_at(node, frame, FAIL(frame->context, STATUS_UNDEFINED, "an index must be an integer, but is %s", BRIEF(index)));
+        return fail_at(node, frame,
+                       FAIL(frame->context, STATUS_UNDEFINED,
+                            "an index must be an integer, but is %s", BRIEF(index)));
     const Status status = sequence_item(frame->context, sequence, AS_MPZ(index), &item);
-    return status == STATUS_OK ? held_value(node, frame, item, domain) : fail_at(node, frame, status);
+    return status == STATUS_OK ? held_value(node, frame, item, domain)
+                               : fail_at(node, frame, status);
 }
 
 /* Constants are left to `evaluate`, and clauses to their parents. */
 const Walker walkers[] = {
-    [NODE_NAME] = walk_name,       [NODE_LOCAL] = walk_local,      [NODE_FIELD] = walk_field,
-    [NODE_SUM] = walk_sum,         [NODE_PRODUCT] = walk_product,  [NODE_COMPARE] = walk_compare,
-    [NODE_AND] = walk_connective,  [NODE_OR] = walk_connective,    [NODE_XOR] = walk_xor,
-    [NODE_NOT] = walk_not,         [NODE_NEGATE] = walk_negate,    [NODE_POWER] = walk_power,
-    [NODE_MOD] = walk_mod,         [NODE_OPERATOR] = walk_builtin, [NODE_CALL] = walk_call,
-    [NODE_INDEX] = walk_index,     [NODE_RANGE] = walk_range,      [NODE_IF] = walk_if,
-    [NODE_LIST] = walk_list,       [NODE_WHERE] = walk_where,      [NODE_GENERATOR] = walk_generator,
+    [NODE_NAME] = walk_name,      [NODE_LOCAL] = walk_local,      [NODE_FIELD] = walk_field,
+    [NODE_SUM] = walk_sum,        [NODE_PRODUCT] = walk_product,  [NODE_COMPARE] = walk_compare,
+    [NODE_AND] = walk_connective, [NODE_OR] = walk_connective,    [NODE_XOR] = walk_xor,
+    [NODE_NOT] = walk_not,        [NODE_NEGATE] = walk_negate,    [NODE_POWER] = walk_power,
+    [NODE_MOD] = walk_mod,        [NODE_OPERATOR] = walk_builtin, [NODE_CALL] = walk_call,
+    [NODE_INDEX] = walk_index,    [NODE_RANGE] = walk_range,      [NODE_IF] = walk_if,
+    [NODE_LIST] = walk_list,      [NODE_WHERE] = walk_where,      [NODE_GENERATOR] = walk_generator,
 };

@@ -45,7 +45,8 @@ static inline bool is_users_own(const Node *node) {
 /* Gives the failure this node's place, unless it has a more precise one. */
 Value fail_at(const Node *node, const Frame *frame, Status status) __attribute__((cold));
 
-static inline Value outcome(const Node *node, const Frame *frame, Status status, const Value *value) {
+static inline Value outcome(const Node *node, const Frame *frame, Status status,
+                            const Value *value) {
     return status == STATUS_OK ? *value : fail_at(node, frame, status);
 }
 
@@ -86,7 +87,8 @@ static inline void spotlight_off(const Spotlight *spotlight) {
         spotlight->context->current_span = spotlight->outer;
 }
 
-#define SPOTLIGHT(node, frame) SCOPED(spotlight_off) const Spotlight spotlight = spotlight_on(node, (frame)->context)
+#define SPOTLIGHT(node, frame)                                                                     \
+    SCOPED(spotlight_off) const Spotlight spotlight = spotlight_on(node, (frame)->context)
 
 /* Slots for a frame, which start as VALUE_NONE. Few go on the stack; many, on the heap. */
 enum { STACK_SLOTS = 64 };
@@ -106,7 +108,8 @@ static inline void slots_close(Value *slots, size_t count) {
         memory_free(slots);
 }
 
-#define SLOTS_OPEN(count) slots_open(__builtin_alloca(((count) > STACK_SLOTS ? 1 : (count)) * sizeof(Value)), count)
+#define SLOTS_OPEN(count)                                                                          \
+    slots_open(__builtin_alloca(((count) > STACK_SLOTS ? 1 : (count)) * sizeof(Value)), count)
 
 /* The walkers of other files. */
 Value walk_sum(const Node *node, const Frame *frame, Domain *domain);

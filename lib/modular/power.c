@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base, mpz_srcptr exponent) {
+Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base,
+                     mpz_srcptr exponent) {
     /* A squaring of n limbs with its reduction takes some 3 n^1.6 nanoseconds. */
     const double step = 3e-9 * pow((double)mpz_size(modulus->m), 1.6);
     TRY(context_afford(context, (Cost){.seconds = step * (double)mpz_sizeinbase(exponent, 2)}));
@@ -49,11 +50,13 @@ static void chain_clear(Chain *chain) {
 }
 
 static void chain_push(Chain *chain, Modulus *modulus) {
-    chain->moduli = memory_reserve(chain->moduli, &chain->capacity, chain->count + 1, sizeof modulus);
+    chain->moduli =
+        memory_reserve(chain->moduli, &chain->capacity, chain->count + 1, sizeof modulus);
     chain->moduli[chain->count++] = modulus;
 }
 
-Status modulus_tower(Context *context, Modulus *modulus, mpz_ptr out, mpz_srcptr base, uint64_t height) {
+Status modulus_tower(Context *context, Modulus *modulus, mpz_ptr out, mpz_srcptr base,
+                     uint64_t height) {
     if (height == 0) {
         mpz_set_ui(out, 1);
         return STATUS_OK;

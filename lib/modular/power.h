@@ -5,7 +5,8 @@
 #include "modular/modulus.h"
 
 /* For an exponent >= 0. `out` may be the base. */
-Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base, mpz_srcptr exponent);
+Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base,
+                     mpz_srcptr exponent);
 /* Euler's phi, for a modulus that has been factored. */
 void modulus_totient(const Modulus *modulus, mpz_ptr totient);
 
@@ -13,6 +14,7 @@ void modulus_totient(const Modulus *modulus, mpz_ptr totient);
  * e = t on. Turns a residue of such an e modulo phi(m) into a small e with the same power. */
 void lift_exponent(mpz_ptr exponent, mpz_srcptr m, mpz_srcptr totient);
 /* base^base^...^base, for a base >= 2. */
-Status modulus_tower(Context *context, Modulus *modulus, mpz_ptr out, mpz_srcptr base, uint64_t height);
+Status modulus_tower(Context *context, Modulus *modulus, mpz_ptr out, mpz_srcptr base,
+                     uint64_t height);
 
 #endif
