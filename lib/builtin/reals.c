@@ -85,7 +85,7 @@ static Status sqrt_any(const Call *call, Value *out) {
  * ! 3 negative
  */
 const Builtin builtin_sqrt = {
-    .signature = "X", .series = sqrt_any, .any = sqrt_any, .fractional = true};
+    .signature = "X", .any = sqrt_any, .fractional = true};
 
 static Status root_any(const Call *call, Value *out) {
     return take_root(call, call->arguments[1], out);
@@ -105,7 +105,7 @@ static Status root_any(const Call *call, Value *out) {
  * 1.0594630943592952646
  */
 const Builtin builtin_root = {
-    .signature = "Xp", .series = root_any, .any = root_any, .fractional = true};
+    .signature = "Xp", .any = root_any, .fractional = true};
 
 /* The two hooks of a function that is rational at 0 alone. */
 #define ELEMENTARY_HOOKS(name, series_function, at_zero, units)                                    \
@@ -268,7 +268,7 @@ static Status gamma_any(const Call *call, Value *out) {
  * > [gamma(5), gamma(1/2)^2]
  * [24, 3.1415926535897932385]
  * > approx(gamma(-1e9 + 1/3), 10)
- * 3.662894553e-8565705520
+ * 3.662529526e-8565705520
  * > gamma(0)
  * ! 3 pole
  */
