@@ -56,4 +56,6 @@ library_sources += \
 
 definitions += lib/builtin/arithmetic.c lib/builtin/totals.c lib/builtin/congruences.c
 
-unit_sources += tests/unit/support.h tests/unit/word_test.c
+unit_sources += \
+    tests/unit/expressions.c tests/unit/expressions.h tests/unit/support.h \
+    tests/unit/mod_property_test.c tests/unit/word_test.c
