@@ -59,3 +59,19 @@ generated/examples.cases: $(definitions) build-aux/read-definitions.awk build-au
 
 CLEANFILES += generated/examples.cases
 EXTRA_DIST += build-aux/write-examples.awk
+
+unit_sources += src/row.c tests/unit/parser_test.c tests/unit/row_test.c
+
+if HAVE_CRITERION
+check_PROGRAMS += tests/repl
+tests_repl_SOURCES = tests/terminal/repl_test.c tests/terminal/terminal.c tests/terminal/terminal.h
+tests_repl_LDADD = libcore.la -lcriterion
+TESTS += tests/repl
+endif
+
+transcripts += \
+    tests/transcripts/errors.cases \
+    tests/transcripts/input.cases \
+    tests/transcripts/language.cases \
+    tests/transcripts/pipelines.cases \
+    tests/transcripts/saving.cases
