@@ -22,4 +22,8 @@ library_sources += \
 library_sources += \
     lib/plot/axis.c lib/plot/axis.h lib/plot/plot.h lib/plot/svg.c lib/plot/terminal.c
 
+library_sources += lib/builtin/real_function.c lib/builtin/real_function.h
+definitions += \
+    lib/builtin/logarithms.c lib/builtin/plots.c lib/builtin/reals.c lib/builtin/rounding.c
+
 unit_sources += tests/unit/intervals.h tests/unit/gamma_test.c tests/unit/interval_test.c

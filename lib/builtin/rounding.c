@@ -13,7 +13,7 @@ static Status call_digits(const Call *call, size_t *count) {
 }
 
 static Status approx_exact(const Call *call, Value *out) {
-    size_t digits;
+    size_t digits = 0;
     TRY(call_digits(call, &digits));
     return approximate_value(call->context, call->arguments[0], digits, out);
 }
@@ -56,7 +56,7 @@ static Status approx_exact(const Call *call, Value *out) {
 const Builtin builtin_approx = {.signature = "e|p", .exact = approx_exact, .fractional = true};
 
 static Status fixed_exact(const Call *call, Value *out) {
-    size_t places;
+    size_t places = 0;
     TRY(call_digits(call, &places));
     return fixed_value(call->context, call->arguments[0], places, out);
 }

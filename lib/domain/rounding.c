@@ -1,7 +1,7 @@
 /* Rounding to an integer, and counting digits. */
 #include "domain/rounding.h"
 
-#include "domain/deferred.h"
+#include "domain/bounds.h"
 #include "domain/rational.h"
 #include "domain/reduce.h"
 #include "domain/refine.h"
@@ -126,6 +126,15 @@ static Status round_by_remainder(Context *context, Value value, Rounding roundin
     return domain_operate(context, domain, SUBTRACT, value, excess, out);
 }
 
+static Status bound_rounding(Context *context, Value value, Rounding rounding, Value *out) {
+    MPFR_SCOPE(context);
+    LOCAL_INTERVAL(enclosure, 64);
+    TRY(enclose_value(context, value, enclosure));
+    round_interval(enclosure, enclosure, rounding);
+    *out = bounded_integer(enclosure);
+    return STATUS_OK;
+}
+
 Status round_in(Context *context, Value value, Rounding rounding, Domain *domain, Value *out) {
     value = value_plain(value);
     if (value_is_rational(value)) {
@@ -143,6 +152,8 @@ Status round_in(Context *context, Value value, Rounding rounding, Domain *domain
 
     const Status small =
         round_deferred(context, value, rounding, context->thresholds.eager_bits, out);
+    if (kind == DOMAIN_BOUNDS && small == STATUS_TOO_LARGE)
+        return bound_rounding(context, value, rounding, out);
     if (!reduces || !status_gives_way(small))
         return small;
     const Status reduced = round_by_remainder(context, value, rounding, domain, out);
