@@ -163,7 +163,8 @@ static void load_strip(const Transform *transform, size_t column, size_t width) 
             plan->kernels->load(transform->prime, row, work->words + at, words);
         if (loaded < width)
             memset(row + loaded, 0, (width - loaded) * sizeof *row);
-        for (size_t s = row == spare ? 0 : 1; s < plan->segment_count; s++) {
+        for (size_t s = row == spare ? 0 : 1; s < ntt_min(plan->segment_count, NTT_MAX_SEGMENTS);
+             s++) {
             const Segment *segment = &transform->segments[s];
             const size_t place = at & (segment->size - 1);
             NttCell *target = work->cells + segment->offset + place;
