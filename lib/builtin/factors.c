@@ -110,12 +110,11 @@ static Status extend_divisors(Context *context, Value *divisors, Value prime, si
     merged = list_new(count);
     list_push(merged, value_word(1));
     for (size_t done = 1, plain = 1, source = 0; done < count; done++) {
-        if (multiple.tag == VALUE_NONE) {
-            while (depths[source] == exponent)
-                source++;
-            multiple = exponent_product(value_list(merged)->items[source++], prime);
+        for (; multiple.tag == VALUE_NONE && source < done; source++) {
+            if (depths[source] < exponent)
+                multiple = exponent_product(value_list(merged)->items[source], prime);
         }
-        if (plain < old->count && value_order(old->items[plain], multiple) < 0) {
+        if (multiple.tag == VALUE_NONE || (plain < old->count && value_order(old->items[plain], multiple) < 0)) {
             list_push(merged, value_retain(old->items[plain++]));
         } else {
             depths[done] = depths[source - 1] + 1;
