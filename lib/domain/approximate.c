@@ -61,6 +61,12 @@ typedef struct {
 
 static Status format_value(Context *context, Value value, Format format, Value *out);
 
+static const char *hint_for(const Interval *undecided) {
+    if (interval_is_positive(undecided) || interval_is_negative(undecided))
+        return "it may be exactly half way: ask for one more digit";
+    return interval_log2_estimate(undecided) < -100 ? "it may be exactly 0, which fixed(E, 20) can print" : NULL;
+}
+
 static Status format_enclosure(Context *context, Approximation *self, const Interval *enclosure,
                                Value *out) {
     LOCAL_SIGNIFICAND(rounded);
@@ -76,6 +82,7 @@ static Status format_enclosure(Context *context, Approximation *self, const Inte
         self->question.bits =
             fmax(self->question.bits, bits_of_digits((double)self->format.count) + size);
     }
+    self->question.hint = hint_for(enclosure);
     return question_undecided(&self->question, enclosure);
 }
 
@@ -152,9 +159,7 @@ static Status format_value(Context *context, Value value, Format format, Value *
                            .shortcut = break_huge_tie,
                            .bits = bits_of_digits((double)format.count),
                            .aim = "the rounding",
-                           .subject = "the value",
-                           .hint = "it may be exactly 0, which fixed(E, 30) can show, or exactly "
-                                   "half way, which one more digit can"},
+                           .subject = "the value"},
                           value.tag == VALUE_TRUTH ? value : value_plain(value),
                           format,
                           out};

@@ -42,7 +42,7 @@ Interval *value_interval(Value value) {
 
 static Status imprecise(Context *context) {
     return FAIL(context, STATUS_IMPRECISE,
-                "a divisor or an argument cannot be told from one for which there is no value");
+                "a divisor may still be 0, or an argument outside its function's domain");
 }
 
 Status interval_value_finish(Context *context, Value *filled, Value *out) {
