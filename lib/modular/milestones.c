@@ -25,19 +25,23 @@ static uint64_t folded(uint64_t n, uint64_t p) {
 static Status lay(Context *context, Modulus *prime, Milestones *milestones, uint64_t stride,
                   uint64_t count) {
     NOTE_METHOD(context, "a table of every %lu-th factorial, by sample shifting", stride);
-    SCOPED(scoped_memory_free) uint64_t *factorials = memory_array(count, sizeof(uint64_t));
+    uint64_t *factorials = memory_array(count, sizeof(uint64_t));
     LOCAL_MPZ(one);
     LOCAL_MPZ(product);
     mpz_set_ui(one, 1);
-    TRY(shifting_product(context, prime, one, stride, count - 1, product, factorials + 1));
+    const Status status =
+        shifting_product(context, prime, one, stride, count - 1, product, factorials + 1);
+    if (status != STATUS_OK) {
+        memory_free(factorials);
+        return status;
+    }
     factorials[0] = 1;
     for (uint64_t i = 1; i < count; i++)
         factorials[i] = word_mul(factorials[i - 1], factorials[i], &prime->word);
     if (count > milestones->count)
         modulus_account(context, prime, (count - milestones->count) * sizeof(uint64_t));
-    uint64_t *old = milestones->factorials;
+    memory_free(milestones->factorials);
     *milestones = (Milestones){stride, count, factorials, 0};
-    factorials = old;
     return STATUS_OK;
 }
 

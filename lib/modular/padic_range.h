@@ -6,7 +6,7 @@
 #include "modular/table.h"
 
 void range_valuation(const Modulus *power, mpz_srcptr low, mpz_srcptr high, mpz_ptr valuation);
-Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr high, mpz_ptr unit);
+Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr high, mpz_ptr out);
 /* first (first - step) (first - 2 step)..., with `count` factors, where p divides the step but not
  * the first. */
 Status progression_unit(Context *context, Modulus *power, mpz_srcptr first, mpz_srcptr step,
