@@ -15,7 +15,7 @@ static Status add_numbers(Coefficients *ring, Terms *total, size_t offset, Opera
 /* The generating function times 1 - c[0] x - c[1] x^2 - ... has no terms past the given ones. */
 Status linear_recurrence_term(Context *context, Domain *domain, const LinearRecurrence *recurrence,
                               mpz_srcptr n, Value *out) {
-    Coefficients ring = coefficients_fast(context, domain, false);
+    Coefficients ring = coefficients_fast(context, domain);
     LOCAL_TERMS(given);
     LOCAL_TERMS(numerator);
     LOCAL_TERMS(denominator);

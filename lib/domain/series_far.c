@@ -133,7 +133,7 @@ Status graph_far_coefficient(SeriesDomain *domain, SeriesNode *a, mpz_srcptr n, 
     LOCAL_VALUE(trimmed);
     TRY(graph_find_lead(domain, series_node(fraction.bottom), &trimmed));
     SeriesNode *const bottom = series_node(trimmed);
-    Coefficients ring = coefficients_fast(domain->context, domain->coefficients, a->divides);
+    Coefficients ring = coefficients_fast(domain->context, domain->coefficients);
     LOCAL_TERMS(numerator);
     LOCAL_TERMS(denominator);
     TRY(graph_expand(&ring, bottom, node_span(bottom), &denominator));

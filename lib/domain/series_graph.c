@@ -23,7 +23,6 @@ static const ObjectType node_type = {.noun = "a power series", .clear = clear_no
 static void adopt(SeriesNode *node, SeriesNode *operand) {
     value_retain(node_series(operand));
     node->reach = fmaxf(node->reach, operand->reach);
-    node->divides |= operand->divides;
     if (operand->depth >= node->depth)
         node->depth = operand->depth + 1;
 }
@@ -82,8 +81,7 @@ Value graph_function(GraphKind kind, SeriesNode *a) {
                                .left = a,
                                .high = ENDLESS,
                                .lead = value_word(kind == GRAPH_EXP || kind == GRAPH_COS),
-                               .degree = INFINITY,
-                               .divides = true});
+                               .degree = INFINITY});
 }
 
 Status powers_out_of_range(Context *context) {
@@ -239,8 +237,7 @@ static Status divide(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value *
                               .low = a->low - b->low,
                               .high = b->kind == GRAPH_MONOMIAL ? a->low - b->low : ENDLESS,
                               .lead = lead,
-                              .degree = a->degree + b->degree,
-                              .divides = !has_unit_lead(b)},
+                              .degree = a->degree + b->degree},
                  out);
 }
 
@@ -279,8 +276,7 @@ Status graph_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value le
                         .low = clamped(low),
                         .high = a->kind == GRAPH_MONOMIAL ? clamped(low) : ENDLESS,
                         .lead = lead,
-                        .degree = size * fmax(a->degree, 1),
-                        .divides = !is_natural && !(is_integer && has_unit_lead(a))};
+                        .degree = size * fmax(a->degree, 1)};
     if (is_natural && node_is_polynomial(a) && a->kind != GRAPH_MONOMIAL) {
         LOCAL_VALUE(high);
         TRY(rational_operate(domain->context, MULTIPLY, exponent, value_word(a->high), &high));

@@ -46,7 +46,6 @@ struct SeriesNode {
     uint32_t depth;
     uint32_t place; /* in the last GraphOrder that held it */
     GraphKind kind;
-    bool divides; /* somewhere, by anything but 1 or -1 */
 };
 
 typedef struct {

@@ -19,7 +19,7 @@ static Status build_graph(SeriesDomain *domain, const Expansion *expansion, Valu
 }
 
 static Status expand(SeriesDomain *domain, SeriesNode *a, size_t count, Terms *out) {
-    Coefficients ring = coefficients_fast(domain->context, domain->coefficients, a->divides);
+    Coefficients ring = coefficients_fast(domain->context, domain->coefficients);
     NOTE_METHOD(domain->context, "power series to %zu terms, %s", count,
                 ring.word    ? "by NTT products and Newton's iteration"
                 : ring.packs ? "by Kronecker substitution and recurrences"

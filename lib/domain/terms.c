@@ -11,11 +11,10 @@ Coefficients coefficients_plain(Context *context, Domain *domain) {
     return (Coefficients){.context = context, .domain = domain};
 }
 
-Coefficients coefficients_fast(Context *context, Domain *domain, bool divides) {
+Coefficients coefficients_fast(Context *context, Domain *domain) {
     Coefficients ring = coefficients_plain(context, domain);
     ring.packs = domain_is_exact(domain) || domain->key.kind == DOMAIN_RESIDUE;
-    /* Bare residues would divide without telling a domain that wants to know. */
-    if (domain->key.kind == DOMAIN_RESIDUE && !(divides && domain_admits_only_integers(domain))) {
+    if (domain->key.kind == DOMAIN_RESIDUE) {
         const Modulus *modulus = domain_modulus(context, domain);
         if (modulus->is_word && modulus->word.m > 1)
             ring.word = &modulus->word;

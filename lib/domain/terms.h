@@ -19,8 +19,8 @@ typedef struct {
 
 /* Every step goes through domain_operate, so that whatever is small stays exact. */
 Coefficients coefficients_plain(Context *context, Domain *domain);
-/* The fastest way. `divides` says whether anything but 1 or -1 will be a divisor. */
-Coefficients coefficients_fast(Context *context, Domain *domain, bool divides);
+/* The fastest way. Bare residues divide without telling a domain that admits only integers. */
+Coefficients coefficients_fast(Context *context, Domain *domain);
 
 /* One of the two arrays is used. Starts as {0}. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "eval/clauses.h"
 #include "eval/names.h"
+#include "eval/recurrence.h"
 #include "eval/resolve.h"
 #include "eval/thunk.h"
 
@@ -66,6 +67,11 @@ static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
             if (!failed(exact) || !status_defers((Status)exact.word))
                 return exact;
         }
+    }
+    if (may_be_recurrence(record)) {
+        const Value far = recurrence_shortcut(frame, record, domain);
+        if (far.tag != VALUE_NONE)
+            return far;
     }
     const Value result = run_body(frame, record, domain);
     return record->is_recursive ? memoise(frame, record, domain, result) : result;
