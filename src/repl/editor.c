@@ -4,6 +4,8 @@
 #include "reader.h"
 #include "repl/files.h"
 #include "repl/interrupt.h"
+#include "repl/readline_library.h"
+#include "report.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -13,13 +15,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include <readline/history.h>
-#include <readline/readline.h>
-
 enum { MAX_REMEMBERED_LINE = 16 << 10 };
 
+static Readline gnu;
+
 static struct {
-    bool is_terminal;
+    bool edits; /* through readline */
     Reader plain;
     Text paste; /* lines, each with its newline, from `paste_start` on */
     size_t paste_start;
@@ -36,21 +37,21 @@ static int read_key(FILE *stream) {
         sigset_t all, usual;
         sigfillset(&all);
         sigprocmask(SIG_BLOCK, &all, &usual);
-        const bool ready = !rl_pending_signal() && !interrupt_happened() &&
+        const bool ready = !gnu.rl_pending_signal() && !interrupt_happened() &&
                            ppoll(&(struct pollfd){fileno(stream), POLLIN, 0}, 1, NULL, &usual) > 0;
         sigprocmask(SIG_SETMASK, &usual, NULL);
-        rl_check_signals();
+        gnu.rl_check_signals();
         if (interrupt_happened()) {
-            rl_done = 1;
+            *gnu.rl_done = 1;
             /* A question about listing completions takes only a yes or a no. */
-            return RL_ISSTATE(RL_STATE_COMPLETING) ? 'n' : '\n';
+            return *gnu.rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
         }
         unsigned char key;
         const ssize_t count = ready ? read(fileno(stream), &key, 1) : -1;
         if (count > 0)
             return key;
         if (ready && (count == 0 || (errno != EINTR && errno != EAGAIN)))
-            return RL_ISSTATE(RL_STATE_READCMD) ? READERR : EOF;
+            return *gnu.rl_readline_state & RL_STATE_READCMD ? READERR : EOF;
     }
 }
 
@@ -75,7 +76,7 @@ static char *next_match(const char *prefix, int calls) {
 
 static void gather_candidates(int end) {
     LOCAL_TEXT(line);
-    text_append_bytes(&line, rl_line_buffer, (size_t)end);
+    text_append_bytes(&line, *gnu.rl_line_buffer, (size_t)end);
     text_truncate(&editor.candidates.words, 0);
     editor.candidates.wants_file = false;
     editor.completer(editor.state, text_string(&line), &editor.candidates);
@@ -83,7 +84,7 @@ static void gather_candidates(int end) {
 
 static char *choose_word_breaks(void) {
     static char between_files[] = " \t\n\"'", between_names[] = " \t\n\"+-*/%^!=<>()[],;.?";
-    gather_candidates(rl_point);
+    gather_candidates(*gnu.rl_point);
     return editor.candidates.wants_file ? between_files : between_names;
 }
 
@@ -92,54 +93,62 @@ static char **complete(const char *prefix, int start, int end) {
     gather_candidates(start);
     if (editor.candidates.wants_file)
         return NULL;
-    rl_attempted_completion_over = 1;
-    rl_completion_suppress_append = prefix[0] != ':';
-    return rl_completion_matches(prefix, next_match);
+    *gnu.rl_attempted_completion_over = 1;
+    *gnu.rl_completion_suppress_append = prefix[0] != ':';
+    return gnu.rl_completion_matches(prefix, next_match);
 }
 
 /* A tab that is pasted, or that starts a line, is a blank. */
 static int complete_or_indent(int count, int key) {
     const bool is_pasted = poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) > 0;
-    const bool follows_blank = rl_point == 0 || rl_line_buffer[rl_point - 1] == ' ';
-    if (follows_blank && (is_pasted || strspn(rl_line_buffer, " ") >= (size_t)rl_point))
-        return rl_insert(count, ' ');
+    const bool follows_blank =
+        *gnu.rl_point == 0 || (*gnu.rl_line_buffer)[*gnu.rl_point - 1] == ' ';
+    if (follows_blank && (is_pasted || strspn(*gnu.rl_line_buffer, " ") >= (size_t)*gnu.rl_point))
+        return gnu.rl_insert(count, ' ');
     (void)key;
-    return rl_complete_internal('!');
+    return gnu.rl_complete_internal('!');
 }
 
 static void load_history(void) {
     LOCAL_TEXT(lines);
-    using_history();
+    gnu.using_history();
     if (!path_of_history(&editor.history_path))
         return;
     history_file_read(editor.history_path.bytes, &lines);
     char *rest = lines.bytes;
     for (const char *line; (line = strsep(&rest, "\n"));) {
         if (line[0])
-            add_history(line);
+            gnu.add_history(line);
     }
 }
 
 void editor_open(Completer completer, void *state) {
-    editor.is_terminal = isatty(STDIN_FILENO);
     editor.completer = completer;
     editor.state = state;
-    if (!editor.is_terminal)
+    if (!isatty(STDIN_FILENO))
         return;
+    const char *problem = readline_load(&gnu);
+    if (problem) {
+        LOCAL_TEXT(message);
+        text_printf(&message, "lines cannot be edited, for lack of readline: %s", problem);
+        report_warning(NULL, (Span){0}, message.bytes);
+        return;
+    }
+    editor.edits = true;
     setlocale(LC_CTYPE, "");
-    rl_readline_name = "combi";
-    rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
-    rl_change_environment = 0;
-    rl_getc_function = read_key;
-    rl_attempted_completion_function = complete;
-    rl_completion_word_break_hook = choose_word_breaks;
-    rl_bind_key('\t', complete_or_indent);
-    rl_variable_bind("blink-matching-paren", "on");
-    rl_initialize();
+    *gnu.rl_readline_name = "combi";
+    *gnu.rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
+    *gnu.rl_change_environment = 0;
+    *gnu.rl_getc_function = read_key;
+    *gnu.rl_attempted_completion_function = complete;
+    *gnu.rl_completion_word_break_hook = choose_word_breaks;
+    gnu.rl_bind_key('\t', complete_or_indent);
+    gnu.rl_variable_bind("blink-matching-paren", "on");
+    gnu.rl_initialize();
     /* In the C locale readline would take the bytes of a pasted `×` for commands. */
-    rl_variable_bind("input-meta", "on");
-    rl_variable_bind("output-meta", "on");
-    rl_variable_bind("convert-meta", "off");
+    gnu.rl_variable_bind("input-meta", "on");
+    gnu.rl_variable_bind("output-meta", "on");
+    gnu.rl_variable_bind("convert-meta", "off");
     load_history();
 }
 
@@ -158,30 +167,40 @@ void editor_discard(void) {
 static Input read_terminal(const char *prompt) {
     editor_discard();
     /* The window may have changed while readline was not watching. */
-    rl_reset_screen_size();
-    char *typed = readline(prompt);
+    gnu.rl_reset_screen_size();
+    char *typed = gnu.readline(prompt);
     const Input input = interrupt_happened() ? INPUT_INTERRUPTED : typed ? INPUT_LINE : INPUT_ENDED;
     if (input == INPUT_LINE) {
         const size_t length = strlen(typed);
         text_printf(&editor.paste, "%s%s", typed,
                     length > 0 && typed[length - 1] == '\n' ? "" : "\n");
     } else if (input == INPUT_ENDED) {
-        fputs("\n", rl_outstream);
+        fputs("\n", *gnu.rl_outstream);
     }
-    fflush(rl_outstream);
+    fflush(*gnu.rl_outstream);
     free(typed);
     return input;
 }
 
+static Input read_plainly(const char *prompt, Text *line) {
+    if (isatty(STDIN_FILENO)) {
+        output_remark(prompt);
+        if (!reader_is_ready(&editor.plain) && !interrupt_await(STDIN_FILENO)) {
+            output_remark("\n");
+            return INPUT_INTERRUPTED;
+        }
+    }
+    Line plain;
+    if (!reader_next_line(&editor.plain, &plain))
+        return INPUT_ENDED;
+    text_append_bytes(line, plain.bytes, plain.length);
+    return INPUT_LINE;
+}
+
 Input editor_read(const char *prompt, Text *line) {
     output_flush();
-    if (!editor.is_terminal) {
-        Line plain;
-        if (!reader_next_line(&editor.plain, &plain))
-            return INPUT_ENDED;
-        text_append_bytes(line, plain.bytes, plain.length);
-        return INPUT_LINE;
-    }
+    if (!editor.edits)
+        return read_plainly(prompt, line);
     const Input input =
         editor.paste_start < editor.paste.length ? INPUT_LINE : read_terminal(prompt);
     if (input == INPUT_LINE) {
@@ -194,12 +213,12 @@ Input editor_read(const char *prompt, Text *line) {
 }
 
 void editor_remember(const char *line) {
-    if (!editor.is_terminal || !line[strspn(line, " \t")] || strlen(line) > MAX_REMEMBERED_LINE)
+    if (!editor.edits || !line[strspn(line, " \t")] || strlen(line) > MAX_REMEMBERED_LINE)
         return;
-    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+    const HIST_ENTRY *last = gnu.history_get(*gnu.history_base + *gnu.history_length - 1);
     if (last && strcmp(last->line, line) == 0)
         return;
-    add_history(line);
+    gnu.add_history(line);
     if (editor.history_path.length > 0)
         history_file_append(editor.history_path.bytes, line);
 }
