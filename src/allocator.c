@@ -116,7 +116,3 @@ void allocator_trim(void) {
     malloc_trim(0);
 #endif
 }
-
-double allocator_bytes_in_use(void) {
-    return (double)in_use;
-}

@@ -6,8 +6,6 @@
 /* Call before anything is allocated. */
 void allocator_install(void);
 void allocator_set_limit(double bytes);
-/* To within some kilobytes for each thread. */
-double allocator_bytes_in_use(void);
 /* Gives freed memory back to the system, before a time of idleness. */
 void allocator_trim(void);
 

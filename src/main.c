@@ -7,13 +7,9 @@
 #include "repl/repl.h"
 #include "report.h"
 
-#include <mpfr.h>
 #include <unistd.h>
 
-/* Beyond this, freeing piece by piece would only delay the exit. */
-static const double MOST_BYTES_TO_FREE = 0x1p23;
-
-/* Static, so that a leak checker sees what is left to the system as still in use. */
+/* To free it would only delay the exit. It is static so that a leak checker sees it in use. */
 static Session *session;
 
 static Status inform(Context *context, const Options *options) {
@@ -70,10 +66,5 @@ int main(int count, char **arguments) {
     session = session_new();
     const int status = run(arguments + (count > 0));
     output_finish();
-    if (allocator_bytes_in_use() < MOST_BYTES_TO_FREE) {
-        session_free(session);
-        session = NULL;
-        mpfr_free_cache();
-    }
     return status;
 }
