@@ -44,7 +44,7 @@ static void write_filled(const Page *page, const char *words, size_t column, siz
             text_append(page->text, "\n");
             column = 0;
         }
-        const size_t gap = column < indent ? indent - column : !first;
+        const size_t gap = column < indent ? indent - column : !first && column > 0;
         text_repeat(page->text, ' ', gap);
         column += gap + write_word(page, words, length, &in_code);
         words += length + strspn(words + length, " ");
