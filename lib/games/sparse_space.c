@@ -11,6 +11,7 @@ enum {
     HEAPS_PER_ADJUSTMENT = 256,
     /* A split that is searched costs about this much less than one that is listed. */
     SEARCHED_PER_STEP = 16,
+    MOST_RARE_SHARE = 8, /* with more than one rare heap in this many, there is no mask */
     STEPS_PER_HEAP = 32,
     STEPS_PER_REPORT = 1 << 22,
 };
@@ -43,9 +44,12 @@ static void note_if_rare(SparseSpace *space, size_t heap) {
     space->rare[space->rare_count++] = (RareHeap){(uint32_t)heap, value};
 }
 
-static void mark_rare_splits(const SparseSpace *space, size_t total) {
-    const RareHeap *rare = space->rare;
-    size_t count = space->rare_count;
+static void mark_rare_splits(SparseSpace *space, size_t total, size_t first, size_t end) {
+    if (first == end)
+        return;
+    const RareHeap *rare = space->rare + first;
+    size_t count = end - first;
+    space->work += count;
     while (count && rare[count - 1].heap >= total)
         count--;
     const uint16_t *last = space->values + total;
@@ -62,9 +66,10 @@ static void mark_rare_splits(const SparseSpace *space, size_t total) {
         marks[*(last - rare[i].heap) ^ rare[i].value] = 0xff;
 }
 
-/* Records the splits of `total` that have a rare half or a half of at most `lead`. */
-static void list_splits(SparseSpace *space, bool avx2, size_t total) {
-    mark_rare_splits(space, total);
+/* Records the splits of `total` with a half of at most `lead`, or a rare one outside the cover. */
+static void list_splits(SparseSpace *space, bool avx2, size_t total, const BlockCover *cover) {
+    mark_rare_splits(space, total, 0, cover->first_rare);
+    mark_rare_splits(space, total, cover->end_rare, space->rare_count);
     const uint16_t *values = space->values;
     uint8_t *marks = space->marks;
     const size_t all = split_end(space, total), end = all > space->lead ? space->lead + 1 : all;
@@ -72,17 +77,17 @@ static void list_splits(SparseSpace *space, bool avx2, size_t total) {
     for (size_t a = 1; a < end; a++)
         marks[values[a] ^ values[total - a]] = 0xff;
     split_collect_marks(avx2, marks, space->span, splits_of(space, total));
-    space->work += space->rare_count + end;
+    space->work += end;
 }
 
-/* Lists again the totals that the next heaps will take from the ring. */
+/* Lists again, without the block, the totals that the next heap will take from the ring. */
 static void refill_ring(SparseSpace *space, bool avx2) {
     if (!space->split_count)
         return;
     const uint64_t least = space->split_amounts[0];
     for (uint64_t amount = space->split_amounts[space->split_count - 1]; amount > least; amount--)
         if (amount <= space->count)
-            list_splits(space, avx2, space->count - amount);
+            list_splits(space, avx2, space->count - amount, &(BlockCover){0});
 }
 
 /* Sets up everything that depends on the span or the mask. */
@@ -102,6 +107,12 @@ static void rebuild(SparseSpace *space, bool avx2) {
     for (size_t heap = 1; heap < space->count && space->mask; heap++)
         note_if_rare(space, heap);
     refill_ring(space, avx2);
+    split_block_free(space->block);
+    const bool may_pay = space->mask && space->count > space->split_amounts[0];
+    const BlockPlan plan = {space->values,     may_pay ? space->count - space->split_amounts[0] : 0,
+                            space->span,       space->searchable,
+                            space->rare,       space->rare_count};
+    space->block = split_block_new(&plan, &space->cover);
 }
 
 static void walsh_transform(int64_t *counts, size_t size) {
@@ -128,7 +139,7 @@ static void review_mask(SparseSpace *space, bool avx2) {
     bool one_parity = true;
     for (size_t i = 1; i < space->split_count; i++)
         one_parity = one_parity && space->split_amounts[i] % 2 == odd_amounts;
-    int64_t best = (int64_t)(space->count - 2 * (space->count / SEARCHED_PER_STEP));
+    int64_t best = (int64_t)(space->count - 2 * (space->count / MOST_RARE_SHARE));
     space->mask = space->by_parity = 0;
     for (unsigned index = 2; index < 2 * space->span; index += one_parity ? 1 : 2) {
         const unsigned by_parity = index % 2, common_class = 1 ^ (by_parity & odd_amounts);
@@ -144,12 +155,12 @@ static void review_mask(SparseSpace *space, bool avx2) {
     rebuild(space, avx2);
 }
 
-/* Listing one more split pays while about five values are left to search for. */
+/* Listing one more split pays while about eight values are left to search for. */
 static void adjust_lead(SparseSpace *space, bool avx2) {
-    if (space->searches > 6 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead < space->count) {
+    if (space->searches > 10 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead < space->count) {
         space->lead += space->lead / 4;
         refill_ring(space, avx2);
-    } else if (space->searches < 4 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead > LEAST_LEAD) {
+    } else if (space->searches < 7 * (size_t)HEAPS_PER_ADJUSTMENT && space->lead > LEAST_LEAD) {
         space->lead -= space->lead / 8;
     }
     space->searches = 0;
@@ -179,7 +190,7 @@ static bool search_splits(SparseSpace *space, bool avx2, size_t heap, uint16_t v
 }
 
 /* Fills `options` with the values of the moves that do not split, and of the listed splits. */
-static void list_options(SparseSpace *space, bool avx2, size_t heap) {
+static void list_options(SparseSpace *space, bool avx2, size_t heap, bool by_block) {
     const size_t words = set_words(space);
     const Take *take = space->rules->takes, *end = take + space->rules->count;
     const uint16_t *values = space->values;
@@ -191,8 +202,11 @@ static void list_options(SparseSpace *space, bool avx2, size_t heap) {
                 marks[values[heap - take->amount]] = 0xff;
         split_collect_marks(avx2, marks, space->span, options);
     } else {
+        const size_t total = heap - space->split_amounts[0];
         if (space->split_amounts[0] <= heap)
-            list_splits(space, avx2, heap - space->split_amounts[0]);
+            list_splits(space, avx2, total, by_block ? &space->cover : &(BlockCover){0});
+        if (by_block)
+            space->work += split_block_next(space->block, avx2, values, splits_of(space, total));
         for (size_t word = 0; word < words; word++) {
             uint64_t bits = 0;
             for (size_t i = 0; i < space->split_count && space->split_amounts[i] < heap; i++)
@@ -209,21 +223,32 @@ static void list_options(SparseSpace *space, bool avx2, size_t heap) {
         STEPS_PER_HEAP + (uint64_t)(take - space->rules->takes) + words * (1 + space->split_count);
 }
 
-/* The least value that no move gives; at most `span`. */
-static size_t next_value(SparseSpace *space, bool avx2) {
+/* The least value that no move gives, or some value from `limit` up to `span` if it is that large. */
+static size_t least_missing(SparseSpace *space, bool avx2, size_t limit) {
     const size_t heap = space->count, words = set_words(space);
-    list_options(space, avx2, heap);
     /* Where the parity of the total matters, it is the same for every splitting amount. */
     const size_t odd = space->split_count ? (heap ^ space->split_amounts[0]) % 2 : 0;
     const uint64_t *searchable = space->searchable + odd * words;
     for (size_t word = 0; word < words; word++)
         for (uint64_t missing = ~space->options[word]; missing; missing &= missing - 1) {
             const size_t bit = (size_t)__builtin_ctzll(missing), value = 64 * word + bit;
-            if (!(searchable[word] >> bit & 1) ||
+            if (value >= limit || !(searchable[word] >> bit & 1) ||
                 !search_splits(space, avx2, heap, (uint16_t)value))
                 return value;
         }
     return space->span;
+}
+
+static size_t next_value(SparseSpace *space, bool avx2) {
+    if (space->block) {
+        list_options(space, avx2, space->count, true);
+        const size_t value = least_missing(space, avx2, space->cover.limit);
+        if (value < space->cover.limit)
+            return value;
+        refill_ring(space, avx2);
+    }
+    list_options(space, avx2, space->count, false);
+    return least_missing(space, avx2, space->span);
 }
 
 void sparse_space_init(SparseSpace *space, const HeapRules *rules) {
@@ -246,6 +271,7 @@ void sparse_space_clear(SparseSpace *space) {
     memory_free(space->values);
     memory_free(space->split_amounts);
     memory_free(space->rare);
+    split_block_free(space->block);
     memory_free(space->searchable);
     memory_free(space->marks);
 }

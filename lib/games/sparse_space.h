@@ -8,10 +8,7 @@
 #define COMBI_GAMES_SPARSE_SPACE_H
 
 #include "games/heap_rules.h"
-
-typedef struct {
-    uint32_t heap, value;
-} RareHeap;
+#include "games/split_block.h"
 
 typedef struct {
     const HeapRules *rules;
@@ -28,6 +25,8 @@ typedef struct {
     size_t next_review; /* of the mask */
     RareHeap *rare;
     size_t rare_count, rare_capacity;
+    SplitBlock *block; /* NULL, or takes over most of the rare heaps */
+    BlockCover cover;
 
     /* Bit sets of `span` bits. */
     uint64_t *searchable; /* two: what common halves can xor to, for even and for odd totals */
