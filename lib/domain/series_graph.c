@@ -258,8 +258,9 @@ static int64_t clamped(Value power) {
 /* There are binom(e + t - 1, e) ways to pick e of t terms, with repeats. */
 static float terms_of_power(const SeriesNode *a, double exponent) {
     double ways = 1;
-    for (int i = 1; (float)i < a->terms && ways < 1e30; i++)
-        ways *= (exponent + i) / i;
+    const double few = fmin(exponent, a->terms - 1.0), many = fmax(exponent, a->terms - 1.0);
+    for (int i = 1; i <= few && ways < 1e30; i++)
+        ways *= (many + i) / i;
     return ways < 1e30 ? (float)ways : INFINITY;
 }
 

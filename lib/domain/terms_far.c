@@ -32,14 +32,16 @@ static Status halve(Coefficients *ring, const Halves *a, const Halves *b, bool o
 }
 
 /* Each step squares the roots of b. While they all lie on the unit circle, its coefficients have no
- * more bits than it has terms. Any excess is shared among the roots, and doubles with each step to
- * come, which shows long before the end that the answer is too large. */
+ * more bits than it has terms. An excess in b[k] is shared among k roots, and doubles with each step
+ * to come, which shows long before the end that the answer is too large. */
 static Status foresee_size(Coefficients *ring, Terms b, mpz_srcptr n) {
-    const double excess = terms_longest(b) - (double)b.count;
-    if (excess < 64)
+    double excess = 0;
+    for (size_t k = 1; k < b.count; k++)
+        excess = fmax(excess, (terms_longest(terms_slice(b, k, 1)) - (double)b.count) / (double)k);
+    if (excess < 512)
         return STATUS_OK;
     const double steps = mpz_sizeinbase(n, 2) < 1000 ? mpz_get_d(n) : INFINITY;
-    return coefficients_afford_size(ring, 8, excess * steps / (double)(b.count - 1));
+    return coefficients_afford_size(ring, 8, excess * steps);
 }
 
 static Status quotient_term_of_values(Coefficients *ring, Terms *a, Terms *b, mpz_ptr n,

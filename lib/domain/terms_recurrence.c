@@ -45,12 +45,17 @@ static Status weigh(Coefficients *ring, Terms *terms, const size_t *powers) {
     return STATUS_OK;
 }
 
-/* Exact terms seldom shrink, so the latest ones show early that the rest will not fit. */
+/* Exact terms seldom shrink, and once they grow in proportion to the power they go on so. The latest
+ * ones thus show early that the rest will not fit. */
 static Status watch_growth(Coefficients *ring, Terms out, size_t done) {
     if (done < 64 || done & (done - 1))
         return STATUS_OK;
-    return coefficients_afford_size(ring, (double)out.count - (double)done / 2,
-                                    terms_longest(terms_slice(out, done - 16, 16)));
+    const double count = (double)out.count;
+    const double bits = terms_longest(terms_slice(out, done - 16, 16));
+    const double earlier = terms_longest(terms_slice(out, done / 2 - 16, 16));
+    if (earlier > 1000 && bits > 1.97 * earlier && bits < 2.3 * earlier)
+        return coefficients_afford_size(ring, count / 2, bits * count / (double)done);
+    return coefficients_afford_size(ring, count - (double)done / 2, bits);
 }
 
 /* Adds or subtracts the coefficient of x^i in tail * out, to or from out's own. */

@@ -104,17 +104,12 @@ static void extend_quotient(Context *context, uint64_t *q, size_t known, size_t 
     }
     /* What wraps round lands below x^known, where nothing is read. */
     LOCAL_SPECTRUM(factor, &plan);
-    LOCAL_SPECTRUM(product, &plan);
     ntt_forward(&plan, factor, q, known);
-    ntt_forward(&plan, product, b, b_count);
-    ntt_multiply(&plan, product, product, factor);
-    ntt_inverse(&plan, fresh, known, added, product);
+    ntt_convolve(&plan, fresh, known, added, b, b_count, factor);
     subtract_from(fresh, added, a, a_count, known, mod);
     if (g != q)
         ntt_forward(&plan, factor, g, known);
-    ntt_forward(&plan, product, fresh, added);
-    ntt_multiply(&plan, product, product, factor);
-    ntt_inverse(&plan, fresh, 0, added, product);
+    ntt_convolve(&plan, fresh, 0, added, fresh, added, factor);
 }
 
 static void extend_inverse(Context *context, uint64_t *g, size_t known, size_t count,
@@ -218,17 +213,12 @@ static void extend_exp(Context *context, uint64_t *f, size_t known, size_t count
     const NttPlan plan = ntt_plan_cyclic(context, count, known, mod);
     LOCAL_WORDS(error, added);
     LOCAL_SPECTRUM(series, &plan);
-    LOCAL_SPECTRUM(product, &plan);
     ntt_forward(&plan, series, f, known);
-    ntt_forward(&plan, product, slope, smaller(slope_count, count));
-    ntt_multiply(&plan, product, product, series);
-    ntt_inverse(&plan, error, known, added, product);
+    ntt_convolve(&plan, error, known, added, slope, smaller(slope_count, count), series);
     LOCAL_WORDS(excess, added);
     poly_mul(context, excess, added, error, added, g, known, mod);
     multiply_termwise(excess, f + known, added, mod);
-    ntt_forward(&plan, product, excess, added);
-    ntt_multiply(&plan, product, product, series);
-    ntt_inverse(&plan, f + known, 0, added, product);
+    ntt_convolve(&plan, f + known, 0, added, excess, added, series);
 }
 
 Status poly_exp(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
