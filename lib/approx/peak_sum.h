@@ -1,0 +1,13 @@
+/* Sums of very many positive terms that rise smoothly to one peak. The number of terms that are
+ * evaluated depends on the precision alone. Each is unable where the peak is too narrow or too near
+ * an end for that precision, or where it would take longer than `seconds`. */
+#ifndef COMBI_APPROX_PEAK_SUM_H
+#define COMBI_APPROX_PEAK_SUM_H
+
+#include "approx/interval.h"
+#include "exact/holonomic.h"
+
+Status interval_term_sum(Context *context, Interval *out, const TermSum *sum, double seconds);
+Status interval_bell(Context *context, Interval *out, uint64_t n, double seconds);
+
+#endif

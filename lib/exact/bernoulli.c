@@ -1,0 +1,172 @@
+/* For even n, |B(n)| = 2 n! zeta(n) / (2 pi)^n. The denominator is known (von Staudt and Clausen),
+ * so it is enough to find the numerator to the nearest integer. */
+#include "exact/bernoulli.h"
+
+#include "base/primality.h"
+#include "base/sieve.h"
+#include "base/threads.h"
+#include "exact/count_sizes.h"
+#include "exact/divide.h"
+#include "exact/factorial.h"
+#include "exact/multiply.h"
+#include "exact/pi.h"
+#include "exact/term_table.h"
+
+#include <math.h>
+
+enum { KEPT_NUMBERS = 1024 };
+
+/* Cuts x to so many bits, and says by how many. The relative error is below 2^(1 - bits). */
+static int64_t truncate_to(mpz_ptr x, uint64_t bits) {
+    const size_t size = mpz_sizeinbase(x, 2);
+    if (size <= bits)
+        return 0;
+    mpz_tdiv_q_2exp(x, x, size - bits);
+    return (int64_t)(size - bits);
+}
+
+/* base^n = out 2^result, with a relative error below 4n 2^-bits. */
+static int64_t truncated_power(Context *context, mpz_ptr out, mpz_srcptr base, uint64_t n,
+                               uint64_t bits) {
+    int64_t shift = 0;
+    mpz_set(out, base);
+    for (unsigned bit = word_bit_length(n) - 1; bit-- > 0;) {
+        big_mul(context, out, out, out);
+        shift = 2 * shift + truncate_to(out, bits + 1);
+        if (n >> bit & 1) {
+            big_mul(context, out, out, base);
+            shift += truncate_to(out, bits + 1);
+        }
+    }
+    return shift;
+}
+
+static void shift_left(mpz_ptr out, mpz_srcptr x, int64_t bits) {
+    (bits >= 0 ? mpz_mul_2exp : mpz_tdiv_q_2exp)(out, x, word_magnitude(bits));
+}
+
+/* Euler's product for 1 / zeta(n), with `precision` bits after the point. Each task takes every so
+ * many primes. A prime p changes only the last precision - n log2(p) bits, and adds an error of a
+ * few units. */
+typedef struct {
+    Context *context;
+    uint64_t n, precision;
+    const uint32_t *primes;
+    size_t prime_count, tasks;
+    mpz_t *products;
+} EulerProduct;
+
+static void multiply_factors(void *state, size_t task) {
+    const EulerProduct *euler = state;
+    mpz_ptr product = euler->products[task];
+    mpz_setbit(product, euler->precision);
+    LOCAL_MPZ(base);
+    LOCAL_MPZ(power);
+    LOCAL_MPZ(change);
+    for (size_t i = task; i < euler->prime_count; i += euler->tasks) {
+        const uint32_t p = euler->primes[i];
+        if (euler->n > 1000 && context_stopping(euler->context))
+            return;
+        if (p == 2) {
+            mpz_tdiv_q_2exp(change, product, euler->n);
+        } else {
+            const double left = (double)euler->precision - (double)euler->n * log2(p);
+            const uint64_t bits = (uint64_t)fmax(left, 0) + word_bit_length(euler->n) + 4;
+            mpz_set_ui(base, p);
+            const int64_t shift = truncated_power(euler->context, power, base, euler->n, bits);
+            shift_left(change, product, -shift);
+            big_divide(euler->context, change, NULL, change, power);
+        }
+        mpz_sub(product, product, change);
+    }
+}
+
+static Status inverse_zeta(Context *context, mpz_ptr out, uint64_t n, uint64_t precision,
+                           double accuracy) {
+    /* The numbers above `last` add less than last^(1 - n) to zeta(n). */
+    const uint32_t last = (uint32_t)exp2(accuracy / (double)(n - 1)) + 1;
+    EulerProduct euler = {context, n, precision, .tasks = n < 4000 ? 1 : context->threads};
+    SCOPED(scoped_memory_free) uint32_t *primes = sieve_list(last, &euler.prime_count);
+    NOTE_METHOD(context, "Euler's product for zeta over %zu primes", euler.prime_count);
+    LOCAL_INTEGERS(products);
+    integers_extend(&products, euler.tasks);
+    euler.primes = primes;
+    euler.products = products.items;
+    if (n <= 1000)
+        multiply_factors(&euler, 0);
+    else
+        TRY(parallel_for_with_progress(context, "zeta", euler.tasks, multiply_factors, &euler));
+    mpz_swap(out, products.items[0]);
+    for (size_t i = 1; i < euler.tasks; i++) {
+        big_mul(context, out, out, products.items[i]);
+        mpz_tdiv_q_2exp(out, out, precision);
+    }
+    return STATUS_OK;
+}
+
+static void find_denominator(mpz_ptr out, uint64_t n) {
+    mpz_set_ui(out, 1);
+    for (uint64_t d = 1; d * d <= n; d++) {
+        if (n % d == 0 && word_is_prime(d + 1))
+            mpz_mul_ui(out, out, d + 1);
+        if (n % d == 0 && d * d < n && word_is_prime(n / d + 1))
+            mpz_mul_ui(out, out, n / d + 1);
+    }
+}
+
+static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcptr denominator) {
+    const double accuracy =
+        bernoulli_magnitude_bits((double)n) + (double)mpz_sizeinbase(denominator, 2) + 4;
+    const uint64_t precision = (uint64_t)accuracy + word_bit_length(n) + 32;
+    LOCAL_MPZ(divisor);
+    LOCAL_MPZ(factor);
+    TRY(big_pi(context, factor, precision));
+    /* The divisor times 2^shift is (2 pi)^n / zeta(n). */
+    int64_t shift = truncated_power(context, divisor, factor, n, precision) -
+                    (int64_t)n * ((int64_t)precision - 1);
+    TRY(inverse_zeta(context, factor, n, precision, accuracy));
+    big_mul(context, divisor, divisor, factor);
+    shift += truncate_to(divisor, precision) - (int64_t)precision;
+
+    TRY(big_factorial(context, out, n));
+    mpz_mul(out, out, denominator);
+    shift_left(out, out, 2 - shift);
+    big_divide(context, out, NULL, out, divisor);
+    mpz_add_ui(out, out, 1);
+    mpz_tdiv_q_2exp(out, out, 1);
+    if (n % 4 == 0)
+        mpz_neg(out, out);
+    return STATUS_OK;
+}
+
+double bernoulli_seconds(const Context *context, double n) {
+    return 1e-5 + (0.4 * n / log(n + 2) + 200) * big_mul_cost(context, 3 * n).seconds;
+}
+
+static void clear_kept(void *kept) {
+    integers_clear(kept);
+}
+
+Status big_bernoulli(Context *context, mpq_ptr out, uint64_t n) {
+    if (n < 2 || n % 2) {
+        mpq_set_si(out, n == 0 ? 1 : n == 1 ? -1 : 0, n == 1 ? 2 : 1);
+        return STATUS_OK;
+    }
+    static const CacheType type = {sizeof(Integers), clear_kept};
+    Integers *kept = context_cache(context, &type); /* numerator at n, denominator at n + 1 */
+    if (n < kept->count && mpz_sgn(kept->items[n])) {
+        mpq_set_num(out, kept->items[n]);
+        mpq_set_den(out, kept->items[n + 1]);
+        return STATUS_OK;
+    }
+    const double bits = bernoulli_magnitude_bits((double)n);
+    TRY(context_afford(context, (Cost){bits, 8 * bits, bernoulli_seconds(context, (double)n)}));
+    find_denominator(mpq_denref(out), n);
+    TRY(find_numerator(context, mpq_numref(out), n, mpq_denref(out)));
+    if (n < KEPT_NUMBERS) {
+        integers_extend(kept, n + 2);
+        mpq_get_num(kept->items[n], out);
+        mpq_get_den(kept->items[n + 1], out);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,63 @@
+#include "exact/term_table.h"
+
+#include <math.h>
+
+void integers_extend(Integers *integers, size_t count) {
+    if (count <= integers->count)
+        return;
+    integers->items = memory_reserve(integers->items, &integers->capacity, count, sizeof(mpz_t));
+    while (integers->count < count)
+        mpz_init(integers->items[integers->count++]);
+}
+
+void integers_clear(Integers *integers) {
+    for (size_t i = 0; i < integers->count; i++)
+        mpz_clear(integers->items[i]);
+    memory_free(integers->items);
+    *integers = (Integers){0};
+}
+
+void term_table_clear(void *table) {
+    integers_clear(&((TermTable *)table)->terms);
+    integers_clear(&((TermTable *)table)->row);
+}
+
+double shared_table_bytes(const Context *context) {
+    return fmin(0x1p28, context->limits.bytes / 8);
+}
+
+double addition_seconds(double count, double bits) {
+    return count * (5e-9 + 6e-12 * bits);
+}
+
+static Status extend(Context *context, const TabledSequence *sequence, TermTable *table, size_t n,
+                     double seconds_per_term) {
+    double unreported = 0;
+    while (table->terms.count <= n) {
+        integers_extend(&table->terms, table->terms.count + 1);
+        sequence->append(table, table->terms.count - 1);
+        if ((unreported += seconds_per_term) > 1e-3) {
+            unreported = 0;
+            TRY(context_progress(context, "table", (double)table->terms.count, (double)n + 1));
+        }
+    }
+    table->spent = 0;
+    return STATUS_OK;
+}
+
+Status tabled_term(Context *context, const TabledSequence *sequence, mpz_ptr out, uint64_t n) {
+    TermTable *table = context_cache(context, &sequence->cache);
+    if (n >= table->terms.count) {
+        const double x = (double)n, bits = sequence->bits(x);
+        const double per_term = addition_seconds(sequence->additions(x), bits);
+        const double seconds = per_term * (double)(n + 1 - table->terms.count);
+        table->spent += sequence->lone_seconds(x);
+        const bool fits = x * (bits / 8 + 48) <= shared_table_bytes(context);
+        if (n >= 32 && (!fits || seconds > fmin(table->spent, context->limits.seconds)))
+            return sequence->lone(context, out, n);
+        NOTE_METHOD(context, "a shared table, by recurrence");
+        TRY(extend(context, sequence, table, n, per_term));
+    }
+    mpz_set(out, table->terms.items[n]);
+    return STATUS_OK;
+}

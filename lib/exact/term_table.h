@@ -1,0 +1,49 @@
+/* Sharing work between the terms of an integer sequence. A lone term comes from the sequence's own
+ * fast method. Once such calls have cost as much as a table of all terms so far would, the table
+ * is extended instead, so no pattern of calls takes more than about twice the time it has to. */
+#ifndef COMBI_EXACT_TERM_TABLE_H
+#define COMBI_EXACT_TERM_TABLE_H
+
+#include "base/context.h"
+
+/* A growing array of integers. Start from {0}. */
+typedef struct {
+    mpz_t *items;
+    size_t count, capacity;
+} Integers;
+
+/* New items are 0. It never shrinks. */
+void integers_extend(Integers *integers, size_t count);
+void integers_clear(Integers *integers);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define LOCAL_INTEGERS(name) SCOPED(integers_clear) Integers name = {0}
+
+typedef struct {
+    Integers terms;
+    Integers row; /* for the sequence's own use */
+    double spent; /* on lone terms since the table last grew */
+} TermTable;
+
+void term_table_clear(void *table);
+#define TERM_TABLE_CACHE                                                                           \
+    { sizeof(TermTable), term_table_clear }
+
+typedef struct {
+    CacheType cache; /* TERM_TABLE_CACHE */
+    double (*bits)(double n);
+    Status (*lone)(Context *context, mpz_ptr out, uint64_t n);
+    double (*lone_seconds)(double n);
+    /* Sets the last term, number n, which starts as 0. */
+    void (*append)(TermTable *table, size_t n);
+    /* How many numbers of the size of term n that adds up. */
+    double (*additions)(double n);
+} TabledSequence;
+
+Status tabled_term(Context *context, const TabledSequence *sequence, mpz_ptr out, uint64_t n);
+
+/* The memory that one shared table may take. */
+double shared_table_bytes(const Context *context);
+/* The time of so many additions of numbers of this size. */
+double addition_seconds(double count, double bits);
+
+#endif

@@ -1,0 +1,115 @@
+#include "modular/zmod.h"
+
+#include "base/sieve.h"
+#include "exact/wide_poly.h"
+
+#include <math.h>
+
+Zmod zmod_new(Modulus *modulus) {
+    const size_t width = mpz_size(modulus->m);
+    if (width == 1)
+        return (Zmod){modulus, modulus->word, 1, NULL};
+    return (Zmod){modulus, .width = (unsigned)width,
+                  .scratch = memory_array(3 * width + 1, sizeof(mp_limb_t))};
+}
+
+void zmod_clear(Zmod *z) {
+    memory_free(z->scratch);
+}
+
+void zmod_add_wide(const Zmod *z, mp_limb_t *out, const mp_limb_t *a, const mp_limb_t *b) {
+    const mp_limb_t *m = mpz_limbs_read(z->modulus->m);
+    if (mpn_add_n(out, a, b, z->width) || mpn_cmp(out, m, z->width) >= 0)
+        mpn_sub_n(out, out, m, z->width);
+}
+
+void zmod_sub_wide(const Zmod *z, mp_limb_t *out, const mp_limb_t *a, const mp_limb_t *b) {
+    if (mpn_sub_n(out, a, b, z->width))
+        mpn_add_n(out, out, mpz_limbs_read(z->modulus->m), z->width);
+}
+
+void zmod_mul_wide(const Zmod *z, mp_limb_t *out, const mp_limb_t *a, const mp_limb_t *b,
+                   size_t b_width) {
+    mpn_mul(z->scratch, a, z->width, b, (mp_size_t)b_width);
+    mpn_tdiv_qr(z->scratch + 2 * z->width, out, 0, z->scratch, (mp_size_t)(z->width + b_width),
+                mpz_limbs_read(z->modulus->m), z->width);
+}
+
+void zmod_set_word(const Zmod *z, mp_limb_t *out, uint64_t x) {
+    memset(out, 0, z->width * sizeof *out);
+    out[0] = z->width == 1 ? word_reduce(x, &z->word) : x;
+}
+
+void zmod_set(const Zmod *z, mp_limb_t *out, mpz_srcptr x) {
+    if (z->width == 1) {
+        *out = modulus_word_residue(z->modulus, x);
+        return;
+    }
+    LOCAL_MPZ(residue);
+    mpz_mod(residue, x, z->modulus->m);
+    limbs_from_mpz(out, z->width, residue);
+}
+
+void zmod_negate(const Zmod *z, mp_limb_t *x) {
+    if (!mpn_zero_p(x, z->width))
+        mpn_sub_n(x, mpz_limbs_read(z->modulus->m), x, z->width);
+}
+
+void zmod_power(const Zmod *z, mp_limb_t *out, const mp_limb_t *base, mpz_srcptr exponent) {
+    if (z->width == 1 && mpz_fits_ulong_p(exponent)) {
+        *out = word_pow(*base, mpz_get_ui(exponent), &z->word);
+        return;
+    }
+    LOCAL_MPZ(power);
+    zmod_get(z, power, base);
+    mpz_powm(power, power, exponent, z->modulus->m);
+    limbs_from_mpz(out, z->width, power);
+}
+
+Status zmod_quotient(const Zmod *z, mpz_ptr out, const mp_limb_t *a, const mp_limb_t *b) {
+    mpz_t view;
+    if (!modulus_invert(z->modulus, out, mpz_roinit_n(view, b, z->width)))
+        return STATUS_UNABLE;
+    modulus_mul(z->modulus, out, out, mpz_roinit_n(view, a, z->width));
+    return STATUS_OK;
+}
+
+double zmod_seconds(const Modulus *modulus) {
+    return modulus->is_word ? 2e-9 : 3e-8 + 3e-9 * pow((double)mpz_size(modulus->m), 1.6);
+}
+
+bool is_rough_word(Context *context, Modulus *modulus, double bound) {
+    return modulus->is_word && modulus_split(context, modulus) == STATUS_OK &&
+           (double)modulus->parts[0]->word_prime > bound;
+}
+
+typedef struct {
+    PartKernel kernel;
+    const void *state;
+} Task;
+
+static Status run_whole(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
+    const Task *task = state;
+    return task->kernel(context, part, task->state, residue);
+}
+
+static Status run_by_primes(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
+    return crt_over_prime_powers(context, part, run_whole, state, residue);
+}
+
+Status crt_over_small_primes(Context *context, Modulus *modulus, double bound, PartKernel kernel,
+                             const void *state, mpz_ptr residue) {
+    if (modulus->is_word && is_rough_word(context, modulus, bound))
+        return kernel(context, modulus, state, residue);
+    if (modulus->is_word || modulus->exponent || bound > 1e7)
+        return crt_over_parts(context, modulus, kernel, state, residue);
+    /* Trial division costs less than the kernel will, where factoring may cost far more. */
+    LOCAL_MPZ(small);
+    mpz_set_ui(small, 1);
+    LOCAL_SIEVE(sieve, 2, (uint64_t)bound);
+    for (uint64_t p; (p = sieve_next(&sieve));)
+        if (mpz_divisible_ui_p(modulus->m, p))
+            mpz_mul_ui(small, small, p);
+    return crt_apart_from(context, modulus, small, run_by_primes, run_whole, &(Task){kernel, state},
+                          residue);
+}
