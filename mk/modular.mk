@@ -1,5 +1,7 @@
 # Range products, factorials and binomials under a modulus.
 library_sources += \
+    lib/builtin/falling.c lib/builtin/falling.h \
+    lib/exact/fraction_falling.c lib/exact/fraction_falling.h \
     lib/exact/winning.c lib/exact/winning.h \
     lib/modular/binomial.c lib/modular/binomial.h \
     lib/modular/crt.c lib/modular/crt.h \
@@ -15,6 +17,10 @@ library_sources += \
     lib/modular/table.c lib/modular/table.h \
     lib/modular/unit_series.c lib/modular/unit_series.h \
     lib/modular/winning.c lib/modular/winning.h
+
+definitions += lib/builtin/factorials.c lib/builtin/binomials.c lib/builtin/winning.c
+
+transcripts += tests/transcripts/factorials.cases
 
 unit_sources += \
     tests/unit/modular_factorial_test.c tests/unit/modulus_test.c tests/unit/range_test.c
