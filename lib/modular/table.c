@@ -1,7 +1,7 @@
 #include "modular/table.h"
 
 enum { MIN_ENTRIES = 64, MAX_UNASKED_ENTRIES = 1 << 23, ENTRY_BYTES = 2 * sizeof(uint64_t) };
-static const double SECONDS_PER_ENTRY = 6e-9;
+static const double SECONDS_PER_ENTRY = 5e-9;
 
 static void clear_table(void *contents) {
     const FactorialTable *table = contents;
@@ -47,11 +47,29 @@ static void fill_inverses(uint64_t *inverses, uint64_t first, uint64_t end, uint
     }
 }
 
+static uint64_t *moved(uint64_t *entries, size_t count, size_t capacity) {
+    uint64_t *block = memory_array(capacity, sizeof *block);
+    if (count > 0)
+        memcpy(block, entries, count * sizeof *block);
+    memory_free(entries);
+    return block;
+}
+
+/* Spare room costs nothing until it is written, while a move costs more than the arithmetic. */
+static void make_room(const Context *context, FactorialTable *table, size_t size) {
+    if (size <= table->capacity)
+        return;
+    const bool is_ample = size <= MAX_UNASKED_ENTRIES &&
+                          (double)size * ENTRY_BYTES * 32 <= context->limits.bytes;
+    table->capacity = is_ample ? 4 * size : size + size / 2;
+    table->factorials = moved(table->factorials, table->size, table->capacity);
+    table->inverses = moved(table->inverses, table->size, table->capacity);
+}
+
 static void grow(Context *context, Modulus *modulus, FactorialTable *table, size_t size) {
     const uint64_t skipped = modulus->exponent ? modulus->word_prime : modulus->word.m;
     const size_t first = table->size ? table->size : 1;
-    table->factorials = memory_resize(table->factorials, size, sizeof(uint64_t));
-    table->inverses = memory_resize(table->inverses, size, sizeof(uint64_t));
+    make_room(context, table, size);
     table->factorials[0] = table->inverses[0] = 1;
     fill_factorials(table->factorials, first, size, skipped, modulus->word);
     word_invert(table->factorials[size - 1], modulus->word.m, &table->inverses[size - 1]);
@@ -61,11 +79,9 @@ static void grow(Context *context, Modulus *modulus, FactorialTable *table, size
     table->rent = 0;
 }
 
-/* Growing by half keeps the copying linear in a loop that asks for one more each turn. */
-static size_t grown_size(const FactorialTable *table, uint64_t n, uint64_t most) {
-    uint64_t size = table->size + table->size / 2;
-    size = size > n + n / 64 ? size : n + n / 64 + 1;
-    size = size > MIN_ENTRIES ? size : MIN_ENTRIES;
+/* A little more than is asked for, since a loop will ask for one more each turn. */
+static size_t grown_size(uint64_t n, uint64_t most) {
+    const uint64_t size = n + n / 32 + MIN_ENTRIES;
     return size < most ? size : most;
 }
 
@@ -80,8 +96,8 @@ Status factorial_table(Context *context, Modulus *modulus, uint64_t n,
     FactorialTable *own = modulus_attachment(modulus, &TABLE);
     if (n >= own->size) {
         TRY(context_afford(context, (Cost){.bytes = (double)n * ENTRY_BYTES}));
-        const size_t size = grown_size(own, n, least_prime);
-        TRY(context_afford(context, (Cost){.bytes = (double)size * ENTRY_BYTES,
+        const size_t size = grown_size(n, least_prime);
+        TRY(context_afford(context, (Cost){.bytes = 1.5 * (double)size * ENTRY_BYTES,
                                            .seconds = (double)size * SECONDS_PER_ENTRY}));
         grow(context, modulus, own, size);
     }
@@ -96,8 +112,7 @@ const FactorialTable *factorial_table_if_worthwhile(Context *context, Modulus *p
         return table;
     if (n >= MAX_UNASKED_ENTRIES)
         return NULL;
-    const size_t size = grown_size(
-        table, n, power->word.m < MAX_UNASKED_ENTRIES ? power->word.m : MAX_UNASKED_ENTRIES);
+    const size_t size = grown_size(n, power->word.m < MAX_UNASKED_ENTRIES ? power->word.m : MAX_UNASKED_ENTRIES);
     /* The first question never pays, so rows whose modulus changes build nothing. */
     if (table->rent < (double)(size - table->size) * SECONDS_PER_ENTRY ||
         (double)size * ENTRY_BYTES > context->limits.bytes / 4) {

@@ -9,7 +9,9 @@
 typedef struct {
     size_t size;
     uint64_t *factorials, *inverses;
-    double rent; /* private: seconds spent on what a larger table would have answered */
+    /* The rest is private. */
+    size_t capacity;
+    double rent; /* seconds spent on what a larger table would have answered */
 } FactorialTable;
 
 /* A table that reaches n. Fails with STATUS_UNABLE unless the modulus is a word above 1 and all its
