@@ -9,7 +9,6 @@
 #include "domain/residue.h"
 
 #include "approx/factorials.h"
-#include "exact/count_sizes.h"
 #include "exact/factorial.h"
 #include "exact/fraction_falling.h"
 #include "modular/binomial.h"
@@ -114,7 +113,7 @@ static bool is_plain(const Call *call, unsigned shape, uint64_t *x, uint64_t *k)
 }
 
 static double natural_bits(unsigned shape, double rest, double k) {
-    return shape & SHAPE_DIVIDED ? selection_bits(rest, k) : arrangement_bits(rest, k);
+    return shape & SHAPE_DIVIDED ? binomial_size(rest, k) : falling_size(rest, k);
 }
 
 /* From above. Each factor brings the denominator into both parts of the result; in a binomial, the
@@ -142,7 +141,7 @@ double shaped_bits(const Call *call, unsigned shape) {
     const double count = value_to_double(product.count);
     if (value_bits(product.top) > 900)
         return count * value_bits(product.top) -
-               (shape & SHAPE_DIVIDED && count < 1e250 ? arrangement_bits(0, count) : 0);
+               (shape & SHAPE_DIVIDED && count < 1e250 ? falling_size(0, count) : 0);
     LOCAL_MPZ(rest);
     mpz_sub(rest, AS_MPZ(product.top), AS_MPZ(product.count));
     return natural_bits(shape, mpz_get_d(rest), count);

@@ -4,6 +4,20 @@
 
 #include "builtin/builtin.h"
 
+#include <math.h>
+
+/* Estimates of the bits in (k + rest)! / k!, and in binom(k + rest, k). */
+static inline double falling_size(double k, double rest) {
+    if (isinf(k) || isinf(rest))
+        return rest > 0 ? INFINITY : 0;
+    return (rest * (log(k + rest + 1) - 1) + (k + 0.5) * log1p(rest / (k + 1))) / M_LN2;
+}
+
+static inline double binomial_size(double k, double rest) {
+    const double less = fmin(k, rest);
+    return less > 1e290 ? INFINITY : falling_size(fmax(k, rest), less) - falling_size(0, less);
+}
+
 typedef enum {
     SHAPE_FALLING = 0,
     SHAPE_DIVIDED = 1, /* by k! */
