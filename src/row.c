@@ -96,14 +96,14 @@ static const char *find_any(Field field, const char *bytes) {
     return NULL;
 }
 
-static void suggest_remedy(const Row *row, Field field) {
+static void suggest_remedy(const Row *row, Field field, size_t index) {
     const RowFormat *format = row->format;
     const char *separator = find_any(field, format->separator ? ",;|\t" : ",;|:");
     const bool is_numeric =
         !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
         find_any(field, "0123456789");
     char skip[80] = "", split[80] = "";
-    if (format->is_first && !is_numeric)
+    if (format->is_first && index == 0 && !is_numeric)
         snprintf(skip, sizeof skip, "if this line is a header, use --skip %zu",
                  format->line_number);
     if (separator && *separator != (char)format->separator)
@@ -145,7 +145,7 @@ __attribute__((cold)) static Status reject(const Row *row, Field field, size_t i
         context_describe(context, "field %zu of line %zu is not %s: `%s`", index + 1, line,
                          has_invalid_bytes(field) ? "valid UTF-8" : "a number",
                          QUOTE(field.start, length));
-        suggest_remedy(row, field);
+        suggest_remedy(row, field, index);
     }
     return locate(row, field, STATUS_USAGE);
 }
