@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_REMEMBERED_LINE = 16 << 10 };
+enum { MAX_REMEMBERED_LINE = 16 << 10, MAX_CLOSING_KEYS = 4 };
 
 static Readline gnu;
 
@@ -29,9 +29,11 @@ static struct {
     void *state;
     Candidates candidates;
     size_t next_candidate;
+    unsigned closing_keys;
 } editor;
 
-/* Readline would resume the line after Ctrl-C. This ends it instead. */
+/* Readline would resume the line after Ctrl-C. This ends it instead, by typing as many newlines as it
+ * takes to leave a search or a prefix and then the line. */
 static int read_key(FILE *stream) {
     for (;;) {
         sigset_t all, usual;
@@ -42,7 +44,7 @@ static int read_key(FILE *stream) {
         sigprocmask(SIG_SETMASK, &usual, NULL);
         gnu.rl_check_signals();
         if (interrupt_happened()) {
-            *gnu.rl_done = 1;
+            *gnu.rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
             /* A question about listing completions takes only a yes or a no. */
             return *gnu.rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
         }
@@ -166,6 +168,7 @@ void editor_discard(void) {
 
 static Input read_terminal(const char *prompt) {
     editor_discard();
+    editor.closing_keys = 0;
     /* The window may have changed while readline was not watching. */
     gnu.rl_reset_screen_size();
     char *typed = gnu.readline(prompt);
