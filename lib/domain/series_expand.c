@@ -1,6 +1,6 @@
 /* Computes the terms of a graph. One pass from the root settles how many terms each node must give;
  * one from the leaves computes them, and frees each result after its last use. Neither recurses,
- * since a sum of a million terms is a graph a million deep. */
+ * since a product of a million factors is a graph a million deep. */
 #include "domain/series_graph.h"
 
 static bool is_ordered(const GraphOrder *order, const SeriesNode *node) {
@@ -15,13 +15,15 @@ static SeriesNode *next_operand(const GraphOrder *order, const SeriesNode *node)
     return !left || (right && right->depth > left->depth) ? right : left;
 }
 
-GraphOrder graph_order(SeriesNode *root) {
+GraphOrder graph_order(SeriesNode *root, bool enters_polynomials) {
     GraphOrder order = {0};
     size_t capacity = 0, height = 0;
     LOCAL_ARRAY(SeriesNode *, path, (size_t)root->depth + 1);
     path[height++] = root;
     while (height > 0) {
-        SeriesNode *const node = path[height - 1], *const operand = next_operand(&order, node);
+        SeriesNode *const node = path[height - 1];
+        SeriesNode *const operand =
+            enters_polynomials || !node_is_polynomial(node) ? next_operand(&order, node) : NULL;
         if (operand) {
             path[height++] = operand;
             continue;
@@ -68,6 +70,11 @@ static bool is_sum(const SeriesNode *node) {
     return node->kind == GRAPH_ADD || node->kind == GRAPH_SUBTRACT;
 }
 
+/* Its terms go straight to wherever they are wanted. */
+static bool is_listed(const SeriesNode *node) {
+    return node->kind == GRAPH_MONOMIAL || node->kind == GRAPH_TABLE;
+}
+
 /* Products, quotients and powers keep the number of terms; the rest keep the last power. */
 static size_t operand_need(const SeriesNode *node, size_t need, const SeriesNode *operand) {
     if (need > 0 && (node->kind < GRAPH_MULTIPLY || node->kind > GRAPH_POWER)) {
@@ -90,7 +97,7 @@ static Status settle_needs(Plan *plan, size_t count) {
             return FAIL_WITH_HINT(plan->ring->context, STATUS_REFUSED,
                                   "only a rational function of modest degree reaches so far",
                                   "this needs %.3g terms of a series", (double)step->need);
-        work += is_sum(node) ? 1 : (double)step->need;
+        work += is_sum(node) || is_listed(node) ? 1 : (double)step->need;
         for (size_t k = 0; k < node_operand_count(node); k++) {
             Step *const operand = &plan->steps[operand_of(node, k)->place];
             const size_t need = operand_need(node, step->need, operand_of(node, k));
@@ -106,6 +113,20 @@ static Status settle_needs(Plan *plan, size_t count) {
                           (Cost){.seconds = work * (plan->ring->word ? 1e-9 : 2e-8)});
 }
 
+/* Adds a monomial or a table to a step's terms, from number `offset` on. */
+static Status add_listed(Coefficients *ring, const SeriesNode *node, Step *step, size_t offset,
+                         Operation operation) {
+    if (node->kind == GRAPH_MONOMIAL)
+        return terms_add_number(ring, &step->terms, offset, operation, node->lead);
+    for (size_t i = 0; i < node->length; i++) {
+        const Monomial item = node->table->monomials.items[i];
+        const size_t index = offset + (size_t)(item.power - node->low);
+        if (index < step->need)
+            TRY(terms_add_number(ring, &step->terms, index, operation, item.coefficient));
+    }
+    return STATUS_OK;
+}
+
 /* Adds a node's terms to a sum's. */
 static Status pour(Plan *plan, const SeriesNode *node, Step *sum, bool is_subtracted) {
     const Step *step = &plan->steps[node->place];
@@ -113,8 +134,8 @@ static Status pour(Plan *plan, const SeriesNode *node, Step *sum, bool is_subtra
     const Operation operation = is_subtracted ? SUBTRACT : ADD;
     if (offset >= sum->need)
         return STATUS_OK;
-    if (node->kind == GRAPH_MONOMIAL)
-        return terms_add_number(plan->ring, &sum->terms, offset, operation, node->lead);
+    if (is_listed(node))
+        return add_listed(plan->ring, node, sum, offset, operation);
     return terms_add(plan->ring, &sum->terms, offset, operation,
                      terms_slice(step->terms, 0, sum->need - offset));
 }
@@ -143,8 +164,8 @@ static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
     Coefficients *const ring = plan->ring;
     if (is_sum(node))
         return compute_sum(plan, node, step);
-    if (node->kind == GRAPH_MONOMIAL)
-        return step->sum ? STATUS_OK : terms_add_number(ring, &step->terms, 0, ADD, node->lead);
+    if (is_listed(node))
+        return step->sum ? STATUS_OK : add_listed(ring, node, step, 0, ADD);
     if (node->kind == GRAPH_REMOTE)
         return powers_out_of_range(ring->context);
     const Terms a = plan->steps[node->left->place].terms;
@@ -180,7 +201,7 @@ static Status run_step(Plan *plan, const SeriesNode *node, Step *step) {
 }
 
 Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *out) {
-    SCOPED(plan_clear) Plan plan = {ring, graph_order(root), NULL};
+    SCOPED(plan_clear) Plan plan = {ring, graph_order(root, true), NULL};
     plan.steps = memory_zeroed(plan.order.count, sizeof *plan.steps);
     TRY(settle_needs(&plan, count < node_span(root) ? count : node_span(root)));
     for (size_t i = 0; i < plan.order.count; i++) {

@@ -71,7 +71,7 @@ static Status fraction_of_node(SeriesDomain *domain, SeriesNode *node, const Fra
 }
 
 static Status to_fraction(SeriesDomain *domain, SeriesNode *root, Fraction *out) {
-    SCOPED(graph_order_clear) GraphOrder order = graph_order(root);
+    SCOPED(graph_order_clear) GraphOrder order = graph_order(root, false);
     LOCAL_ARRAY(Fraction, fractions, order.count);
     LOCAL_VALUE(one);
     one = graph_monomial(value_word(1), 0);

@@ -1,7 +1,5 @@
 #include "domain/series_graph.h"
 
-#include "domain/rational.h"
-
 #include <math.h>
 
 /* A polynomial of so few terms multiplies and divides in linear time. */
@@ -16,6 +14,8 @@ static void clear_node(Object *self, Reaper *reaper) {
         value_reap(node_series(node->left), reaper);
     if (node->right)
         value_reap(node_series(node->right), reaper);
+    if (node->table)
+        value_reap(value_object(VALUE_OBJECT, node->table), reaper);
 }
 
 static const ObjectType node_type = {.noun = "a power series", .clear = clear_node};
@@ -33,11 +33,13 @@ static Value finish(SeriesNode draft) {
     memcpy(&draft.object, &node->object, sizeof draft.object);
     memcpy(node, &draft, sizeof draft);
     value_retain(node->lead);
-    node->reach = fabsf((float)node->low);
+    node->reach = fmaxf(fabsf((float)node->low), node->table ? fabsf((float)node->high) : 0);
     if (node->left)
         adopt(node, node->left);
     if (node->right)
         adopt(node, node->right);
+    if (node->table)
+        value_retain(value_object(VALUE_OBJECT, node->table));
     if (node->high > MAX_POWER)
         node->high = ENDLESS;
     if (node_is_polynomial(node)) {
@@ -114,6 +116,61 @@ static Status combine_leads(SeriesDomain *domain, Operation operation, Value a, 
     return domain_operate(domain->context, domain->coefficients, operation, a, b, out);
 }
 
+static void clear_table(Object *self, Reaper *reaper) {
+    Monomials *monomials = &((MonomialTable *)self)->monomials;
+    while (monomials->count > 0)
+        value_reap(monomials->items[--monomials->count].coefficient, reaper);
+    memory_free(monomials->items);
+}
+
+static Value table_new(void) {
+    static const ObjectType table_type = {.noun = "a table", .clear = clear_table};
+    return value_object(VALUE_OBJECT, object_new(&table_type, sizeof(MonomialTable)));
+}
+
+static bool is_appendable(const SeriesNode *node) {
+    return node->kind == GRAPH_MONOMIAL ||
+           (node->kind == GRAPH_TABLE && node->length == node->table->monomials.count);
+}
+
+/* A table with a's monomials, which the next can follow. When a long one has many like terms, as in
+ * a tally, they are collected into a fresh one. */
+static Status table_for(SeriesDomain *domain, SeriesNode *a, Value *out) {
+    const bool is_due = a->length >= 1024 && (a->length & (a->length - 1)) == 0;
+    if (is_due)
+        TRY(context_afford(domain->context, (Cost){.bytes = 4.0 * sizeof(Monomial) * (double)a->length}));
+    if (a->table && !(is_due && a->length / 2 > node_span(a))) {
+        *out = value_retain(value_object(VALUE_OBJECT, a->table));
+        return STATUS_OK;
+    }
+    *out = table_new();
+    Monomials *const fresh = &((MonomialTable *)out->object)->monomials;
+    if (!a->table) {
+        monomials_push(fresh, a->low, a->lead);
+        return STATUS_OK;
+    }
+    return graph_monomials(domain->context, domain->coefficients, a, fresh);
+}
+
+/* Turns the draft of a sum into a table. */
+static Status append(SeriesDomain *domain, SeriesNode draft, Operation operation, SeriesNode *a,
+                     const SeriesNode *monomial, Value *out) {
+    LOCAL_VALUE(table);
+    LOCAL_VALUE(coefficient);
+    if (operation == ADD)
+        coefficient = value_retain(monomial->lead);
+    else
+        TRY(combine_leads(domain, SUBTRACT, value_word(0), monomial->lead, &coefficient));
+    TRY(table_for(domain, a, &table));
+    draft.kind = GRAPH_TABLE;
+    draft.left = draft.right = NULL;
+    draft.table = (MonomialTable *)table.object;
+    monomials_push(&draft.table->monomials, monomial->low, coefficient);
+    draft.length = draft.table->monomials.count;
+    draft.terms = (float)draft.length;
+    return place(domain, draft, out);
+}
+
 static Status add(SeriesDomain *domain, Operation operation, SeriesNode *a, SeriesNode *b,
                   Value *out) {
     if (node_is_zero(b))
@@ -127,16 +184,19 @@ static Status add(SeriesDomain *domain, Operation operation, SeriesNode *a, Seri
     LOCAL_VALUE(lead);
     TRY(combine_leads(domain, operation, a->low == low ? a->lead : value_word(0),
                       b->low == low ? b->lead : value_word(0), &lead));
-    return place(domain,
-                 (SeriesNode){.kind = operation == ADD ? GRAPH_ADD : GRAPH_SUBTRACT,
+    const SeriesNode draft = {.kind = operation == ADD ? GRAPH_ADD : GRAPH_SUBTRACT,
                               .left = a,
                               .right = b,
                               .low = low,
                               .high = a->high > b->high ? a->high : b->high,
                               .lead = lead,
                               .degree = a->degree + b->degree,
-                              .terms = a->terms + b->terms},
-                 out);
+                              .terms = a->terms + b->terms};
+    if (draft.low != draft.high && b->kind == GRAPH_MONOMIAL && is_appendable(a))
+        return append(domain, draft, operation, a, b, out);
+    if (draft.low != draft.high && operation == ADD && a->kind == GRAPH_MONOMIAL && is_appendable(b))
+        return append(domain, draft, ADD, b, a, out);
+    return place(domain, draft, out);
 }
 
 static bool is_one(const SeriesNode *node) {
@@ -205,6 +265,13 @@ static Status multiply(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value
                  out);
 }
 
+/* For exponents, which are always exact. */
+static Status integer_operate(SeriesDomain *domain, Operation operation, Value a, Value b,
+                              Value *out) {
+    Domain exact = domain_exact();
+    return domain_operate(domain->context, &exact, operation, a, b, out);
+}
+
 /* a * b^exponent. */
 static Status times_power(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value exponent,
                           Value *out) {
@@ -221,7 +288,7 @@ static Status divide(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value *
     if (b->kind == GRAPH_POWER && b->terms > SHORT_TERMS && a->terms <= SHORT_TERMS &&
         value_is_integer(b->right->lead)) {
         LOCAL_VALUE(opposite);
-        TRY(rational_operate(domain->context, SUBTRACT, value_word(0), b->right->lead, &opposite));
+        TRY(integer_operate(domain, SUBTRACT, value_word(0), b->right->lead, &opposite));
         return times_power(domain, a, b->left, opposite, out);
     }
     /* With transforms, one division by a product tree beats many divisions. */
@@ -269,18 +336,20 @@ Status graph_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value le
     const bool is_integer = value_is_integer(exponent);
     const bool is_natural = is_integer && value_sign(exponent) > 0;
     const double size = is_integer ? fabs(value_to_double(exponent)) : INFINITY;
+    if (a->kind == GRAPH_MONOMIAL)
+        return place(domain, (SeriesNode){.low = clamped(low), .high = clamped(low), .lead = lead}, out);
     LOCAL_VALUE(constant);
     constant = graph_monomial(exponent, 0);
     SeriesNode draft = {.kind = GRAPH_POWER,
                         .left = a,
                         .right = series_node(constant),
                         .low = clamped(low),
-                        .high = a->kind == GRAPH_MONOMIAL ? clamped(low) : ENDLESS,
+                        .high = ENDLESS,
                         .lead = lead,
                         .degree = size * fmax(a->degree, 1)};
-    if (is_natural && node_is_polynomial(a) && a->kind != GRAPH_MONOMIAL) {
+    if (is_natural && node_is_polynomial(a)) {
         LOCAL_VALUE(high);
-        TRY(rational_operate(domain->context, MULTIPLY, exponent, value_word(a->high), &high));
+        TRY(integer_operate(domain, MULTIPLY, exponent, value_word(a->high), &high));
         draft.high = clamped(high);
         draft.terms = terms_of_power(a, size);
     }
@@ -290,13 +359,14 @@ Status graph_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value le
 Status graph_integer_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value *out) {
     if (number_is(exponent, 1))
         return share(a, out);
+    if (number_is(exponent, 0)) {
+        *out = graph_monomial(value_word(1), 0);
+        return STATUS_OK;
+    }
     LOCAL_VALUE(one);
     LOCAL_VALUE(opposite);
     LOCAL_VALUE(part);
-    one = graph_monomial(value_word(1), 0);
-    if (number_is(exponent, 0))
-        return share(series_node(one), out);
-    TRY(rational_operate(domain->context, SUBTRACT, value_word(0), exponent, &opposite));
+    TRY(integer_operate(domain, SUBTRACT, value_word(0), exponent, &opposite));
     if (is_short_fraction(a) && a->left->kind == GRAPH_MONOMIAL && a->right->low == 0 &&
         has_unit_lead(a->right)) {
         TRY(graph_integer_power(domain, a->left, exponent, &part));
@@ -305,12 +375,13 @@ Status graph_integer_power(SeriesDomain *domain, SeriesNode *a, Value exponent, 
     if (value_sign(exponent) < 0 && a->kind != GRAPH_MONOMIAL && node_is_polynomial(a) &&
         terms_of_power(a, value_to_double(opposite)) <= SHORT_TERMS) {
         TRY(graph_integer_power(domain, a, opposite, &part));
+        one = graph_monomial(value_word(1), 0);
         if (series_node(part)->terms <= SHORT_TERMS)
             return divide(domain, series_node(one), series_node(part), out);
     }
     LOCAL_VALUE(low);
     LOCAL_VALUE(lead);
-    TRY(rational_operate(domain->context, MULTIPLY, exponent, value_word(a->low), &low));
+    TRY(integer_operate(domain, MULTIPLY, exponent, value_word(a->low), &low));
     if (clamped(low) > MAX_POWER)
         lead = value_word(0); /* it will not be looked at, and may be too large to build */
     else if (number_is(a->lead, 1))

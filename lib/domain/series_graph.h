@@ -18,6 +18,7 @@
 typedef enum {
     GRAPH_MONOMIAL, /* lead * x^low. Zero has low = 0 */
     GRAPH_REMOTE,   /* something that starts past MAX_POWER */
+    GRAPH_TABLE, /* a sum of monomials */
     /* With a left and a right operand. */
     GRAPH_ADD,
     GRAPH_SUBTRACT,
@@ -33,10 +34,29 @@ typedef enum {
     GRAPH_ATAN,
 } GraphKind;
 
+typedef struct {
+    int64_t power;
+    Value coefficient;
+} Monomial;
+
+/* Starts as {0}. */
+typedef struct {
+    Monomial *items;
+    size_t count, capacity;
+} Monomials;
+
+/* Only ever appended to, so that each partial sum of a long sum can be a prefix of one table. */
+typedef struct {
+    Object object;
+    Monomials monomials; /* in no order, and powers may recur */
+} MonomialTable;
+
 typedef struct SeriesNode SeriesNode;
 struct SeriesNode {
     Object object;
     SeriesNode *left, *right;
+    MonomialTable *table; /* of a GRAPH_TABLE, which is its first `length` items */
+    size_t length;
     /* No terms lie outside these powers, by exact reasoning: a zero residue proves nothing. */
     int64_t low, high;
     Value lead;    /* the coefficient of x^low, which may be zero */
@@ -115,7 +135,7 @@ typedef struct {
     size_t count;
 } GraphOrder;
 
-GraphOrder graph_order(SeriesNode *root);
+GraphOrder graph_order(SeriesNode *root, bool enters_polynomials);
 void graph_order_clear(GraphOrder *order);
 
 /* `count` terms from x^low on. */
@@ -133,20 +153,17 @@ Status graph_without_pole(SeriesDomain *domain, SeriesNode *a, const char *what,
 
 /* series_monomials.c: a polynomial as its non-zero terms, however far apart they lie. */
 
-typedef struct {
-    int64_t power;
-    Value coefficient;
-} Monomial;
-
-typedef struct {
-    Monomial *items; /* in rising order of power */
-    size_t count, capacity;
-} Monomials;
-
-/* `out` starts as {0}, and is the caller's to clear even after a failure. */
+void monomials_push(Monomials *monomials, int64_t power, Value coefficient);
+/* Sorts by power, and adds up like terms. */
+Status monomials_collect(Context *context, Domain *coefficients, Monomials *monomials);
+/* `out` is the caller's to clear even after a failure. */
 Status graph_monomials(Context *context, Domain *coefficients, SeriesNode *polynomial,
                        Monomials *out);
 void monomials_clear(Monomials *monomials);
+
+/* series_closed.c: the coefficient of x^n by the binomial or the exponential series. STATUS_UNABLE
+ * unless the series is a short sum of those. */
+Status graph_closed_coefficient(SeriesDomain *domain, SeriesNode *a, int64_t n, Value *out);
 
 /* series_far.c: the coefficient of x^n, for n >= low, in a rational function. STATUS_UNABLE if it is
  * better to expand the series that far. */
