@@ -164,6 +164,43 @@ static double ratio_growth(const Peak *peak, double low, double high) {
     return 1.001 * c;
 }
 
+/* Adds the terms on one side of the centre, relative to it, each from its neighbour. Once they have
+ * fallen far enough, the rest are no larger than the last one taken. */
+static Status add_side(Context *context, const TermSum *sum, Interval *total, uint64_t j, bool rises) {
+    const double negligible = -(double)interval_precision(total) - 8;
+    LOCAL_INTERVAL(term, interval_precision(total));
+    interval_set_si(term, 1);
+    for (uint64_t left = rises ? sum->last - j : j; left > 0; left--) {
+        const uint64_t step = rises ? j++ : --j;
+        for (size_t i = 0; i < 2; i++) {
+            interval_mul_si(term, term, (long)linear_at((rises ? sum->up : sum->down)[i], step));
+            interval_div_si(term, term, (long)linear_at((rises ? sum->down : sum->up)[i], step));
+        }
+        interval_add(total, total, term);
+        if (left % 16 == 0 && interval_log2_estimate(term) + word_bit_length(left) < negligible) {
+            interval_mul_si(term, term, (long)left);
+            interval_add_error(total, term);
+            break;
+        }
+        if (left % 1024 == 0)
+            TRY(context_progress(context, "terms", 0, 0));
+    }
+    return STATUS_OK;
+}
+
+static Status sum_from_centre(Context *context, Interval *out, const Peak *peak, double seconds) {
+    TRY(context_afford(context, (Cost){.seconds = seconds}));
+    LOCAL_INTERVAL(total, interval_precision(out) + 48);
+    LOCAL_INTERVAL(centre, interval_precision(out) + 16);
+    TRY(ratio_term(context, peak, centre, peak->centre));
+    interval_set_si(total, 1);
+    TRY(add_side(context, peak->state, total, peak->centre, false));
+    TRY(add_side(context, peak->state, total, peak->centre, true));
+    NOTE_METHOD(context, "the terms around the peak of a sum, one by one");
+    interval_mul(out, total, centre);
+    return STATUS_OK;
+}
+
 Status interval_term_sum(Context *context, Interval *out, const TermSum *sum, double seconds) {
     uint64_t low = 0;
     for (uint64_t high = sum->last; low < high;) {
@@ -174,11 +211,18 @@ Status interval_term_sum(Context *context, Interval *out, const TermSum *sum, do
         else
             high = j;
     }
-    /* The window may end just short of the last term, where doubles would blur its distance. */
-    if (sum->last - low < sum->last >> 40)
-        return STATUS_UNABLE;
-    return sum_peak(context, out,
-                    &(Peak){ratio_term, ratio_sharpness, ratio_growth, low, sum->last, sum}, seconds);
+    const Peak peak = {ratio_term, ratio_sharpness, ratio_growth, low, sum->last, sum};
+    const double bits = (double)interval_precision(out) + 96;
+    const double sharpness = low < sum->last ? ratio_sharpness(&peak, (double)low) : 1;
+    const double terms = fmin((double)sum->last, bits + 3 * sqrt(bits / fmax(sharpness, 1e-30)));
+    const double one_by_one = terms * (5e-7 + 4e-10 * bits);
+    /* The grid is planned in doubles, which must resolve the distance to the last term. */
+    const Status status = sum->last - low > sum->last >> 40
+                              ? sum_peak(context, out, &peak, fmin(seconds, one_by_one))
+                              : STATUS_UNABLE;
+    return status == STATUS_UNABLE && one_by_one < seconds
+               ? sum_from_centre(context, out, &peak, one_by_one)
+               : status;
 }
 
 /* Dobinski: e B(n) is the sum of j^n / j!. */

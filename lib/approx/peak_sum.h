@@ -1,6 +1,6 @@
-/* Sums of very many positive terms that rise smoothly to one peak. The number of terms that are
- * evaluated depends on the precision alone. Each is unable where the peak is too narrow or too near
- * an end for that precision, or where it would take longer than `seconds`. */
+/* Sums of very many positive terms that rise smoothly to one peak. However wide that is, the number
+ * of terms evaluated depends on the precision alone. Each is unable where it would take longer than
+ * `seconds`, and Bell's also where n is too small for the precision. */
 #ifndef COMBI_APPROX_PEAK_SUM_H
 #define COMBI_APPROX_PEAK_SUM_H
 

@@ -124,7 +124,13 @@ static Status qbinom_any(const Call *call, Value *out) {
     rest = value_take_mpz(less);
     TRY(q_product(call, q, rest, count, &top));
     TRY(q_product(call, q, value_word(0), count, &bottom));
-    return domain_operate(call->context, call->domain, DIVIDE, top, bottom, out);
+    const Status status = domain_operate(call->context, call->domain, DIVIDE, top, bottom, out);
+    if (status != STATUS_UNDEFINED)
+        return status;
+    /* The domain has found the divisor to be exactly 0, so q was 1 or -1 in disguise. */
+    value_clear(&q);
+    TRY(value_exact(call->context, call->arguments[2], &q));
+    return is_root_or_zero(value_plain(q)) ? q_binomial_at_root(call, value_plain(q).word, out) : status;
 }
 
 /** qbinom(n, k, q)

@@ -88,7 +88,7 @@ static Status multinomial_any(const Call *call, Value *out) {
  * > multinomial(1, 4, 4, 2)
  * 34650
  * > multinomial([1e6, 1e6, 1e6]) mod 1e9+7
- * 333333333
+ * 140335347
  */
 const Builtin builtin_multinomial = {
     .signature = "n*", .bits = multinomial_bits, .exact = multinomial_exact, .any = multinomial_any};

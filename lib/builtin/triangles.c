@@ -119,7 +119,7 @@ TRIANGLE_HOOKS(eulerian, EULERIAN, false)
  * > [stirling1(5, k) for k in 1..5]
  * [24, 50, 35, 10, 1]
  * > stirling1(1e5, 5e4) mod 998244353
- * 0
+ * 574580230
  */
 const Builtin builtin_stirling1 = {.signature = "nz",
                                    .bits = stirling1_size,
