@@ -135,14 +135,19 @@ static void start_inverse(uint64_t *out, const uint64_t *a, size_t a_count, uint
     divide_by_recurrence(out, NEWTON_START, &(uint64_t){1}, 1, &tail, unit, mod);
 }
 
-static Status invert_by_newton(Context *context, uint64_t *out, size_t count, const uint64_t *a,
-                               size_t a_count, uint64_t unit, const WordModulus *mod) {
-    start_inverse(out, a, a_count, unit, mod);
-    for (size_t known = NEWTON_START; known < count; known *= 2) {
+Status poly_extend_inverse(Context *context, uint64_t *out, size_t known, size_t count,
+                           const uint64_t *a, size_t a_count, const WordModulus *mod) {
+    for (; known < count; known *= 2) {
         TRY(poll_step(context, known, count));
         extend_inverse(context, out, known, smaller(2 * known, count), a, a_count, mod);
     }
     return STATUS_OK;
+}
+
+static Status invert_by_newton(Context *context, uint64_t *out, size_t count, const uint64_t *a,
+                               size_t a_count, uint64_t unit, const WordModulus *mod) {
+    start_inverse(out, a, a_count, unit, mod);
+    return poly_extend_inverse(context, out, NEWTON_START, count, a, a_count, mod);
 }
 
 Status poly_divide(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,

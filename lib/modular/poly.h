@@ -23,6 +23,10 @@ Status poly_inverse(Context *context, uint64_t *out, size_t count, const uint64_
 Status poly_divide(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
                    const uint64_t *b, size_t b_count, const WordModulus *mod);
 
+/* Takes 1/a on from the `known` terms, at least one, that `out` starts with. */
+Status poly_extend_inverse(Context *context, uint64_t *out, size_t known, size_t count,
+                           const uint64_t *a, size_t a_count, const WordModulus *mod);
+
 /* log a, for a[0] = 1, and exp(a - a[0]). Both divide by 1, 2, ..., count - 1. */
 Status poly_log(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
                 const WordModulus *mod);

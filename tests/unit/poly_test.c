@@ -96,6 +96,14 @@ static void try_product_and_quotient(Trial *trial) {
     cr_assert_eq(poly_inverse(trial->context, out.terms, out.count, b.terms, b.count, &trial->mod),
                  STATUS_OK);
     expect_same(trial, naive_product(trial, &out, &b), (Sample){{1}, 1});
+
+    Sample extended = {.count = out.count};
+    const size_t known = 1 + random_below(&trial->seed, out.count);
+    memcpy(extended.terms, out.terms, known * sizeof *out.terms);
+    cr_assert_eq(poly_extend_inverse(trial->context, extended.terms, known, out.count, b.terms,
+                                     b.count, &trial->mod),
+                 STATUS_OK);
+    expect_same(trial, extended, out);
 }
 
 Test(poly, products_and_quotients) {
