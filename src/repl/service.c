@@ -11,11 +11,14 @@
 #include "ticker.h"
 #include "value/number.h"
 
+#include <math.h>
 #include <signal.h>
 #include <unistd.h>
 
 enum { TABLE_TERMS = 10, APPROXIMATE_DIGITS = 20 };
 
+/* A table is a glance, which should not wait for a huge term. */
+static const double MOST_DIGITS_IN_TABLE = 1e6;
 /* Quicker work cannot have touched much memory. */
 static const double SECONDS_WORTH_TRIMMING = 0.01;
 
@@ -99,6 +102,8 @@ static Status run_approximately(Service *service, Statement *statement, Display 
 static Status tabulate(Service *service, Statement *statement, Display *display) {
     Session *session = service->session;
     Symbol *n = symbol_intern(&session->symbols, "n", 1);
+    const Limits usual = service->context->limits;
+    service->context->limits.digits = fmin(usual.digits, MOST_DIGITS_IN_TABLE);
     Status status = STATUS_OK;
     for (unsigned term = 1; term <= TABLE_TERMS && status == STATUS_OK; term++) {
         display->term = term;
@@ -111,6 +116,7 @@ static Status tabulate(Service *service, Statement *statement, Display *display)
         }
     }
     session_bind(session, n, (Value){.tag = VALUE_NONE});
+    service->context->limits = usual;
     return status;
 }
 

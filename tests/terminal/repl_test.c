@@ -88,7 +88,8 @@ Test(repl, interrupt_clears_the_line) {
         terminal_await(&terminal, unfinished[i][1]);
         terminal_type(&terminal, "\003");
         terminal_await(&terminal, "\ncombi> ");
-        says(&terminal, "4", "4\n");
+        terminal_type(&terminal, "6*7\r");
+        terminal_await(&terminal, "combi> 6*7\n42\ncombi> ");
     }
     terminal_close(&terminal);
 }
@@ -266,6 +267,7 @@ Test(repl, tabulates_an_unbound_n) {
     cr_expect(count_lines(table) == 10 && strstr(table, "n = 5   169911\n"), "%s", table);
     says(&terminal, "[ans, n(2)]", "[8, 2]\n");
     mentions(&terminal, "6/(n-2)", "zero)\nn = 3   6\n");
+    mentions(&terminal, "(10^n)!", "n = 8   ~ 1.6172037949214623863e756570556");
     mentions(&terminal, "n + k", "error");
     says(&terminal, "n = 2; n!", "2\n");
     says(&terminal, ":clear n", "");
