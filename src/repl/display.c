@@ -6,9 +6,10 @@
 #include "value/number.h"
 
 enum {
-    /* In characters: a dozen lines for a result, and one for an item or a table's row. */
+    /* In characters: a dozen lines for a result, and a few for an item or a table's row. */
     LONGEST_RESULT = 1000,
     LONGEST_ITEM = 300,
+    LONGEST_ROUNDED = 12000, /* whoever asks for so many digits wants to see them */
     /* Within a shortened result. */
     LONGEST_NUMBER = 70,
     END_DIGITS = 25,
@@ -42,18 +43,31 @@ static void append_count(size_t count, const char *noun, Text *text) {
     text_printf(text, " %s)", noun);
 }
 
-/* Every long run of digits keeps its ends, and says how long it is. */
+/* The length of the number or word that starts here, short of any exponent; 1 for anything else. */
+static size_t measure_number(const char *at, size_t *digits) {
+    static const char decimal[] = "0123456789";
+    const size_t whole = strspn(at, decimal);
+    if (whole > 0 && at[whole] == '.') {
+        *digits = whole + strspn(at + whole + 1, decimal);
+        return *digits + 1;
+    }
+    const size_t length = strspn(at, "0123456789abcdefghijklmnopqrstuvwxyz");
+    const bool has_prefix = at[0] == '0' && (at[1] == 'x' || at[1] == 'b');
+    const bool is_exponent = at[0] == 'e' && 1 + strspn(at + 1, decimal) == length;
+    *digits = is_exponent ? 0 : has_prefix ? length - 2 : length;
+    return *digits > 0 ? length : 1;
+}
+
+/* Every long number keeps its ends, and says how long it is. `end` is not within one. */
 static void shorten_numbers(const char *at, const char *end, Text *line) {
-    while (at < end) {
-        size_t digits = strspn(at, "0123456789abcdef");
-        digits = digits > (size_t)(end - at) ? (size_t)(end - at) : digits;
-        if (digits <= LONGEST_NUMBER) {
-            text_append_bytes(line, at, digits ? digits : 1);
+    for (size_t length, digits; at < end; at += length) {
+        length = measure_number(at, &digits);
+        if (length <= LONGEST_NUMBER) {
+            text_append_bytes(line, at, length);
         } else {
-            text_printf(line, "%.*s...%.*s", END_DIGITS, at, END_DIGITS, at + digits - END_DIGITS);
+            text_printf(line, "%.*s...%.*s", END_DIGITS, at, END_DIGITS, at + length - END_DIGITS);
             append_count(digits, "digits", line);
         }
-        at += digits ? digits : 1;
     }
 }
 
@@ -79,7 +93,10 @@ static void shorten_list(const Text *text, Text *line) {
 }
 
 static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
-    const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM : LONGEST_RESULT;
+    const bool is_rounded = value.tag == VALUE_FORMATTED && strchr(text->bytes, '.');
+    const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM
+                           : is_rounded                         ? LONGEST_ROUNDED
+                                                                : LONGEST_RESULT;
     if (display->whole || text->length <= longest || value_is_picture(value))
         return;
     Text line = {0};

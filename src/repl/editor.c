@@ -32,6 +32,13 @@ static struct {
     unsigned closing_keys;
 } editor;
 
+static volatile sig_atomic_t was_resumed;
+
+static void note_resumption(int signal_number) {
+    (void)signal_number;
+    was_resumed = true;
+}
+
 /* Readline would resume the line after Ctrl-C. This ends it instead, by typing as many newlines as it
  * takes to leave a search or a prefix and then the line. */
 static int read_key(FILE *stream) {
@@ -39,7 +46,7 @@ static int read_key(FILE *stream) {
         sigset_t all, usual;
         sigfillset(&all);
         sigprocmask(SIG_BLOCK, &all, &usual);
-        const bool ready = !gnu.rl_pending_signal() && !interrupt_happened() &&
+        const bool ready = !gnu.rl_pending_signal() && !was_resumed && !interrupt_happened() &&
                            ppoll(&(struct pollfd){fileno(stream), POLLIN, 0}, 1, NULL, &usual) > 0;
         sigprocmask(SIG_SETMASK, &usual, NULL);
         gnu.rl_check_signals();
@@ -47,6 +54,10 @@ static int read_key(FILE *stream) {
             *gnu.rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
             /* A question about listing completions takes only a yes or a no. */
             return *gnu.rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
+        }
+        if (was_resumed) {
+            was_resumed = false;
+            gnu.rl_forced_update_display();
         }
         unsigned char key;
         const ssize_t count = ready ? read(fileno(stream), &key, 1) : -1;
@@ -151,6 +162,8 @@ void editor_open(Completer completer, void *state) {
     gnu.rl_variable_bind("input-meta", "on");
     gnu.rl_variable_bind("output-meta", "on");
     gnu.rl_variable_bind("convert-meta", "off");
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = note_resumption, .sa_flags = SA_RESTART},
+              NULL);
     load_history();
 }
 
@@ -169,6 +182,7 @@ void editor_discard(void) {
 static Input read_terminal(const char *prompt) {
     editor_discard();
     editor.closing_keys = 0;
+    was_resumed = false;
     /* The window may have changed while readline was not watching. */
     gnu.rl_reset_screen_size();
     char *typed = gnu.readline(prompt);

@@ -14,9 +14,9 @@
     X(rl_attempted_completion_function) X(rl_attempted_completion_over) X(rl_bind_key) \
     X(rl_change_environment) X(rl_check_signals) X(rl_complete_internal) \
     X(rl_completion_matches) X(rl_completion_suppress_append) X(rl_completion_word_break_hook) \
-    X(rl_done) X(rl_getc_function) X(rl_initialize) X(rl_insert) X(rl_line_buffer) \
-    X(rl_outstream) X(rl_pending_signal) X(rl_point) X(rl_readline_name) X(rl_readline_state) \
-    X(rl_reset_screen_size) X(rl_variable_bind) X(using_history)
+    X(rl_done) X(rl_forced_update_display) X(rl_getc_function) X(rl_initialize) X(rl_insert) \
+    X(rl_line_buffer) X(rl_outstream) X(rl_pending_signal) X(rl_point) X(rl_readline_name) \
+    X(rl_readline_state) X(rl_reset_screen_size) X(rl_variable_bind) X(using_history)
 /* clang-format on */
 
 /* The address of each function and variable. */

@@ -44,6 +44,8 @@ static bool is_unfinished(Repl *repl, const Text *text) {
 static Input read_line(const Repl *repl, Text *text) {
     const size_t start = text->length;
     LOCAL_TEXT(prompt);
+    if (start > 1 && text->bytes[start - 2] == '\n')
+        text_append(&prompt, "(the statement is unfinished; Ctrl-C drops it)\n");
     write_prompt(repl, start > 0, &prompt);
     const Input input = editor_read(text_string(&prompt), text);
     if (input == INPUT_LINE)

@@ -140,6 +140,8 @@ Test(repl, continues_and_takes_pastes) {
     terminal_await(&terminal, "\n22\ncombi mod 100> ");
     terminal_type(&terminal, "(1 +\r");
     terminal_await(&terminal, "...> ");
+    terminal_type(&terminal, "\r");
+    terminal_await(&terminal, "Ctrl-C drops it)\n  ...> ");
     terminal_type(&terminal, "\004");
     terminal_await(&terminal, "expected a value");
     terminal_await(&terminal, "> ");
@@ -152,6 +154,7 @@ Test(repl, stops_resumes_and_resizes) {
     terminal_await(&terminal, "20 + ");
     terminal_type(&terminal, "\032");
     terminal_await(&terminal, "[stopped]\n");
+    terminal_await(&terminal, "combi> 20 + ");
     ioctl(terminal.master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 50});
     terminal_type(&terminal, "22\n");
     terminal_await(&terminal, "42\ncombi> ");
@@ -251,6 +254,9 @@ Test(repl, shortens_and_annotates) {
     mentions(&terminal, "2^4000", " (1,205 digits)\n");
     cr_expect_eq(strspn(terminal_enter(&terminal, ":full"), "0123456789"), 1205);
     mentions(&terminal, "[[k, 0] for k in 1..2000]", "[2000, 0]] (2,000 items)\n");
+    mentions(&terminal, "hex(16^2000 - 1)", "fff (2,000 digits)\n");
+    mentions(&terminal, "approx(10^30000/3, 20000)", "333 (20,000 digits)e29999\n");
+    cr_expect_eq(strlen(terminal_enter(&terminal, "approx(10/3, 2000)")), 2002);
     says(&terminal, "1/3; -5/4", "1/3  ~ 0.33333333333333333333\n-5/4  = -1.25\n");
     says(&terminal, "1e18!",
          "~ 5.5970735673103951805e17565705518096748181  (approximate: the exact value is too "
