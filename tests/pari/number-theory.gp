@@ -30,7 +30,7 @@ divisor_cases(text, n) =
   same("mu(%s)", [text], moebius(f));
   truth("issquarefree(%s)", [text], issquarefree(f));
   truth("issquare(%s)", [text], issquare(n));
-  truth("issquare(%s * %s)", [text, core(f)], 1);
+  truth("issquare((%s) * %s)", [text, core(f)], 1);
 }
 
 product_cases() =
