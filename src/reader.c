@@ -62,7 +62,7 @@ bool reader_next_line(Reader *reader, Line *line) {
     for (;;) {
         const char *first = text_string(buffer) + reader->start;
         const size_t available = buffer->length - reader->start;
-        while (length < available && first[length] != '\n' && first[length] != '\r')
+        while ((length += strcspn(first + length, "\r\n")) < available && !first[length])
             length++;
         ending = first[length];
         /* Binary input may have no line ending at all, and what there is will be refused. */

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { WORD_DIGITS = 19 }; /* so many cannot overflow 64 bits */
+
 typedef struct {
     Context *context;
     const RowFormat *format;
@@ -204,13 +206,14 @@ static bool take_word(Row *row, int64_t *word) {
     const uint32_t separator = row->format->separator;
     const bool negative = *row->at == '-' && separator != '-';
     const char *digits = row->at + negative, *end = digits;
-    while (end < row->end && character_is_digit((uint32_t)*end))
-        end++;
+    uint64_t value = 0;
+    for (; end < row->end && character_is_digit((uint32_t)*end); end++)
+        value = 10 * value + (uint64_t)(*end - '0');
     const bool is_last = end == row->end;
     if (!(is_last || (separator ? (uint32_t)*end == separator : *end == ' ' || *end == '\t')) ||
-        !literal_read_word(digits, end, word))
+        end == digits || end - digits > WORD_DIGITS || value > INT64_MAX)
         return false;
-    *word = negative ? -*word : *word;
+    *word = negative ? -(int64_t)value : (int64_t)value;
     row->at = is_last ? end : skip_blanks(row, end + 1);
     return true;
 }

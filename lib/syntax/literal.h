@@ -17,19 +17,4 @@ double literal_scale(const Literal *literal);
 /* Only if the scale is small enough to build. */
 Value literal_value(const Literal *literal);
 
-/* The common case, quickly: up to 19 ASCII digits that fit. */
-static inline bool literal_read_word(const char *start, const char *end, int64_t *word) {
-    if (start == end || end - start > 19)
-        return false;
-    uint64_t value = 0;
-    for (; start < end; start++) {
-        const unsigned digit = (unsigned)(*start - '0');
-        if (digit > 9)
-            return false;
-        value = 10 * value + digit;
-    }
-    *word = (int64_t)value;
-    return value <= INT64_MAX;
-}
-
 #endif

@@ -70,11 +70,26 @@ static Node *make_scaled(Parser *parser, uint32_t start, Literal *literal) {
     return node;
 }
 
+/* The common case, quickly: up to 19 ASCII digits that fit. */
+static bool read_word(const char *start, const char *end, int64_t *word) {
+    if (start == end || end - start > 19)
+        return false;
+    uint64_t value = 0;
+    for (; start < end; start++) {
+        const unsigned digit = (unsigned)(*start - '0');
+        if (digit > 9)
+            return false;
+        value = 10 * value + digit;
+    }
+    *word = (int64_t)value;
+    return value <= INT64_MAX;
+}
+
 static Node *parse_number(Parser *parser) {
     const Token token = take_token(parser);
     const char *start = parser->lexer.text + token.start, *end = parser->lexer.text + token.end;
     int64_t word;
-    if (literal_read_word(start, end, &word))
+    if (read_word(start, end, &word))
         return parser_constant(parser, token.start, value_word(word));
     SCOPED(literal_clear) Literal literal = literal_read(start, end);
     const double scale = literal_scale(&literal);

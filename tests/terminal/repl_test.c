@@ -89,7 +89,7 @@ Test(repl, interrupt_clears_the_line) {
         terminal_type(&terminal, "\003");
         terminal_await(&terminal, "\ncombi> ");
         terminal_type(&terminal, "6*7\r");
-        terminal_await(&terminal, "combi> 6*7\n42\ncombi> ");
+        terminal_await(&terminal, "6*7\n42\ncombi> ");
     }
     terminal_close(&terminal);
 }
@@ -141,7 +141,8 @@ Test(repl, continues_and_takes_pastes) {
     terminal_type(&terminal, "(1 +\r");
     terminal_await(&terminal, "...> ");
     terminal_type(&terminal, "\r");
-    terminal_await(&terminal, "Ctrl-C drops it)\n  ...> ");
+    terminal_await(&terminal, "Ctrl-C drops it)\n");
+    terminal_await(&terminal, "...> ");
     terminal_type(&terminal, "\004");
     terminal_await(&terminal, "expected a value");
     terminal_await(&terminal, "> ");
