@@ -18,3 +18,5 @@ library_sources += \
 definitions += lib/builtin/guess.c lib/builtin/series.c
 
 unit_sources += tests/unit/poly_test.c tests/unit/recurrence_test.c tests/unit/series_test.c
+
+transcripts += tests/transcripts/series.cases
