@@ -1,19 +1,63 @@
 /* Generating functions and linear recurrences. */
 #include "builtin/builtin.h"
 #include "domain/linear_recurrence.h"
+#include "domain/padic_domain.h"
+#include "domain/residue.h"
 #include "domain/series_domain.h"
 
-/* Factored numbers cannot be added, so they are left to the exact value. */
-static Domain *working_domain(const Call *call, Domain *exact) {
-    *exact = domain_exact();
-    return call->domain->key.kind == DOMAIN_FACTORED ? exact : call->domain;
+/* Up to this precision, residues are tried in place of p-adic numbers. */
+enum { RESIDUE_LIMBS = 4 };
+
+/* Gives a number of the domain, or a list of them. */
+typedef Status (*Reader)(const Call *call, Domain *domain, Value *out);
+
+typedef struct {
+    Domain *residues;
+    const Modulus *power;
+} Conversion;
+
+static Status residue_to_padic(Context *context, void *state, Value number, Value *out) {
+    const Conversion *conversion = state;
+    if (value_is_rational(number)) {
+        *out = value_retain(number);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(residue);
+    TRY(residue_to_mpz(context, conversion->residues, number, residue));
+    *out = padic_value_new();
+    padic_from_residue(conversion->power, value_padic(*out), residue);
+    return STATUS_OK;
+}
+
+/* P-adic numbers have no fast product, and the division that called for them often lies outside. */
+static Status read_padic(const Call *call, Reader read, Value *out) {
+    const Modulus *power = ((const PadicDomain *)call->domain)->power;
+    if (mpz_size(power->m) > RESIDUE_LIMBS)
+        return read(call, call->domain, out);
+    SCOPED(residue_domain_clear) ResidueDomain residues = residue_domain(call->context, power->m, 0);
+    LOCAL_VALUE(result);
+    const Status status = read(call, &residues.domain, &result);
+    if (status == STATUS_NOT_UNIT)
+        return read(call, call->domain, out);
+    TRY(status);
+    return map_numbers(call->context, result, &residues.domain, residue_to_padic, &(Conversion){&residues.domain, power}, out);
+}
+
+static Status read_in_domain(const Call *call, Reader read, Value *out) {
+    if (call->domain->key.kind == DOMAIN_PADIC)
+        return read_padic(call, read, out);
+    /* Factored numbers cannot be added. */
+    Domain exact = domain_exact();
+    return read(call, call->domain->key.kind == DOMAIN_FACTORED ? &exact : call->domain, out);
+}
+
+static Status read_coefficient(const Call *call, Domain *domain, Value *out) {
+    return series_coefficient(call->context, domain, &(Expansion){call->arguments[0], builtin_call},
+                              ARGUMENT_MPZ(call, 2), out);
 }
 
 static Status coeff_any(const Call *call, Value *out) {
-    Domain exact;
-    return series_coefficient(call->context, working_domain(call, &exact),
-                              &(Expansion){call->arguments[0], builtin_call}, ARGUMENT_MPZ(call, 2),
-                              out);
+    return read_in_domain(call, read_coefficient, out);
 }
 
 /** coeff(E, x, n)
@@ -33,7 +77,8 @@ static Status coeff_any(const Call *call, Value *out) {
  * n terms takes time n log n, which reaches 10^6 terms for a prime below 2^64. Where a step divides
  * by a factor of the modulus, as `exp` does modulo a prime below n, the answer is still right, but
  * dense series take time n^2. A sparse factor such as 1/(1 - x^k) takes linear time. If E is a
- * rational function of degree d, the time is d log d log n, so n may be 10^18 or more.
+ * rational function of degree d, the time is d log d log n, so n may be 10^18 or more. A short sum
+ * of powers of binomials, such as (1 - sqrt(1 - 4x))/(2x), reaches as far as `binom` does.
  *
  * > coeff(prod(1/(1 - x^c) for c in [1, 2, 5, 10, 20, 50, 100, 200]), x, 200)
  * 73682
@@ -49,12 +94,15 @@ static Status coeff_any(const Call *call, Value *out) {
 const Builtin builtin_coeff = {
     .signature = "ebz", .series = coeff_any, .any = coeff_any, .fractional = true};
 
-static Status series_any(const Call *call, Value *out) {
+static Status read_series(const Call *call, Domain *domain, Value *out) {
     int64_t count;
-    Domain exact;
     TRY(call_word(call, 2, &count));
-    return series_list(call->context, working_domain(call, &exact),
-                       &(Expansion){call->arguments[0], builtin_call}, (size_t)count, out);
+    return series_list(call->context, domain, &(Expansion){call->arguments[0], builtin_call},
+                       (size_t)count, out);
+}
+
+static Status series_any(const Call *call, Value *out) {
+    return read_in_domain(call, read_series, out);
 }
 
 /** series(E, x, n)
@@ -75,6 +123,13 @@ static Status series_any(const Call *call, Value *out) {
 const Builtin builtin_series = {
     .signature = "ebn", .series = series_any, .any = series_any, .fractional = true};
 
+static Status read_term(const Call *call, Domain *domain, Value *out) {
+    const List *c = value_list(call->arguments[0]), *a = value_list(call->arguments[1]);
+    return linear_recurrence_term(call->context, domain,
+                                  &(LinearRecurrence){c->items, c->count, a->items, a->count},
+                                  ARGUMENT_MPZ(call, 2), out);
+}
+
 static Status linrec_any(const Call *call, Value *out) {
     LOCAL_VALUE(coefficients);
     LOCAL_VALUE(given);
@@ -85,10 +140,11 @@ static Status linrec_any(const Call *call, Value *out) {
         return CALL_FAIL(call, STATUS_UNDEFINED,
                          "a recurrence of order %zu needs as many first terms, but has %zu",
                          c->count, a->count);
-    Domain exact;
-    return linear_recurrence_term(call->context, working_domain(call, &exact),
-                                  &(LinearRecurrence){c->items, c->count, a->items, a->count},
-                                  ARGUMENT_MPZ(call, 2), out);
+    /* A generator can be walked only once, and the reader may run twice. */
+    Call listed = *call;
+    const Value arguments[] = {coefficients, given, call->arguments[2]};
+    listed.arguments = arguments;
+    return read_in_domain(&listed, read_term, out);
 }
 
 /** linrec(c, a, n)
@@ -103,8 +159,11 @@ static Status linrec_any(const Call *call, Value *out) {
  * `a` must be at least as long as `c`. If it is longer, the rule starts only after its last item.
  *
  * The method of Bostan and Mori takes log2 n steps, each a product of polynomials of the order's
- * length; it works exactly, under `mod` for any modulus, and under `approx`. A definition of your
- * own takes the same route if it is such a recurrence, with or without a polynomial in n added.
+ * length; it works exactly, under `mod` for any modulus, and under `approx`.
+ *
+ * A definition of your own takes the same route if it is such a recurrence in one argument. It may
+ * add polynomials in n and powers c^n, give its base cases with `if`, use `sum` over a fixed range,
+ * pass other arguments on unchanged, and end in `mod m` if it has only integers.
  *
  * > linrec([1, 1], [0, 1], 100)
  * 354224848179261915075

@@ -60,7 +60,7 @@ typedef struct {
 } Ladder;
 
 static bool find_ladder(const Shape *shape, mpz_srcptr n, Ladder *ladder, mpz_ptr steps) {
-    if (shape->term_count == 0 || word_magnitude(shape->last_special) > UINT64_C(1) << 62)
+    if (word_magnitude(shape->last_special) > UINT64_C(1) << 62)
         return false;
     uint64_t stride = 0, shortest = UINT64_MAX, longest = 0;
     for (size_t i = 0; i < shape->term_count; i++) {
@@ -148,14 +148,20 @@ static Status far_term(const Shape *shape, const Ladder *ladder, mpz_srcptr step
 static Status attempt(const Frame *frame, Record *record, uint32_t position, Domain *domain,
                       Value *out) {
     SCOPED(shape_clear) Shape shape = {frame, position, domain, INT64_MIN, .term_count = 0};
-    TRY(note_clauses(&shape));
     const Status status = shape_read(&shape);
     /* With one argument, nothing can make another call turn out differently. */
-    const Value n = frame->slots[position];
-    const bool is_past = value_compare_rationals(n, value_word(shape.last_special)) > 0;
-    if (status == STATUS_UNABLE && is_past && record->arity == 1)
+    const Value written = frame->slots[position];
+    if (status == STATUS_UNABLE && record->arity == 1 && value_is_integer(written) &&
+        value_compare_rationals(written, value_word(shape.last_special)) > 0)
         record->recurrence = value_word(0);
     TRY(status);
+    if (shape.term_count == 0)
+        return STATUS_UNABLE;
+    TRY(note_clauses(&shape));
+    LOCAL_VALUE(n);
+    const Status built = number_in(frame->context, written, &frame->machine->exact, &n);
+    if (built != STATUS_OK || !value_is_integer(n))
+        return built == STATUS_TOO_LARGE || built >= STATUS_STOPPED ? built : STATUS_UNABLE;
     Ladder ladder;
     LOCAL_MPZ(steps);
     return find_ladder(&shape, AS_MPZ(n), &ladder, steps) ? far_term(&shape, &ladder, steps, out)
@@ -188,8 +194,8 @@ Value recurrence_shortcut(const Frame *frame, Record *record, Domain *domain) {
         return result;
     const uint32_t position = (uint32_t)record->recurrence.word - 1;
     const Value n = frame->slots[position];
-    if (!value_is_integer(n) || value_to_double(n) <= NEAR ||
-        follows_known_term(frame, record, position, domain))
+    const bool is_far = value_is_integer(n) ? value_to_double(n) > NEAR : n.tag == VALUE_DEFERRED;
+    if (!is_far || follows_known_term(frame, record, position, domain))
         return result;
     /* As an active call, it sends the calls within it down the plain route. */
     record->active++;
