@@ -11,6 +11,7 @@ library_sources += \
     lib/modular/modulus.c lib/modular/modulus.h \
     lib/modular/padic.c lib/modular/padic.h \
     lib/modular/padic_range.c lib/modular/padic_range.h \
+    lib/modular/quotient.c lib/modular/quotient.h \
     lib/modular/range.c lib/modular/range.h \
     lib/modular/samples.c lib/modular/samples.h \
     lib/modular/shifting.c lib/modular/shifting.h \

@@ -1,6 +1,7 @@
 #include "modular/binomial.h"
 
 #include "modular/padic_range.h"
+#include "modular/quotient.h"
 #include "modular/range.h"
 
 /* Kummer's theorem: the valuation is the number of carries in k + (n - k). Stops at `enough`. */
@@ -23,13 +24,11 @@ static Status include_digit(Context *context, Modulus *prime, uint64_t n, uint64
     k = k < n - k ? k : n - k;
     if (k == 0)
         return STATUS_OK;
-    const FactorialTable *table = factorial_table_if_worthwhile(context, prime, n, 1e-7);
-    if (table) {
-        NOTE_METHOD(context, "a table of factorials");
-        *numerator = word_mul(*numerator, table_binomial(table, n, k, mod), mod);
+    uint64_t quotient, falling, factorial;
+    if (tabled_quotient(context, prime, n, k, n - k, 1e-7, &quotient)) {
+        *numerator = word_mul(*numerator, quotient, mod);
         return STATUS_OK;
     }
-    uint64_t falling, factorial;
     TRY(range_product_word(context, prime, n - k + 1, k, &falling));
     TRY(range_product_word(context, prime, 1, k, &factorial));
     *numerator = word_mul(*numerator, falling, mod);

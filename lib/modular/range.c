@@ -6,8 +6,8 @@
 #include "modular/crt.h"
 #include "modular/linear.h"
 #include "modular/milestones.h"
+#include "modular/quotient.h"
 #include "modular/shifting.h"
-#include "modular/table.h"
 
 #include <math.h>
 
@@ -273,13 +273,9 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
     const WordModulus *mod = &modulus->word;
     const uint64_t last = first + count - 1;
     if (count >= TABLE_FROM && last < modulus->word_prime) {
-        const FactorialTable *table = factorial_table_if_worthwhile(
-            context, modulus, last, 3e-8 + (double)count * linear_seconds(context, modulus, 32));
-        if (table) {
-            NOTE_METHOD(context, "a table of factorials");
-            *out = word_mul(table->factorials[last], table->inverses[first - 1], mod);
+        const double seconds = 3e-8 + (double)count * linear_seconds(context, modulus, 32);
+        if (tabled_quotient(context, modulus, last, first - 1, 0, seconds, out))
             return STATUS_OK;
-        }
         if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {
             const Status status =
                 milestone_product(context, modulus, first, last,

@@ -1,5 +1,6 @@
 #include "modular/linear.h"
 #include "modular/milestones.h"
+#include "modular/quotient.h"
 #include "modular/range.h"
 #include "modular/shifting.h"
 #include "modular/table.h"
@@ -260,6 +261,27 @@ Test(range, tables_grow_and_hold_inverses) {
     }
     cr_assert_eq(table_binomial(table, 10, 3, mod), 120);
     cr_assert_eq(factorial_table(context, modulus, 1009, &table), STATUS_UNABLE);
+}
+
+Test(range, tabled_quotients_match_products) {
+    LOCAL_CONTEXT(context);
+    const uint64_t primes[] = {32771, 32801, 100003, PRIMES[0], PRIMES[6]};
+    uint64_t seed = 8;
+    for (uint64_t round = 0; round < 1000; round++) {
+        const uint64_t p = primes[round % 5], top = 32000 + 200 * round;
+        LOCAL_MODULUS(power, modulus_acquire_power(context, WORD_AS_MPZ(p), p == 100003 ? 2 : 1));
+        const WordModulus *mod = &power->word;
+        const uint64_t n = (top < p ? top : p - 1) - random_below(&seed, 20);
+        const uint64_t a = n - random_below(&seed, 9), b = random_below(&seed, round % 2 ? n : 9);
+        uint64_t quotient;
+        if (!tabled_quotient(context, power, n, a, b, 1, &quotient) &&
+            !tabled_quotient(context, power, n, a, b, 1, &quotient)) {
+            cr_assert_gt(n + 8, p);
+            continue;
+        }
+        cr_assert_eq(word_mul(quotient, linear_product_word(context, mod, 1, b), mod),
+                     naive_word(a + 1, n - a, mod->m));
+    }
 }
 
 Test(range, a_single_question_builds_no_table) {
