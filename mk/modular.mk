@@ -13,6 +13,7 @@ library_sources += \
     lib/modular/padic_range.c lib/modular/padic_range.h \
     lib/modular/quotient.c lib/modular/quotient.h \
     lib/modular/range.c lib/modular/range.h \
+    lib/modular/recent.c lib/modular/recent.h \
     lib/modular/samples.c lib/modular/samples.h \
     lib/modular/shifting.c lib/modular/shifting.h \
     lib/modular/table.c lib/modular/table.h \

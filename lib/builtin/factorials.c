@@ -6,6 +6,7 @@
 #include "domain/interval_domain.h"
 
 #include "approx/factorials.h"
+#include "exact/count_sizes.h"
 #include "exact/factorial.h"
 #include "modular/factorial.h"
 
@@ -28,7 +29,7 @@ static Status stepped_exact(const Call *call, int64_t step, Value *out) {
 }
 
 static double factorial_bits_hook(const Call *call) {
-    return falling_size(0, call_double(call, 0));
+    return arrangement_bits(0, call_double(call, 0));
 }
 
 static Status factorial_exact(const Call *call, Value *out) {
@@ -128,7 +129,7 @@ static Status doublefactorial_check(const Call *call) {
 
 /* n!! (n - 1)!! is n!, and n!! (n + 1)!! is (n + 1)!. */
 static double doublefactorial_bits(const Call *call) {
-    return falling_size(0, call_double(call, 0) + 1) / 2;
+    return arrangement_bits(0, call_double(call, 0) + 1) / 2;
 }
 
 static Status doublefactorial_exact(const Call *call, Value *out) {

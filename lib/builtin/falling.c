@@ -9,6 +9,7 @@
 #include "domain/residue.h"
 
 #include "approx/factorials.h"
+#include "exact/count_sizes.h"
 #include "exact/factorial.h"
 #include "exact/fraction_falling.h"
 #include "modular/binomial.h"
@@ -113,7 +114,7 @@ static bool is_plain(const Call *call, unsigned shape, uint64_t *x, uint64_t *k)
 }
 
 static double natural_bits(unsigned shape, double rest, double k) {
-    return shape & SHAPE_DIVIDED ? binomial_size(rest, k) : falling_size(rest, k);
+    return shape & SHAPE_DIVIDED ? selection_bits(rest, k) : arrangement_bits(rest, k);
 }
 
 /* From above. Each factor brings the denominator into both parts of the result; in a binomial, the
@@ -141,7 +142,7 @@ double shaped_bits(const Call *call, unsigned shape) {
     const double count = value_to_double(product.count);
     if (value_bits(product.top) > 900)
         return count * value_bits(product.top) -
-               (shape & SHAPE_DIVIDED && count < 1e250 ? falling_size(0, count) : 0);
+               (shape & SHAPE_DIVIDED && count < 1e250 ? arrangement_bits(0, count) : 0);
     LOCAL_MPZ(rest);
     mpz_sub(rest, AS_MPZ(product.top), AS_MPZ(product.count));
     return natural_bits(shape, mpz_get_d(rest), count);
@@ -173,6 +174,20 @@ static Status read_built_product(const Call *call, unsigned shape, Product *prod
     if (product->count.tag != VALUE_WORD)
         return context_afford(call->context, (Cost){.bits = INFINITY});
     *count = (uint64_t)product->count.word;
+    return STATUS_OK;
+}
+
+/* Sees a zero for which an argument need not be built. */
+Status shaped_any(const Call *call, unsigned shape, Value *out) {
+    if (!domain_is_exact(call->domain) ||
+        !(is_deferred(call->arguments[1]) ||
+          (is_deferred(call->arguments[0]) && shape & SHAPE_COUNTS)))
+        return STATUS_UNABLE;
+    LOCAL_PRODUCT(product);
+    TRY(read_product(call, shape, &product));
+    if (!product.is_zero)
+        return STATUS_UNABLE;
+    *out = value_word(0);
     return STATUS_OK;
 }
 

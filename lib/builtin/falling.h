@@ -4,20 +4,6 @@
 
 #include "builtin/builtin.h"
 
-#include <math.h>
-
-/* Estimates of the bits in (k + rest)! / k!, and in binom(k + rest, k). */
-static inline double falling_size(double k, double rest) {
-    if (isinf(k) || isinf(rest))
-        return rest > 0 ? INFINITY : 0;
-    return (rest * (log(k + rest + 1) - 1) + (k + 0.5) * log1p(rest / (k + 1))) / M_LN2;
-}
-
-static inline double binomial_size(double k, double rest) {
-    const double less = fmin(k, rest);
-    return less > 1e290 ? INFINITY : falling_size(fmax(k, rest), less) - falling_size(0, less);
-}
-
 typedef enum {
     SHAPE_FALLING = 0,
     SHAPE_DIVIDED = 1, /* by k! */
@@ -27,6 +13,7 @@ typedef enum {
 
 /* The arguments are x and k. `shape` is a set of the flags above. */
 double shaped_bits(const Call *call, unsigned shape);
+Status shaped_any(const Call *call, unsigned shape, Value *out);
 Status shaped_exact(const Call *call, unsigned shape, Value *out);
 Status shaped_decimal(const Call *call, unsigned shape, Text *text);
 Status shaped_mod(const Call *call, unsigned shape, Modulus *modulus, mpz_ptr residue);
@@ -38,6 +25,9 @@ Status shaped_factored(const Call *call, unsigned shape, Value *out);
 #define DEFINE_SHAPED_HOOKS(name, shape)                                                           \
     static double name##_bits_hook(const Call *call) {                                             \
         return shaped_bits(call, shape);                                                           \
+    }                                                                                              \
+    static Status name##_any_hook(const Call *call, Value *out) {                                  \
+        return shaped_any(call, shape, out);                                                       \
     }                                                                                              \
     static Status name##_exact_hook(const Call *call, Value *out) {                                \
         return shaped_exact(call, shape, out);                                                     \
@@ -60,7 +50,7 @@ Status shaped_factored(const Call *call, unsigned shape, Value *out);
 #define SHAPED_HOOKS(name)                                                                         \
     .bits = name##_bits_hook, .exact = name##_exact_hook, .decimal = name##_decimal_hook,          \
     .mod = name##_mod_hook, .padic = name##_padic_hook, .approx = name##_approx_hook,              \
-    .factored = name##_factored_hook
+    .factored = name##_factored_hook, .any = name##_any_hook
 
 /* Builds an integer that may be deferred, unless it is at least `cap`: that is then the result. */
 Status build_capped(Context *context, Value integer, mpz_srcptr cap, mpz_ptr out);

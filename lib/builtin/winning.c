@@ -3,6 +3,7 @@
 
 #include "domain/integers.h"
 
+#include "exact/count_sizes.h"
 #include "exact/winning.h"
 #include "modular/winning.h"
 
@@ -17,7 +18,7 @@ static double winning_bits(const Call *call) {
     if (winning_is_zero(ARGUMENT_MPZ(call, 0), AS_MPZ(pile_count(call))))
         return 0;
     const double n = call_double(call, 0), k = call_double(call, call->count - 1);
-    return n > 900 ? n * k : falling_size(fmax(0, exp2(n) - 1 - k), k);
+    return n > 900 ? n * k : arrangement_bits(fmax(0, exp2(n) - 1 - k), k);
 }
 
 static Status winning_exact(const Call *call, Value *out) {

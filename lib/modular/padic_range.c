@@ -3,9 +3,12 @@
 #include "modular/padic_range.h"
 
 #include "modular/range.h"
+#include "modular/recent.h"
 #include "modular/unit_series.h"
 
 #include <math.h>
+
+enum { BATCH_BITS = 1024, NEAR_RECENT = 16 };
 
 /* Legendre's formula, for a word. */
 static uint64_t factorial_valuation(uint64_t n, uint64_t p) {
@@ -220,30 +223,85 @@ static Status include_level(Context *context, Modulus *power, Unit *unit, mpz_sr
     return include_prefix(context, power, unit, 0, low);
 }
 
-static Status include_levels(Context *context, Modulus *power, Unit *unit, mpz_srcptr after,
-                             mpz_srcptr last) {
-    LOCAL_MPZ(low);
-    LOCAL_MPZ(high);
+/* Does `levels` levels, or fewer if at most one number is left and `may_stop` allows. */
+static Status include_levels(Context *context, Modulus *power, Unit *unit, mpz_ptr low,
+                             mpz_ptr high, uint64_t levels, bool may_stop) {
     LOCAL_MPZ(length);
-    mpz_set(low, after);
-    mpz_set(high, last);
-    mpz_sub(length, high, low);
-    const double levels = (double)mpz_sizeinbase(length, 2) / log2(mpz_get_d(power->prime));
-    if (levels > 64 || mpz_size(high) > 1000)
-        TRY(context_afford(context,
-                           (Cost){.seconds = levels * (1e-6 + 3e-9 * (double)mpz_size(high))}));
-    for (uint64_t level = 1; mpz_cmp_ui(length, 1) > 0; level++) {
+    for (; levels > 0; levels--) {
+        mpz_sub(length, high, low);
+        if (may_stop && mpz_cmp_ui(length, 1) <= 0)
+            break;
         TRY(include_level(context, power, unit, low, length));
         mpz_tdiv_q(low, low, power->prime);
         mpz_tdiv_q(high, high, power->prime);
-        mpz_sub(length, high, low);
-        if (level % 256 == 0)
-            TRY(context_progress(context, "p-adic factorial", (double)level, levels + 1));
+        if (levels % 64 == 0)
+            TRY(context_progress(context, "p-adic factorial", 0, 0));
     }
-    if (mpz_sgn(length) > 0) {
+    return STATUS_OK;
+}
+
+/* A level looks only at its start modulo p^e and its length modulo 2 p^e. So while the range is very
+ * long, a batch of levels works on just the low digits. */
+static Status include_low_digits(Context *context, Modulus *power, Unit *unit, mpz_ptr low,
+                                 mpz_ptr high) {
+    const uint64_t levels = 1 + BATCH_BITS / mpz_sizeinbase(power->prime, 2);
+    LOCAL_MPZ(batch);
+    LOCAL_MPZ(window);
+    LOCAL_MPZ(short_low);
+    LOCAL_MPZ(short_high);
+    mpz_pow_ui(batch, power->prime, levels);
+    mpz_mul(window, batch, power->m);
+    mpz_mul_2exp(window, window, 1);
+    for (;;) {
+        mpz_sub(short_high, high, low);
+        if (mpz_cmp(short_high, window) < 0)
+            return STATUS_OK;
+        mpz_mod(short_low, low, window);
+        mpz_mod(short_high, short_high, window);
+        mpz_add(short_high, short_high, short_low);
+        TRY(include_levels(context, power, unit, short_low, short_high, levels, false));
+        mpz_tdiv_q(low, low, batch);
+        mpz_tdiv_q(high, high, batch);
+        TRY(context_progress(context, "p-adic factorial", 0, 0));
+    }
+}
+
+static Status include_range(Context *context, Modulus *power, Unit *unit, Range range) {
+    LOCAL_MPZ(low);
+    LOCAL_MPZ(high);
+    mpz_sub_ui(low, range.first, 1);
+    mpz_add(high, low, range.count);
+    const double bits = (double)mpz_sizeinbase(range.count, 2);
+    if (bits > 64) {
+        const double levels = bits / log2(mpz_get_d(power->prime));
+        TRY(context_afford(
+            context, (Cost){.seconds = 1e-6 * levels + 2e-11 * bits * (double)mpz_size(high)}));
+    }
+    if (bits > BATCH_BITS)
+        TRY(include_low_digits(context, power, unit, low, high));
+    TRY(include_levels(context, power, unit, low, high, UINT64_MAX, true));
+    if (mpz_cmp(low, high) < 0) {
         mpz_remove(high, high, power->prime);
         modulus_mul(power, unit->sides[0], unit->sides[0], high);
     }
+    return STATUS_OK;
+}
+
+static Status compute_unit(Context *context, Modulus *power, Range range, mpz_ptr out) {
+    SCOPED(unit_clear) Unit unit = {.negated = false};
+    mpz_init_set_ui(unit.sides[0], 1);
+    mpz_init_set_ui(unit.sides[1], 1);
+    mpz_init(unit.logarithm);
+    TRY(include_range(context, power, &unit, range));
+    mpz_set_ui(out, 1);
+    if (unit.series) {
+        unit_series_exp(unit.series, power, out, unit.logarithm);
+        modulus_invert(power, unit.sides[1], unit.sides[1]);
+        modulus_mul(power, out, out, unit.sides[1]);
+    }
+    if (unit.negated)
+        mpz_neg(out, out);
+    modulus_mul(power, out, out, unit.sides[0]);
     return STATUS_OK;
 }
 
@@ -258,21 +316,16 @@ Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr h
                             table_unit(power, table->inverses, mpz_get_ui(low)), &power->word));
         return STATUS_OK;
     }
-    SCOPED(unit_clear) Unit unit = {.negated = false};
-    mpz_init_set_ui(unit.sides[0], 1);
-    mpz_init_set_ui(unit.sides[1], 1);
-    mpz_init(unit.logarithm);
-    TRY(include_levels(context, power, &unit, low, high));
-    mpz_set_ui(out, 1);
-    if (unit.series) {
-        unit_series_exp(unit.series, power, out, unit.logarithm);
-        modulus_invert(power, unit.sides[1], unit.sides[1]);
-        modulus_mul(power, out, out, unit.sides[1]);
-    }
-    if (unit.negated)
-        mpz_neg(out, out);
-    modulus_mul(power, out, out, unit.sides[0]);
-    return STATUS_OK;
+    LOCAL_MPZ(first);
+    LOCAL_MPZ(count);
+    mpz_add_ui(first, low, 1);
+    mpz_sub(count, high, low);
+    if (mpz_cmp(high, power->prime) < 0)
+        return range_product(context, power, first, count, out);
+    if (mpz_cmp_ui(count, NEAR_RECENT) <= 0)
+        return compute_unit(context, power, (Range){first, count}, out);
+    return product_near_recent(context, power, PRODUCT_OF_UNITS, compute_unit,
+                               (Range){first, count}, NEAR_RECENT, out);
 }
 
 /* The terms of a progression go in pairs, so that B divides the step from one pair to the next. */

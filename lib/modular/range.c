@@ -7,20 +7,17 @@
 #include "modular/linear.h"
 #include "modular/milestones.h"
 #include "modular/quotient.h"
+#include "modular/recent.h"
 #include "modular/shifting.h"
 
 #include <math.h>
 
-enum { TABLE_FROM = 8, SHORT_WORD_RANGE = 400, SHORT_RANGE = 16, RECENT_RANGES = 16 };
+enum { TABLE_FROM = 8, SHORT_WORD_RANGE = 400, SHORT_RANGE = 16 };
 /* Below this, sample shifting is not even considered, and nothing polls. */
 static const double SECONDS_OF_A_SHORT_JOB = 2e-5;
 static const double SECONDS_PER_CHUNK = 2e-3;
 
-/* Within 1..m-1. */
-typedef struct {
-    mpz_srcptr first, count;
-} Range;
-
+/* Here and below, a range lies within 1..m-1. */
 static double term_seconds(const Context *context, const Modulus *modulus, Range range) {
     const size_t first_bits = mpz_sizeinbase(range.first, 2);
     const size_t count_bits = mpz_sizeinbase(range.count, 2);
@@ -163,109 +160,10 @@ static Status compute_or_complement(Context *context, Modulus *modulus, Range ra
     return STATUS_OK;
 }
 
-/* The turns of a loop mostly ask for ranges whose ends have moved only a little. */
-typedef struct {
-    mpz_t first, product;
-    int64_t count;
-} Recent;
-
-typedef struct {
-    size_t used, next;
-    Recent ranges[RECENT_RANGES];
-} Recents;
-
-static void clear_recents(void *contents) {
-    Recents *recents = contents;
-    for (size_t i = 0; i < recents->used; i++)
-        mpz_clears(recents->ranges[i].first, recents->ranges[i].product, NULL);
-}
-
-static const CacheType RECENTS = {sizeof(Recents), clear_recents};
-
-static void remember(Context *context, Modulus *modulus, Range range, mpz_srcptr product) {
-    Recents *recents = modulus_attachment(modulus, &RECENTS);
-    Recent *recent = &recents->ranges[recents->next];
-    if (recents->next == recents->used) {
-        mpz_inits(recent->first, recent->product, NULL);
-        recents->used++;
-        modulus_account(context, modulus, 3 * mpz_size(modulus->m) * sizeof(mp_limb_t));
-    }
-    recents->next = (recents->next + 1) % RECENT_RANGES;
-    mpz_set(recent->first, range.first);
-    mpz_set(recent->product, product);
-    recent->count = mpz_get_si(range.count);
-}
-
-/* The one whose ends are nearest, if they have moved by less than `most` in all. */
-static const Recent *nearest_recent(Modulus *modulus, Range range, uint64_t most, int64_t *shift) {
-    const Recents *recents = modulus_attachment(modulus, &RECENTS);
-    const Recent *nearest = NULL;
-    for (size_t i = 0; i < recents->used; i++) {
-        const Recent *recent = &recents->ranges[i];
-        const int64_t head = (int64_t)(mpz_get_ui(range.first) - mpz_get_ui(recent->first));
-        if (word_magnitude(head) >= most)
-            continue;
-        const int64_t tail = head + (mpz_get_si(range.count) - recent->count);
-        if (word_magnitude(head) + word_magnitude(tail) < most) {
-            most = word_magnitude(head) + word_magnitude(tail);
-            nearest = recent;
-            *shift = head;
-        }
-    }
-    if (!nearest)
-        return NULL;
-    LOCAL_MPZ(difference); /* only the low words have been compared so far */
-    mpz_sub(difference, range.first, nearest->first);
-    return mpz_cmp_si(difference, *shift) == 0 ? nearest : NULL;
-}
-
-/* Multiplies `ahead` by the terms from `end` on, or for a negative distance `behind` by those
- * before it. */
-static Status move_end(Context *context, Modulus *modulus, mpz_srcptr end, int64_t distance,
-                       mpz_ptr ahead, mpz_ptr behind) {
-    if (distance == 0)
-        return STATUS_OK;
-    LOCAL_MPZ(first);
-    LOCAL_MPZ(count);
-    LOCAL_MPZ(product);
-    mpz_set_ui(count, word_magnitude(distance));
-    mpz_sub_ui(first, end, distance < 0 ? word_magnitude(distance) : 0);
-    TRY(compute(context, modulus, (Range){first, count}, product));
-    mpz_ptr target = distance > 0 ? ahead : behind;
-    modulus_mul(modulus, target, target, product);
-    return STATUS_OK;
-}
-
-static Status from_recent(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
-    int64_t shift = 0;
-    const Recent *recent = nearest_recent(modulus, range, mpz_get_ui(range.count) / 8, &shift);
-    if (!recent)
-        return STATUS_UNABLE;
-    LOCAL_MPZ(end);
-    LOCAL_MPZ(divisor);
-    mpz_set(out, recent->product);
-    mpz_set_ui(divisor, 1);
-    TRY(move_end(context, modulus, recent->first, shift, divisor, out));
-    mpz_add_ui(end, recent->first, (uint64_t)recent->count);
-    TRY(move_end(context, modulus, end, shift + mpz_get_si(range.count) - recent->count, out,
-                 divisor));
-    if (mpz_cmp_ui(divisor, 1) == 0)
-        return STATUS_OK;
-    if (!modulus_invert(modulus, divisor, divisor))
-        return STATUS_UNABLE;
-    modulus_mul(modulus, out, out, divisor);
-    return STATUS_OK;
-}
-
 static Status long_product(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
-    if (mpz_sizeinbase(range.count, 2) > 60)
-        return compute_or_complement(context, modulus, range, out);
-    Status status = from_recent(context, modulus, range, out);
-    if (status == STATUS_UNABLE)
-        status = compute_or_complement(context, modulus, range, out);
-    if (status == STATUS_OK)
-        remember(context, modulus, range, out);
-    return status;
+    const uint64_t count = mpz_fits_ulong_p(range.count) ? mpz_get_ui(range.count) : UINT64_MAX;
+    return product_near_recent(context, modulus, PRODUCT_OF_TERMS, compute_or_complement, range,
+                               count / 8, out);
 }
 
 static Status word_product(Context *context, Modulus *modulus, uint64_t first, uint64_t count,

@@ -59,8 +59,8 @@ static uint64_t *moved(uint64_t *entries, size_t count, size_t capacity) {
 static void make_room(const Context *context, FactorialTable *table, size_t size) {
     if (size <= table->capacity)
         return;
-    const bool is_ample = size <= MAX_UNASKED_ENTRIES &&
-                          (double)size * ENTRY_BYTES * 32 <= context->limits.bytes;
+    const bool is_ample =
+        size <= MAX_UNASKED_ENTRIES && (double)size * ENTRY_BYTES * 32 <= context->limits.bytes;
     table->capacity = is_ample ? 4 * size : size + size / 2;
     table->factorials = moved(table->factorials, table->size, table->capacity);
     table->inverses = moved(table->inverses, table->size, table->capacity);
@@ -112,7 +112,8 @@ const FactorialTable *factorial_table_if_worthwhile(Context *context, Modulus *p
         return table;
     if (n >= MAX_UNASKED_ENTRIES)
         return NULL;
-    const size_t size = grown_size(n, power->word.m < MAX_UNASKED_ENTRIES ? power->word.m : MAX_UNASKED_ENTRIES);
+    const size_t size =
+        grown_size(n, power->word.m < MAX_UNASKED_ENTRIES ? power->word.m : MAX_UNASKED_ENTRIES);
     /* The first question never pays, so rows whose modulus changes build nothing. */
     if (table->rent < (double)(size - table->size) * SECONDS_PER_ENTRY ||
         (double)size * ENTRY_BYTES > context->limits.bytes / 4) {

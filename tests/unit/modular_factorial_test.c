@@ -166,7 +166,7 @@ Test(modular_factorial, padic_values_match_exact_ones) {
     }
 }
 
-/* Long enough for the series, with every length checked against one running product. */
+/* Long enough for the series, and in places close enough together for recent products to serve. */
 Test(modular_factorial, long_ranges_match_a_running_product) {
     uint64_t seed = 3;
     for (size_t index = 0; index < POWER_COUNT; index++) {
@@ -186,7 +186,7 @@ Test(modular_factorial, long_ranges_match_a_running_product) {
             mpz_add_ui(high, high, 1);
             padic_from_integer(power, &term, high);
             padic_mul(power, &product, &product, &term);
-            if (length > 20 && random_below(&seed, 1000) > 0)
+            if (length % 20000 > 40 && random_below(&seed, 1000) > 0)
                 continue;
             range_valuation(power, low, high, found);
             cr_assert_eq(mpz_cmp(found, product.valuation), 0);
@@ -205,15 +205,18 @@ Test(modular_factorial, huge_binomials_obey_pascals_rule) {
         LOCAL_MODULUS(power, nth_power(context, round));
         if (power->word_prime > 10000)
             continue;
-        mpz_ui_pow_ui(mpq_numref(n), random_word(&seed) >> 1, 1 + round / POWER_COUNT % 3);
+        mpz_ui_pow_ui(mpq_numref(n), random_word(&seed) >> 1,
+                      round % 4 == 3 ? 45 : 1 + round / POWER_COUNT % 3);
         mpz_tdiv_q_ui(k, mpq_numref(n), 2 + random_below(&seed, 100));
         Padic terms[3];
         for (size_t i = 0; i < 3; i++) { /* (n, k), (n, k + 1) and (n + 1, k + 1) */
             padic_init(&terms[i]);
             terms[i].precision = power->exponent;
+            LOCAL_CONTEXT(fresh); /* in which no earlier term is remembered */
+            LOCAL_MODULUS(own, nth_power(fresh, round));
             mpz_add_ui(k, k, i == 1);
             mpz_add_ui(mpq_numref(n), mpq_numref(n), i == 2);
-            cr_assert_eq(binomial_padic(context, power, n, k, &terms[i]), STATUS_OK);
+            cr_assert_eq(binomial_padic(fresh, own, n, k, &terms[i]), STATUS_OK);
         }
         LOCAL_MPZ(expected);
         LOCAL_MPZ(residue);
