@@ -16,9 +16,9 @@ DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
  * Under `mod` it uses Lucas's theorem for a prime, a p-adic factorial for a prime power, and the
  * Chinese remainder theorem to join them. So n and k may have any size if no prime factor of the
  * modulus is far above 10^12. For other moduli the time grows like the square root of the lesser of
- * k and n - k, and the modulus is not factored. An n too large to build is reduced instead, since
+ * k and n - k, and the modulus need not be factored. An n too large to build is reduced instead:
  * the result has the period p^(e + floor(log_p k)) in n, modulo p^e. Loops and rows share tables of
- * factorials, after which each call takes constant time.
+ * factorials, so later calls cost far less than the first.
  *
  * > binom(10, 3)
  * 120

@@ -196,6 +196,32 @@ Test(modular_factorial, long_ranges_match_a_running_product) {
     }
 }
 
+/* Up to sign, the units below n multiply to the same as those below n mod m. */
+static uint64_t naive_factorial_unit(mpz_srcptr n, uint64_t p, uint64_t m) {
+    LOCAL_MPZ(level);
+    uint64_t unit = 1;
+    for (mpz_set(level, n); mpz_sgn(level) > 0; mpz_tdiv_q_ui(level, level, p)) {
+        for (uint64_t i = mpz_fdiv_ui(level, 2 * m); i > 0; i--)
+            unit = i % p ? unit * i % m : unit;
+    }
+    return unit;
+}
+
+Test(modular_factorial, factorials_of_many_digits) {
+    LOCAL_CONTEXT(context);
+    LOCAL_MPZ(n);
+    LOCAL_MPZ(unit);
+    uint64_t seed = 6;
+    for (size_t round = 0; round < 2 * POWER_COUNT; round++) {
+        LOCAL_MODULUS(power, nth_power(context, round));
+        if (mpz_cmp_ui(power->m, 600) > 0)
+            continue;
+        mpz_ui_pow_ui(n, random_word(&seed), 2 + random_below(&seed, 70));
+        expect_residue(range_unit(context, power, WORD_AS_MPZ(0), n, unit), power, unit,
+                       WORD_AS_MPZ(naive_factorial_unit(n, power->word_prime, power->word.m)));
+    }
+}
+
 Test(modular_factorial, huge_binomials_obey_pascals_rule) {
     LOCAL_CONTEXT(context);
     LOCAL_MPQ(n);
