@@ -89,10 +89,15 @@ static uint64_t trial_limit(mpz_srcptr rest) {
     return size <= 1 ? 0 : size < 2048 ? 64 * size * size : 1 << 28;
 }
 
+static double test_seconds(mpz_srcptr n) {
+    return 2 * big_power_seconds((double)mpz_sizeinbase(n, 2));
+}
+
 static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t high,
                                uint64_t exponent) {
     LOCAL_SIEVE(sieve, low, high);
     size_t work = 0;
+    uint64_t latest = 0;
     for (uint64_t p = sieve_next(&sieve); p && p <= trial_limit(rest);) {
         uint64_t group[MAX_WORD_PRIMES], product = 1;
         size_t count = 0;
@@ -101,10 +106,13 @@ static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t hi
         const uint64_t remainder = mpz_fdiv_ui(rest, product);
         for (size_t i = 0; i < count; i++) {
             if (remainder % group[i] == 0)
-                extract_word(job, rest, group[i], exponent);
+                extract_word(job, rest, latest = group[i], exponent);
         }
         if ((work += mpz_size(rest)) > 1 << 20) {
             work = 0;
+            /* Once the small primes have run dry, there is no hope for what cannot be tested. */
+            if (p / 16 > latest && p >> 18 && test_seconds(rest) > job->context->limits.seconds)
+                break;
             TRY(context_progress(job->context, "trial division", (double)p,
                                  (double)trial_limit(rest)));
         }
@@ -192,7 +200,7 @@ static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponen
         take_roots(part, &ignored);
         if (mpz_fits_ulong_p(part))
             break;
-        TRY(spend(job, 2 * big_power_seconds((double)mpz_sizeinbase(part, 2))));
+        TRY(spend(job, test_seconds(part)));
         if (big_is_prime(part)) {
             extract(job, rest, part, exponent);
             return STATUS_OK;

@@ -8,7 +8,10 @@
 #include "base/optional.h"
 #include "base/word.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #ifdef HAVE_PRIMECOUNT
 #include <primecount.h>
@@ -121,18 +124,18 @@ Status prime_count_by_quotients(Context *context, uint64_t x, uint64_t *count) {
 }
 
 typedef struct {
-    int64_t (*count)(int64_t x);
+    int (*count)(const char *x, char *result, size_t size);
     void (*set_threads)(int threads);
 } Library;
 
-/* It takes milliseconds to load, and crashes on what does not fit a signed word. */
+/* It takes milliseconds to load. */
 static bool load_library(uint64_t x, Library *library) {
 #ifdef HAVE_PRIMECOUNT
 #define QUOTED(number) #number
 #define FILE_NAME(major) "libprimecount.so." QUOTED(major)
     static const char name[] = FILE_NAME(PRIMECOUNT_VERSION_MAJOR);
-    return x > 50000000000 && x <= INT64_MAX &&
-           optional_function(name, "primecount_pi", &library->count) &&
+    return x > 50000000000 &&
+           optional_function(name, "primecount_pi_str", &library->count) &&
            optional_function(name, "primecount_set_num_threads", &library->set_threads);
 #else
     (void)x, (void)library;
@@ -162,11 +165,11 @@ Status prime_count(Context *context, uint64_t x, uint64_t *count) {
                                   "counting these primes would take about %.2g seconds", seconds);
         NOTE_METHOD(context, "Gourdon's method, by primecount");
         library.set_threads(seconds < 0.05 ? 1 : (int)context->threads);
-        const int64_t result = library.count((int64_t)x);
-        if (result > 0) {
-            *count = (uint64_t)result;
+        /* Its other entry point crashes on an x that does not fit a signed word. */
+        char digits[32], result[32];
+        snprintf(digits, sizeof digits, "%" PRIu64, x);
+        if (library.count(digits, result, sizeof result) > 0 && (*count = strtoul(result, NULL, 10)) > 0)
             return STATUS_OK;
-        }
     }
     return prime_count_by_quotients(context, x, count);
 }

@@ -181,6 +181,10 @@ static Status phi_local(const Call *call, Value prime, Value exponent, Value *ou
     LOCAL_VALUE(power);
     units = shifted(prime, -1);
     lower = shifted(exponent, -1);
+    if (value_sign(lower) == 0) {
+        *out = value_take(&units);
+        return STATUS_OK;
+    }
     TRY(domain_power(call->context, call->domain, prime, lower, &power));
     return domain_operate(call->context, call->domain, MULTIPLY, power, units, out);
 }

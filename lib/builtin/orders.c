@@ -68,7 +68,7 @@ static Status primroot_exact(const Call *call, Value *out) {
  * 4, a power of an odd prime or twice one; `primroot(1)` is 0. `znprimroot` in PARI/GP need not
  * give the least unless m is prime. OEIS A046145.
  *
- * It factors m and `phi(m)`, then tests 2, 3, 4, ... in turn.
+ * It factors m and p - 1, then tests 2, 3, 4, ... in turn.
  *
  * > primroot(998244353)
  * 3

@@ -174,7 +174,9 @@ static Value exponent_in(const Powers *factorials, uint64_t p) {
 }
 
 static Status afford_walk(Context *context, const Factorisation *factorisation) {
-    double seconds = sieve_seconds(0, factorisation_reach(factorisation));
+    /* A visitor takes some 30 ns. */
+    const double reach = factorisation_reach(factorisation);
+    double seconds = sieve_seconds(0, reach) + 30e-9 * sieve_count_bound(reach);
     for (size_t i = 0; i < factorisation->factorials.count; i++)
         seconds += 5e-9 * sieve_count_bound(value_to_double(factorisation->factorials.items[i].base));
     return context_afford(context, (Cost){.seconds = seconds});

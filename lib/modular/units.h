@@ -17,7 +17,7 @@ Status units_square_root(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr
 
 /* What those share. Each result is borrowed until the next call with another m. */
 Status units_modulus_factors(Context *context, mpz_srcptr m, const Factors **factors);
-/* The order of a unit, and its factors. */
+/* The order of a unit, and its factors, which start empty. */
 Status units_factored_order(Context *context, mpz_ptr order, Factors *factors, mpz_srcptr a,
                             mpz_srcptr m);
 /* mpz_powm after an estimate, for an exponent >= 0. */
