@@ -198,7 +198,7 @@ static Status wythoff_exact(const Call *call, Value *out) {
  * > wythoff(1618033988749894848, 2618033988749894848)
  * second player wins
  * > grundy(wythoff(4, 5))
- * 7
+ * 6
  */
 const Builtin builtin_wythoff = {.signature = "nn", .exact = wythoff_exact};
 
@@ -292,7 +292,7 @@ static Status game_exact(const Call *call, Value *out) {
     if (!value_is_sequence(given))
         return CALL_FAIL(call, STATUS_UNDEFINED,
                          "the moves must be the name of a function or a list of edges, but are %s",
-                         value_noun(given));
+                         BRIEF(given));
     LOCAL_VALUE(edges);
     LOCAL_VALUE(rules);
     TRY(sequence_to_list(call->context, given, &edges));

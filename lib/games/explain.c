@@ -5,6 +5,8 @@
 #include "games/pile.h"
 #include "value/print.h"
 
+static const double QUICK_SEARCH_STEPS = 1e6;
+
 /* Writes the winning move, and gives the position that it leaves. */
 static Status show_move(Context *context, const Game *game, const KeptMove *kept, Text *text,
                         Value *after) {
@@ -27,6 +29,10 @@ static Status show_powers(Context *context, const Game *game, bool introduce, Te
     LOCAL_VALUE(nim_sum);
     TRY((game_is_nim(game) ? rows_of_piles : rows_of_values)(context, game, &rows));
     TRY(game_grundy(context, game, &nim_sum));
+    if (rows.count == 0) {
+        text_append(text, "There are no piles.\n\n");
+        return STATUS_OK;
+    }
     if (introduce && rows_are_small(&rows))
         text_append(text, "Split each pile into powers of two, and pair off equal ones from the "
                           "largest\ndown. One that is left without a partner is in brackets.\n");
@@ -123,15 +129,15 @@ static Status explain_values(Context *context, const Game *game, Text *text) {
     return explain_balance(context, game, text);
 }
 
-/* The Grundy value is shown as well, while it is within reach. */
+/* The Grundy value is shown as well, if it is quick to find. */
 static Status explain_principle(Context *context, const Game *game, Text *text) {
-    text_printf(text, "%s\n\n", game->parts[0].kind->principle);
+    const GameKind *kind = game->parts[0].kind;
+    text_printf(text, "%s\n\n", kind->principle);
     TRY(explain_verdict(context, game, text));
-    LOCAL_ROWS(rows);
-    const Status status = rows_of_values(context, game, &rows);
-    if (status == STATUS_REFUSED)
+    if (kind->search_steps && !(kind->search_steps(game->parts) <= QUICK_SEARCH_STEPS))
         return STATUS_OK;
-    TRY(status);
+    LOCAL_ROWS(rows);
+    TRY(rows_of_values(context, game, &rows));
     text_append(text, "\nIn a sum of games, it plays like a Nim pile whose size is its Grundy "
                       "value.\n\n");
     return draw_piles(context, &rows, text);

@@ -152,14 +152,24 @@ static Status moore_moves(Context *context, const Part *part, MoveSink sink) {
     return STATUS_OK;
 }
 
-/* Low: the positions, less their reorderings, times the moves on the largest pile alone. */
+/* The positions, less their reorderings, times the moves of a typical one. */
 static double moore_search_steps(const Part *part) {
-    double positions = 1, largest = 0;
+    double orders = 1, positions = 1, tokens = 0, filled = 0;
     for (size_t i = 0; i < part->count; i++) {
-        positions *= (value_to_double(part->piles[i]) + 1) / (double)(i + 1);
-        largest = fmax(largest, value_to_double(part->piles[i]));
+        const double pile = value_to_double(part->piles[i]);
+        filled += pile > 0;
+        orders *= pile + 1;
+        positions *= pile > 0 ? (pile + filled) / filled : 1;
+        tokens += pile;
     }
-    return positions * largest / 2;
+    /* A move on j of the piles can be made in binom(filled, j) ways, each with typical^j results. */
+    const double typical = tokens / fmax(2 * filled, 1);
+    double moves = 0, ways = 1;
+    for (size_t j = 1; j <= most_piles(part) && (double)j <= filled; j++) {
+        ways *= typical * (filled - (double)j + 1) / (double)j;
+        moves += ways;
+    }
+    return fmin(orders, positions) * moves;
 }
 
 const GameKind moore_kind = {

@@ -20,6 +20,7 @@ typedef struct {
     size_t turns, capacity;
     Text output; /* waits until there is a question, or the game ends */
     bool quit;
+    bool shown; /* the position has been drawn since it last changed */
 } Match;
 
 /* A line, as its words in lower case with # for each number, and the numbers. */
@@ -94,6 +95,9 @@ static Status ask(Match *match, const char *prompt, Reply *reply) {
 }
 
 static Status show_position(Match *match) {
+    if (match->shown)
+        return STATUS_OK;
+    match->shown = true;
     LOCAL_ROWS(rows);
     TRY(rows_of_piles(match->context, value_game(match->position), &rows));
     text_append(&match->output, "\n");
@@ -111,6 +115,7 @@ static Status show_move(Match *match, const char *preface, const KeptMove *kept)
 
 static Status make_move(Match *match, const char *preface, const KeptMove *kept) {
     TRY(show_move(match, preface, kept));
+    match->shown = false;
     value_replace(&match->position,
                   game_after(value_game(match->position), kept->part, &kept->move));
     return STATUS_OK;
@@ -149,6 +154,7 @@ static Status undo(Match *match) {
         return STATUS_OK;
     }
     value_replace(&match->position, match->history[--match->turns]);
+    match->shown = false;
     text_append(&match->output, "Back to before your last move.\n");
     return show_position(match);
 }

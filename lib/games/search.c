@@ -1,11 +1,12 @@
 #include "games/search.h"
 
+#include "base/word.h"
 #include "games/pile.h"
 #include "games/solver.h"
 
 #include <stdlib.h>
 
-enum { KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
+enum { PACKED_BITS = 63, KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
 static const uint64_t MOST_STEPS = 100000000;
 static const double KEPT_BYTES = 1 << 28;
 
@@ -27,6 +28,7 @@ typedef struct {
     size_t count;
     Memo memo;
     Graph graph;
+    bool packs; /* not beside the user's own game, where a cycle would show the states */
 } Session;
 
 /* Turns each move in one part of a state into the state that it leads to. A state is the key of the
@@ -36,7 +38,7 @@ typedef struct {
     Value from;
     size_t index;
     Part part;
-    Value key; /* reused for as long as nobody keeps it */
+    Value scratch; /* reused for as long as nobody keeps it */
 } Mover;
 
 static int compare_piles(const void *left, const void *right) {
@@ -59,16 +61,43 @@ static void sort_piles(Value *piles, size_t count) {
     }
 }
 
-/* The key of a part is the user's state, or its piles in a standard order. */
-static void make_key(const Part *part, const Move *move, Value *key) {
-    if (part->kind->is_custom) {
-        value_replace(key, value_retain(part_pile_after(part, move, 0)));
-        return;
+/* Most lists of piles fit one word, which is far quicker to look up. After a leading 1 comes Elias's
+ * gamma code of 1 + each pile, less the one before it if they are sorted. Others stay as they are. */
+static Value pack_piles(Value piles, bool sorted) {
+    const List *list = value_list(piles);
+    uint64_t packed = 1;
+    for (size_t i = 0, bits = 1; i < list->count; i++) {
+        const uint64_t code =
+            (uint64_t)(list->items[i].word - (sorted && i ? list->items[i - 1].word : 0)) + 1;
+        const unsigned length = 2 * word_bit_length(code) - 1;
+        if ((bits += length) > PACKED_BITS)
+            return piles;
+        packed = packed << length | code;
     }
+    return value_word((int64_t)packed);
+}
+
+static size_t unpack_piles(uint64_t packed, bool sorted, Value *piles) {
+    size_t count = 0;
+    for (unsigned left = word_bit_length(packed) - 1; left > 0; count++) {
+        packed &= ((uint64_t)1 << left) - 1;
+        left -= 2 * (left - word_bit_length(packed)) + 1;
+        piles[count] = value_word((int64_t)(packed >> left) - 1 +
+                                  (sorted && count ? piles[count - 1].word : 0));
+    }
+    return count;
+}
+
+/* The key of a part is the user's state, or its piles in a standard order. It is borrowed from the
+ * move or from `scratch`. */
+static Value make_key(const Session *session, const Part *part, const Move *move, Value *scratch) {
+    if (part->kind->is_custom)
+        return part_pile_after(part, move, 0);
     const size_t count = part_count_after(part, move);
-    if (key->tag != VALUE_LIST || !value_is_unshared(*key) || value_list(*key)->capacity < count)
-        value_replace(key, list_new(count));
-    List *list = value_list(*key);
+    if (scratch->tag != VALUE_LIST || !value_is_unshared(*scratch) ||
+        value_list(*scratch)->capacity < count)
+        value_replace(scratch, list_new(count));
+    List *list = value_list(*scratch);
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
         const int64_t pile = part_pile_after(part, move, i).word;
@@ -77,29 +106,29 @@ static void make_key(const Part *part, const Move *move, Value *key) {
     }
     if (part->kind->symmetric)
         sort_piles(list->items, list->count);
+    return session->packs ? pack_piles(*scratch, part->kind->symmetric) : *scratch;
 }
 
 static Value first_state(const Session *session) {
     LOCAL_VALUE(keys);
     keys = list_new(session->count);
     for (size_t i = 0; i < session->count; i++) {
-        Value key = {.tag = VALUE_NONE};
-        make_key(&session->parts[i], &(Move){0}, &key);
-        list_push(keys, key);
+        LOCAL_VALUE(scratch);
+        list_push(keys, value_retain(make_key(session, &session->parts[i], &(Move){0}, &scratch)));
     }
     return value_retain(session->count == 1 ? value_list(keys)->items[0] : keys);
 }
 
 static Status visit_state_after(Mover *mover, const Move *move, Visitor visit, void *state) {
-    make_key(&mover->part, move, &mover->key);
+    const Value key = make_key(mover->session, &mover->part, move, &mover->scratch);
     const size_t count = mover->session->count;
     if (count == 1)
-        return visit(state, mover->key);
+        return visit(state, key);
     LOCAL_VALUE(keys);
     keys = list_new(count);
     for (size_t i = 0; i < count; i++)
         list_push(keys,
-                  value_retain(i == mover->index ? mover->key : value_list(mover->from)->items[i]));
+                  value_retain(i == mover->index ? key : value_list(mover->from)->items[i]));
     return visit(state, keys);
 }
 
@@ -119,12 +148,20 @@ static Status list_options(void *state, Value from, Visitor visit, void *visit_s
     for (size_t i = 0; i < session->count; i++) {
         const Value *key = session->count == 1 ? &from : &value_list(from)->items[i];
         Part part = session->parts[i];
-        part.piles = part.kind->is_custom ? key : value_list(*key)->items;
-        part.count = part.kind->is_custom ? 1 : value_list(*key)->count;
+        Value unpacked[PACKED_BITS];
+        if (part.kind->is_custom) {
+            part.piles = key;
+        } else if (key->tag == VALUE_WORD) {
+            part.piles = unpacked;
+            part.count = unpack_piles((uint64_t)key->word, part.kind->symmetric, unpacked);
+        } else {
+            part.piles = value_list(*key)->items;
+            part.count = value_list(*key)->count;
+        }
         OptionRelay relay = {{session, from, i, part, {.tag = VALUE_NONE}}, visit, visit_state};
         const Status status =
             part.kind->moves(session->context, &part, (MoveSink){relay_option, &relay});
-        value_release(relay.mover.key);
+        value_release(relay.mover.scratch);
         TRY(status);
     }
     return STATUS_OK;
@@ -169,20 +206,18 @@ static bool is_small(const Part *part) {
 
 static Status session_open(Context *context, const Part *parts, size_t count, bool misere,
                            Session *session) {
-    size_t piles = 0;
     bool custom = false;
     for (size_t i = 0; i < count; i++) {
         if (!is_small(&parts[i]))
             return FAIL(context, STATUS_REFUSED,
                         "%s of %s is found by search, and this position is too large",
                         misere ? "the misere verdict" : "the Grundy value", parts[i].name);
-        piles += parts[i].count;
         custom = custom || parts[i].kind->is_custom;
     }
-    /* A step costs in proportion to the piles. The user's own game is as long as they made it. */
+    /* The user's own game is as long as they made it. */
     const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES,
-                         custom ? UINT64_MAX : MOST_STEPS / (1 + piles / 8)};
-    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph};
+                         custom ? UINT64_MAX : MOST_STEPS};
+    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph, .packs = !custom};
     NOTE_METHOD(context, "depth-first search of the positions");
     Memos *kept = context_cache(context, &memos_type);
     for (size_t i = kept->count; i-- > 0;)
@@ -259,7 +294,7 @@ static Status moves_to_value(Context *context, const Part *parts, size_t count, 
     const Part *part = &parts[index];
     Filter filter = {{&session, state, index, *part, {.tag = VALUE_NONE}}, &session, target, sink, NULL};
     const Status status = part->kind->moves(context, part, (MoveSink){filter_move, &filter});
-    value_release(filter.mover.key);
+    value_release(filter.mover.scratch);
     return status;
 }
 

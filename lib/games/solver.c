@@ -17,7 +17,7 @@ typedef struct {
     Solver *solver;
     const Graph *graph;
     size_t old_states;
-    uint64_t steps;
+    uint64_t steps, next_report; /* a state that is a list counts as several steps */
     Frame *path;
     size_t depth, path_capacity;
     uint32_t *options;
@@ -67,9 +67,12 @@ static Status add_option(void *state, Value option) {
         search->options = memory_reserve(search->options, &search->option_capacity,
                                          search->option_count + 1, sizeof(uint32_t));
     search->options[search->option_count++] = node;
-    if (++search->steps % STEPS_PER_REPORT == 0 ||
-        search->solver->bytes - old_bytes > STEPS_PER_REPORT)
+    search->steps += option.tag == VALUE_LIST ? 2 + value_list(option)->count / 2 : 1;
+    if (search->steps >= search->next_report ||
+        search->solver->bytes - old_bytes > STEPS_PER_REPORT) {
+        search->next_report = search->steps + STEPS_PER_REPORT;
         TRY(check_budget(search));
+    }
     /* One move to a lost position settles a misere verdict. */
     if (search->graph->misere && search->solver->values[node] == 0) {
         search->path[search->depth - 1].next = search->option_count - 1;
@@ -155,7 +158,7 @@ Status solver_value(Context *context, Solver *solver, const Graph *graph, Value 
     const uint32_t root = node_of(solver, state);
     if (solver->values[root] == UNSEEN) {
         Search search = {
-            .context = context, .solver = solver, .graph = graph, .old_states = solver->states.count};
+            .context = context, .solver = solver, .graph = graph, .next_report = STEPS_PER_REPORT, .old_states = solver->states.count};
         const Status status = run(&search, root);
         while (search.depth)
             leave(&search, UNSEEN);

@@ -12,12 +12,17 @@ static size_t slot_after(const ValueSet *set, size_t slot) {
     return (slot + 1) & (((size_t)1 << set->slot_bits) - 1);
 }
 
+static bool are_equal(Value left, Value right) {
+    return left.tag == VALUE_WORD && right.tag == VALUE_WORD ? left.word == right.word
+                                                             : value_order(left, right) == 0;
+}
+
 /* The slot that holds the value, or the empty one where it belongs. */
 static uint64_t *slot_of(const ValueSet *set, Value value, uint64_t hash) {
     for (size_t i = home_of(set, hash);; i = slot_after(set, i)) {
         uint64_t *slot = &set->slots[i];
         if (*slot == 0 || ((*slot ^ hash) >> 32 == 0 &&
-                           value_order(set->items[(uint32_t)*slot - 1], value) == 0))
+                           are_equal(set->items[(uint32_t)*slot - 1], value)))
             return slot;
     }
 }
