@@ -25,6 +25,8 @@ include mk/games.mk
 include mk/series.mk
 include mk/families.mk
 include mk/program.mk
+include mk/library.mk
+include mk/manual.mk
 
 # The program and the tests link this directly: they use more than libcombi exports.
 noinst_LTLIBRARIES = libcore.la

@@ -9,6 +9,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
 
 AC_CHECK_SIZEOF([long])
@@ -28,9 +29,8 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 COMBI_REQUIRE([gmp.h], [gmp], [__gmpz_roinit_n], [libgmp-dev], [LIBS])
 COMBI_REQUIRE([mpfr.h], [mpfr], [mpfr_rootn_ui], [libmpfr-dev], [LIBS])
-COMBI_REQUIRE([readline/readline.h], [readline], [rl_replace_line], [libreadline-dev],
-  [READLINE_LIBS])
-AC_SUBST([READLINE_LIBS])
+dnl Only the REPL loads readline, when it starts: linking it would slow every run by a sixth.
+COMBI_REQUIRE([readline/readline.h], [readline], [rl_check_signals], [libreadline-dev], [not_linked])
 
 dnl COMBI_OPTIONAL(option, header, macro, package). The library is loaded on first use, so that it
 dnl costs nothing at start-up; only its header is needed here.
@@ -54,5 +54,5 @@ WARNING_CFLAGS="-Wall -Wextra -Wconversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile combi.pc:lib/combi.pc.in])
 AC_OUTPUT

@@ -54,7 +54,7 @@ static const Option table[] = {
     {0, TAKES_NOTHING, "version", "", AT(version), "print the version"},
 };
 
-enum { OPTION_COUNT = sizeof table / sizeof *table, MAX_THREADS = 4096 };
+enum { OPTION_COUNT = sizeof table / sizeof *table };
 
 void options_describe(Text *text) {
     for (const Option *option = table; option < table + OPTION_COUNT; option++) {

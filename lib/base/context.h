@@ -17,7 +17,7 @@
 #define TARGET_AVX2 __attribute__((target("avx2,fma,bmi2")))
 #endif
 
-enum { MAX_NESTING = 10000, MAX_CALL_DEPTH = 5000000 };
+enum { MAX_NESTING = 10000, MAX_CALL_DEPTH = 5000000, MAX_THREADS = 256 };
 
 typedef struct {
     double digits;  /* of one number */

@@ -2,7 +2,7 @@
 
 #include <mpfr.h>
 
-enum { MAX_THREADS = 256, STACK_BYTES = 2 << 20 };
+enum { STACK_BYTES = 2 << 20 };
 
 typedef struct {
     Context *context;
@@ -56,8 +56,11 @@ static Status run_job(Job *job, const char *name) {
                                       (double)job->count + (double)started);
     }
     job->next = job->count;
+    /* While it waits, the caller lends its core to whatever the last tasks start. */
+    atomic_fetch_sub(&job->context->busy_threads, started > 0);
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i], NULL);
+    atomic_fetch_add(&job->context->busy_threads, started > 0);
     /* A worker may have cut its last task short after the caller's last look. */
     if (name && status == STATUS_OK && context_stopping(job->context))
         status = context_progress(job->context, name, 0, 0);

@@ -35,7 +35,7 @@ typedef Status (*Hook)(const Call *call, Value *out);
  *   l  a list of exact values; another sequence is listed first
  *   s  a sequence, which may be a generator that is good for one call only; items may be deferred
  *   S  the same, but the items may also be numbers of the domain
- *   e  an expression, always deferred
+ *   e  an expression: deferred, unless it is just a local that holds a word
  *   b  a bare name, bound in the `e` before it. That argument is then a function: `apply` it to
  *      the value for the name, and it gives a deferred value
  *

@@ -1,6 +1,7 @@
 #include "domain/rational.h"
 
 #include "base/word.h"
+#include "exact/divide.h"
 #include "exact/multiply.h"
 #include "value/print.h"
 
@@ -79,9 +80,9 @@ static Value word_fraction(int64_t numerator, int64_t denominator) {
 }
 
 /* Most quotients of huge integers are meant to be exact, and need no gcd. */
-static void divide_integers(mpq_ptr quotient, mpz_srcptr a, mpz_srcptr b) {
+static void divide_integers(Context *context, mpq_ptr quotient, mpz_srcptr a, mpz_srcptr b) {
     LOCAL_MPZ(shared);
-    mpz_tdiv_qr(mpq_numref(quotient), shared, a, b);
+    big_divide(context, mpq_numref(quotient), shared, a, b);
     if (mpz_sgn(shared) == 0)
         return;
     mpz_gcd(shared, shared, b);
@@ -117,7 +118,7 @@ Status rational_operate(Context *context, Operation operation, Value left, Value
                                                                           mpq_div};
     LOCAL_MPQ(result);
     if (are_integers)
-        divide_integers(result, AS_MPZ(left), AS_MPZ(right));
+        divide_integers(context, result, AS_MPZ(left), AS_MPZ(right));
     else
         operations[operation](result, AS_MPQ(left), AS_MPQ(right));
     *out = value_take_mpq(result);
@@ -166,6 +167,10 @@ Status rational_power(Context *context, Value base, Value exponent, Value *out) 
     return STATUS_OK;
 }
 
+static void divide(Context *context, bool wants_remainder, mpz_ptr out, mpz_srcptr a, mpz_srcptr b) {
+    big_divide(context, wants_remainder ? NULL : out, wants_remainder ? out : NULL, a, b);
+}
+
 /* a/b over c/d is ad over bc, and its remainder is in units of 1/(bd). */
 static Status divide_with_remainder(Context *context, Value left, Value right, bool wants_remainder,
                                     Value *out) {
@@ -174,19 +179,18 @@ static Status divide_with_remainder(Context *context, Value left, Value right, b
     TRY(afford(context, rational_result_size(DIVIDE, left, right), rational_size(right),
                DIVISION_COST));
     mpq_srcptr x = AS_MPQ(left), y = AS_MPQ(right);
-    void (*const divide)(mpz_ptr, mpz_srcptr, mpz_srcptr) =
-        wants_remainder ? mpz_fdiv_r : mpz_fdiv_q;
     if (value_is_integer(left) && value_is_integer(right)) {
         LOCAL_MPZ(result);
-        divide(result, mpq_numref(x), mpq_numref(y));
+        divide(context, wants_remainder, result, mpq_numref(x), mpq_numref(y));
         *out = value_take_mpz(result);
         return STATUS_OK;
     }
     LOCAL_MPQ(result);
+    LOCAL_MPZ(dividend);
     LOCAL_MPZ(divisor);
-    mpz_mul(mpq_numref(result), mpq_numref(x), mpq_denref(y));
+    mpz_mul(dividend, mpq_numref(x), mpq_denref(y));
     mpz_mul(divisor, mpq_denref(x), mpq_numref(y));
-    divide(mpq_numref(result), mpq_numref(result), divisor);
+    divide(context, wants_remainder, mpq_numref(result), dividend, divisor);
     if (wants_remainder) {
         mpz_mul(mpq_denref(result), mpq_denref(x), mpq_denref(y));
         mpq_canonicalize(result);

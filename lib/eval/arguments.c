@@ -20,6 +20,8 @@ static Value evaluate_argument(const Node *call, uint32_t index, const Frame *fr
     case 'e':
         if (signature_letter(signature, index + 1) == 'b' && call->slot > 0)
             return closure_new(node, frame, call->slot - 1);
+        if (node->kind == NODE_LOCAL && frame->slots[node->slot].tag == VALUE_WORD)
+            return frame->slots[node->slot];
         return thunk_new(node, frame, STATUS_OK);
     case 'b':
         if (call->slot > 0)

@@ -43,6 +43,8 @@ struct SequenceType {
     Status (*item)(Context *context, Object *self, mpz_srcptr index, Value *out);
     Status (*contains)(Context *context, Object *self, Value exact, bool *found);
     bool (*is_endless)(const Object *self);
+    /* True if the index, which is >= 0, is in range for sure. It spares a length that is costly. */
+    bool (*surely_has)(const Object *self, mpz_srcptr index);
     /* Adds all the items to a total, by some faster way than a walk. */
     Status (*fold)(Context *context, Object *self, Total *total);
 };

@@ -1,0 +1,134 @@
+# Runs after read-definitions.awk. Writes a manual page for each function and alias to the directory
+# `pages`, and prints the file `template` with the list of functions in place of @FUNCTIONS@.
+
+function escaped(text,    result, i, c) {
+    for (i = 1; i <= length(text); i++) {
+        c = substr(text, i, 1)
+        result = result (c == "\\" ? "\\e" : c == "-" ? "\\-" : c == "^" ? "\\(ha" : \
+            c == "~" ? "\\(ti" : c == "'" ? "\\(aq" : c)
+    }
+    return (result ~ /^\./ ? "\\&" : "") result
+}
+
+# Code between backticks becomes bold. Lines are kept short, as mandoc likes them.
+function filled(text,    count, words, i, lines, line, word, in_code, tick) {
+    count = split(text, words, " ")
+    for (i = 1; i <= count; i++) {
+        word = escaped(words[i])
+        for (; (tick = index(word, "`")) > 0; in_code = !in_code)
+            word = substr(word, 1, tick - 1) (in_code ? "\\fR" : "\\fB") substr(word, tick + 1)
+        if (line != "" && length(line word) > 76) {
+            lines = lines line "\n"
+            line = ""
+        }
+        line = line (line == "" ? "" : " ") word
+    }
+    return lines line
+}
+
+function write_description(text, page,    count, lines, i, verbatim, started) {
+    count = split(text, lines, "\n")
+    for (i = 1; i < count; i++) {
+        if (verbatim && lines[i] !~ /^ /)
+            print ".EE" >page
+        if (lines[i] != "" && started && !(verbatim && lines[i] ~ /^ /))
+            print ".PP" >page
+        if (!verbatim && lines[i] ~ /^ /)
+            print ".EX" >page
+        verbatim = lines[i] ~ /^ /
+        if (verbatim)
+            print escaped(lines[i]) >page
+        else if (lines[i] != "")
+            print filled(lines[i]) >page
+        started = started || lines[i] != ""
+    }
+    if (verbatim)
+        print ".EE" >page
+}
+
+function write_examples(text, page,    count, lines, i) {
+    print ".EX" >page
+    count = split(text, lines, "\n")
+    for (i = 1; i < count; i++) {
+        if (lines[i] ~ /^[>$] /)
+            print substr(lines[i], 1, 2) "\\fB" escaped(substr(lines[i], 3)) "\\fR" >page
+        else if (lines[i] ~ /^! [0-9]/)
+            print "\\fI(an error, with status " substr(lines[i], 3, 1) ")\\fR" >page
+        else
+            print (lines[i] ~ /^~ / ? "\\&..." : escaped(lines[i])) >page
+    }
+    print ".EE" >page
+}
+
+function write_page(entry,    page, count, words, i, names) {
+    page = pages "/combi-" name[entry] ".7"
+    names = "combi-" name[entry]
+    count = split(aliases[entry], words, " ")
+    for (i = 1; i <= count; i++) {
+        names = names ", combi-" words[i]
+        print ".so man7/combi-" name[entry] ".7" >(pages "/combi-" words[i] ".7")
+        close(pages "/combi-" words[i] ".7")
+    }
+    print ".TH COMBI\\-" toupper(name[entry]) " 7 " date " combi \"combi functions\"" >page
+    print ".SH NAME" >page
+    print filled(names " - " summary[entry]) >page
+    printf ".SH SYNOPSIS\n.nf\n%s.fi\n", escaped(usage[entry]) >page
+    if (count > 0) {
+        gsub(/ /, ", ", aliases[entry])
+        print ".PP\nOther names: " aliases[entry] "." >page
+    }
+    print ".SH DESCRIPTION" >page
+    write_description(description[entry], page)
+    print ".SH EXAMPLES" >page
+    write_examples(examples[entry], page)
+    print ".SH SEE ALSO" >page
+    count = split(see[entry], words, " ")
+    for (i = 1; i <= count; i++) {
+        if (!(words[i] in is_name)) {
+            print name[entry] " refers to " words[i] ", which is no function" >"/dev/stderr"
+            exit 1
+        }
+        print ".BR combi\\-" words[i] " (7)," >page
+    }
+    print ".BR combi\\-language (7),\n.BR combi (1)" >page
+    close(page)
+}
+
+function write_list(    count, topics, t, i, listed) {
+    count = split("core modular approximate primes digits lists counting games series families", topics, " ")
+    for (t = 1; t <= count; t++) {
+        print ".SS " toupper(substr(topics[t], 1, 1)) substr(topics[t], 2) "\n.PD 0"
+        for (i = 1; i <= total; i++) {
+            if (topic[i] != topics[t])
+                continue
+            print ".TP 26\n\\fB" escaped(substr(usage[i], 1, index(usage[i], "\n") - 1)) "\\fR"
+            print filled(summary[i])
+            listed++
+        }
+        print ".PD"
+    }
+    if (listed != total) {
+        print "a function has a topic that the manual does not list" >"/dev/stderr"
+        exit 1
+    }
+}
+
+END {
+    for (i = 1; i <= total; i++) {
+        count = split(name[i] " " aliases[i], words, " ")
+        for (j = 1; j <= count; j++)
+            is_name[words[j]] = 1
+    }
+    while ((getline line <template) > 0) {
+        if (line ~ /^\.TH /) {
+            split(line, words, " ")
+            date = words[4]
+        }
+        if (line == "@FUNCTIONS@")
+            write_list()
+        else
+            print line
+    }
+    for (i = 1; i <= total; i++)
+        write_page(i)
+}
