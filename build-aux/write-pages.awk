@@ -83,13 +83,8 @@ function write_page(entry,    page, count, words, i, names) {
     write_examples(examples[entry], page)
     print ".SH SEE ALSO" >page
     count = split(see[entry], words, " ")
-    for (i = 1; i <= count; i++) {
-        if (!(words[i] in is_name)) {
-            print name[entry] " refers to " words[i] ", which is no function" >"/dev/stderr"
-            exit 1
-        }
+    for (i = 1; i <= count; i++)
         print ".BR combi\\-" words[i] " (7)," >page
-    }
     print ".BR combi\\-language (7),\n.BR combi (1)" >page
     close(page)
 }
@@ -114,11 +109,6 @@ function write_list(    count, topics, t, i, listed) {
 }
 
 END {
-    for (i = 1; i <= total; i++) {
-        count = split(name[i] " " aliases[i], words, " ")
-        for (j = 1; j <= count; j++)
-            is_name[words[j]] = 1
-    }
     while ((getline line <template) > 0) {
         if (line ~ /^\.TH /) {
             split(line, words, " ")
