@@ -60,23 +60,16 @@ function write_examples(text, page,    count, lines, i) {
     print ".EE" >page
 }
 
-function write_page(entry,    page, count, words, i, names) {
-    page = pages "/combi-" name[entry] ".7"
-    names = "combi-" name[entry]
-    count = split(aliases[entry], words, " ")
-    for (i = 1; i <= count; i++) {
-        names = names ", combi-" words[i]
-        print ".so man7/combi-" name[entry] ".7" >(pages "/combi-" words[i] ".7")
-        close(pages "/combi-" words[i] ".7")
-    }
-    print ".TH COMBI\\-" toupper(name[entry]) " 7 " date " combi \"combi functions\"" >page
+function write_page(entry, title,    page, count, words, i, others) {
+    page = pages "/combi-" title ".7"
+    others = aliases[entry]
+    gsub(/ /, ", ", others)
+    print ".TH COMBI\\-" toupper(title) " 7 " date " combi \"combi functions\"" >page
     print ".SH NAME" >page
-    print filled(names " - " summary[entry]) >page
+    print filled("combi-" title " - " summary[entry]) >page
     printf ".SH SYNOPSIS\n.nf\n%s.fi\n", escaped(usage[entry]) >page
-    if (count > 0) {
-        gsub(/ /, ", ", aliases[entry])
-        print ".PP\nOther names: " aliases[entry] "." >page
-    }
+    if (others != "")
+        print ".PP\nOther names: " others "." >page
     print ".SH DESCRIPTION" >page
     write_description(description[entry], page)
     print ".SH EXAMPLES" >page
@@ -120,5 +113,6 @@ END {
             print line
     }
     for (i = 1; i <= total; i++)
-        write_page(i)
+        for (count = split(name[i] " " aliases[i], words, " "); count > 0; count--)
+            write_page(i, words[count])
 }

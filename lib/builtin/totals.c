@@ -43,7 +43,7 @@ static Status prod_any(const Call *call, Value *out) {
  * > prod(1 - 1/k^2 for k in 2..100)
  * 101/200
  * > prod(2^k - 1 for k in 1..1e5) mod 1e9+7
- * 507763937
+ * 173261770
  */
 const Builtin builtin_prod = {.signature = "S", .any = prod_any};
 

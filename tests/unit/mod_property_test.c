@@ -47,8 +47,11 @@ static void compare_with_exact(uint64_t seed, Thresholds thresholds, size_t roun
         text_truncate(&program, 0);
         random_expression(&seed, 1 + (unsigned)random_below(&seed, 3), &program);
         random_modulus(&seed, modulus);
-        int wanted = run_program(reference, text_string(&program), &exact);
-        if (wanted == STATUS_REFUSED || strpbrk(text_string(&exact), ".e"))
+        /* `num` makes an error of a real number, as `mod` does. */
+        LOCAL_TEXT(rational);
+        text_printf(&rational, "num(value)/den(value) where value = %s", text_string(&program));
+        int wanted = run_program(reference, text_string(&rational), &exact);
+        if (wanted == STATUS_REFUSED)
             continue;
         cr_assert(wanted == STATUS_OK || wanted == STATUS_UNDEFINED, "%s: %s", text_string(&program), reference->context->failure.message);
         if (wanted == STATUS_OK && !reduce_by_hand(text_string(&exact), modulus, residue))
