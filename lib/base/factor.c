@@ -111,7 +111,7 @@ static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t hi
         if ((work += mpz_size(rest)) > 1 << 20) {
             work = 0;
             /* Once the small primes have run dry, there is no hope for what cannot be tested. */
-            if (p / 16 > latest && p >> 18 && test_seconds(rest) > job->context->limits.seconds)
+            if (p - latest > 1 << 17 && test_seconds(rest) > job->context->limits.seconds)
                 break;
             TRY(context_progress(job->context, "trial division", (double)p,
                                  (double)trial_limit(rest)));

@@ -116,7 +116,7 @@ static uint64_t start_with_twos(uint64_t n, WordFactors *factors) {
 static void read_table(const uint16_t *least, uint64_t n, WordFactors *factors) {
     uint32_t rest = (uint32_t)start_with_twos(n, factors), previous = 0;
     while (rest > 1) {
-        const uint32_t p = least[rest / 2] ? least[rest / 2] : rest;
+        const uint32_t entry = least[rest / 2], p = entry ? entry : rest;
         if (p == previous)
             factors->exponents[factors->count - 1]++;
         else

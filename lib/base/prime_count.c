@@ -134,8 +134,7 @@ static bool load_library(uint64_t x, Library *library) {
 #define QUOTED(number) #number
 #define FILE_NAME(major) "libprimecount.so." QUOTED(major)
     static const char name[] = FILE_NAME(PRIMECOUNT_VERSION_MAJOR);
-    return x > 50000000000 &&
-           optional_function(name, "primecount_pi_str", &library->count) &&
+    return x > 50000000000 && optional_function(name, "primecount_pi_str", &library->count) &&
            optional_function(name, "primecount_set_num_threads", &library->set_threads);
 #else
     (void)x, (void)library;
@@ -168,7 +167,8 @@ Status prime_count(Context *context, uint64_t x, uint64_t *count) {
         /* Its other entry point crashes on an x that does not fit a signed word. */
         char digits[32], result[32];
         snprintf(digits, sizeof digits, "%" PRIu64, x);
-        if (library.count(digits, result, sizeof result) > 0 && (*count = strtoul(result, NULL, 10)) > 0)
+        if (library.count(digits, result, sizeof result) > 0 &&
+            (*count = strtoul(result, NULL, 10)) > 0)
             return STATUS_OK;
     }
     return prime_count_by_quotients(context, x, count);

@@ -14,7 +14,8 @@ static Status take_root(Context *context, Value n, uint64_t degree, Value *out) 
     const double bits = value_bits(n);
     if (bits > 1e5) {
         const Cost product = big_mul_cost(context, bits);
-        TRY(context_afford(context, (Cost){.bytes = product.bytes, .seconds = 5 * product.seconds}));
+        TRY(context_afford(context,
+                           (Cost){.bytes = product.bytes, .seconds = 5 * product.seconds}));
     }
     LOCAL_MPZ(root);
     if (degree == 2)
@@ -86,7 +87,8 @@ static Status ilog_any(const Call *call, Value *out) {
         *out = value_word(logarithm);
         return STATUS_OK;
     }
-    for (mpfr_prec_t precision = 128; n.tag == VALUE_DEFERRED && precision <= 8192; precision *= 4) {
+    for (mpfr_prec_t precision = 128; n.tag == VALUE_DEFERRED && precision <= 8192;
+         precision *= 4) {
         LOCAL_INTERVAL(quotient, precision);
         LOCAL_INTERVAL(divisor, precision);
         LOCAL_MPZ(logarithm);

@@ -52,7 +52,8 @@ static Status digits_exact(const Call *call, Value *out) {
     TRY(list_afford(call->context, length));
     LOCAL_VALUE(list);
     list = list_new((size_t)length);
-    TRY(digits_walk(call->context, ARGUMENT_MPZ(call, 0), AS_MPZ(base_of(call)), push_digit, &list));
+    TRY(digits_walk(call->context, ARGUMENT_MPZ(call, 0), AS_MPZ(base_of(call)), push_digit,
+                    &list));
     *out = value_take(&list);
     return STATUS_OK;
 }
@@ -185,7 +186,8 @@ static Status take_digit(void *state, Value item) {
     if (digit.tag == VALUE_DEFERRED)
         TRY(require_integer(call->context, digit, "fromdigits: each digit", NULL));
     else if (!value_is_integer(digit))
-        return CALL_FAIL(call, STATUS_UNDEFINED, "each digit must be an integer, but one is %s", BRIEF(digit));
+        return CALL_FAIL(call, STATUS_UNDEFINED, "each digit must be an integer, but one is %s",
+                         BRIEF(digit));
     if (numeral->word_scale != 1)
         TRY(push_word(numeral));
     if (fits_word(numeral, digit))

@@ -12,7 +12,8 @@ Status factored_argument(const Call *call, Value *n) {
     }
     const Value plain = value_plain(value);
     if (!value_is_rational(plain) && !value_is_inexact(plain) && plain.tag != VALUE_DEFERRED)
-        return CALL_FAIL(call, STATUS_UNDEFINED, "n must be a number, but is %s", value_noun(plain));
+        return CALL_FAIL(call, STATUS_UNDEFINED, "n must be a number, but is %s",
+                         value_noun(plain));
     return number_in(call->context, value, &domain, n);
 }
 
@@ -61,6 +62,7 @@ Status walk_natural(const Call *call, Value n, PowerVisitor visit, void *state) 
     word_factor_shared(call->context, (uint64_t)n.word, &factors);
     Status status = STATUS_OK;
     for (size_t i = 0; i < factors.count && status == STATUS_OK; i++)
-        status = visit(state, value_word((int64_t)factors.primes[i]), value_word(factors.exponents[i]));
+        status =
+            visit(state, value_word((int64_t)factors.primes[i]), value_word(factors.exponents[i]));
     return status == STATUS_DONE ? STATUS_OK : status;
 }

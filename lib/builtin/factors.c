@@ -28,7 +28,8 @@ static Status visit_pair(void *state, Value prime, Value exponent) {
     return visitor->visit(visitor->state, pair);
 }
 
-static Status walk_factors(Context *context, Object *self, Domain *domain, Visitor visit, void *state) {
+static Status walk_factors(Context *context, Object *self, Domain *domain, Visitor visit,
+                           void *state) {
     (void)domain;
     const FactorList *list = (FactorList *)self;
     PairVisitor visitor = {visit, state};
@@ -54,11 +55,13 @@ static Status factor_exact(const Call *call, Value *out) {
         word_factor_shared(call->context, (uint64_t)n.word, &factors);
         *out = list_new(factors.count);
         for (size_t i = 0; i < factors.count; i++)
-            list_push(*out, list_pair(value_word((int64_t)factors.primes[i]), value_word(factors.exponents[i])));
+            list_push(*out, list_pair(value_word((int64_t)factors.primes[i]),
+                                      value_word(factors.exponents[i])));
         return STATUS_OK;
     }
     if (factored_sign(n) == 0)
-        return CALL_FAIL(call, STATUS_UNDEFINED, "0 has no factorisation, since every prime divides it");
+        return CALL_FAIL(call, STATUS_UNDEFINED,
+                         "0 has no factorisation, since every prime divides it");
     FactorList *list = object_new(&factors_type, sizeof *list);
     LOCAL_VALUE(sequence);
     sequence = value_object(VALUE_OBJECT, list);
@@ -114,7 +117,8 @@ static Status extend_divisors(Context *context, Value *divisors, Value prime, si
             if (depths[source] < exponent)
                 multiple = exponent_product(value_list(merged)->items[source], prime);
         }
-        if (multiple.tag == VALUE_NONE || (plain < old->count && value_order(old->items[plain], multiple) < 0)) {
+        if (multiple.tag == VALUE_NONE ||
+            (plain < old->count && value_order(old->items[plain], multiple) < 0)) {
             list_push(merged, value_retain(old->items[plain++]));
         } else {
             depths[done] = depths[source - 1] + 1;
@@ -267,7 +271,8 @@ static Status issquare_exact(const Call *call, Value *out) {
         const uint64_t root = word_isqrt(word_magnitude(n.word));
         is_square = (int64_t)(root * root) == n.word;
     } else if (value_is_rational(n)) {
-        is_square = mpz_perfect_square_p(mpq_numref(AS_MPQ(n))) && mpz_perfect_square_p(mpq_denref(AS_MPQ(n)));
+        is_square = mpz_perfect_square_p(mpq_numref(AS_MPQ(n))) &&
+                    mpz_perfect_square_p(mpq_denref(AS_MPQ(n)));
     } else {
         TRY(factored_is_square(call->context, n, &is_square));
     }

@@ -23,17 +23,21 @@ static Status multiply_in(void *state, Value prime, Value exponent) {
 }
 
 /* The result is about n^degree. */
-static Status product_over_primes(const Call *call, Value n, LocalFactor local, double degree, Value *out) {
+static Status product_over_primes(const Call *call, Value n, LocalFactor local, double degree,
+                                  Value *out) {
     LOCAL_FACTORISATION(factorisation);
     TRY(factor_natural(call, n, &factorisation));
     if (call->domain->key.kind == DOMAIN_EXACT) {
         const double bits = factorisation_bits(&factorisation);
         const double primes = sieve_count_bound(factorisation_reach(&factorisation));
-        TRY(context_afford(call->context, (Cost){.bits = degree == 0 ? primes : bits > 0 ? degree * bits : 0}));
+        TRY(context_afford(call->context, (Cost){.bits = degree == 0 ? primes
+                                                         : bits > 0  ? degree * bits
+                                                                     : 0}));
     }
     SCOPED(total_clear) Total total;
     total_start(&total, call->context, call->domain, TOTAL_PRODUCT);
-    TRY(walk_factored_natural(call, n, &factorisation, multiply_in, &(Product){call, local, &total}));
+    TRY(walk_factored_natural(call, n, &factorisation, multiply_in,
+                              &(Product){call, local, &total}));
     return total_finish(&total, out);
 }
 
@@ -147,8 +151,10 @@ static Status sigma_any(const Call *call, Value *out) {
     int64_t sigma;
     const Value k = sigma_degree(call);
     TRY(factored_argument(call, &n));
-    if (k.tag != VALUE_WORD || !factor_word(call, n, &factors) || !word_sigma(&factors, k.word, &sigma))
-        return product_over_primes(call, n, sigma_local, call->count > 1 ? call_double(call, 1) : 1, out);
+    if (k.tag != VALUE_WORD || !factor_word(call, n, &factors) ||
+        !word_sigma(&factors, k.word, &sigma))
+        return product_over_primes(call, n, sigma_local, call->count > 1 ? call_double(call, 1) : 1,
+                                   out);
     *out = value_word(sigma);
     return STATUS_OK;
 }

@@ -9,7 +9,7 @@ typedef struct {
     Object object;
     Power term;
     bool is_factorial, is_negative, is_integer;
-    Value rest;                /* VALUE_NONE at the end */
+    Value rest;               /* VALUE_NONE at the end */
     size_t count, tidy_count; /* of links, and of those when like terms were last joined */
 } Link;
 
@@ -66,8 +66,8 @@ static Value magnitude_of(mpz_srcptr n) {
 /* Multiplies the chain by |number|^exponent. */
 static void prepend_power(Value *chain, Value number, Value exponent) {
     for (const Link *link = link_of(number); link; link = link_of(link->rest))
-        prepend(chain, value_retain(link->term.base), exponent_product(link->term.exponent, exponent),
-                link->is_factorial);
+        prepend(chain, value_retain(link->term.base),
+                exponent_product(link->term.exponent, exponent), link->is_factorial);
     if (link_of(number))
         return;
     prepend(chain, magnitude_of(mpq_numref(AS_MPQ(number))), value_retain(exponent), false);
@@ -80,7 +80,8 @@ void factored_terms(Value number, Powers *integers, Powers *factorials) {
     LOCAL_VALUE(chain);
     if (!link_of(number))
         prepend_power(&chain, number, value_word(1));
-    for (const Link *link = link_of(link_of(number) ? number : chain); link; link = link_of(link->rest))
+    for (const Link *link = link_of(link_of(number) ? number : chain); link;
+         link = link_of(link->rest))
         powers_push(link->is_factorial ? factorials : integers, value_retain(link->term.base),
                     value_retain(link->term.exponent));
     powers_normalise(integers);
@@ -107,7 +108,8 @@ static Status tidy(Context *context, Value *chain) {
     powers_normalise(&parts);
     prepend(chain, value_word(1), value_word(1), false);
     for (size_t i = 0; i < parts.count; i++)
-        prepend(chain, value_take(&parts.items[i].base), value_take(&parts.items[i].exponent), false);
+        prepend(chain, value_take(&parts.items[i].base), value_take(&parts.items[i].exponent),
+                false);
     for (size_t i = 0; i < factorials.count; i++)
         prepend(chain, value_take(&factorials.items[i].base),
                 value_take(&factorials.items[i].exponent), true);
@@ -132,7 +134,8 @@ static Status multiply(Context *context, Value left, Value right, int exponent, 
     if (length_of(chain) > 2 * link_of(chain)->tidy_count + 32)
         TRY(tidy(context, &chain));
     *out = seal(&chain, factored_sign(left) != factored_sign(right),
-                exponent == 1 && factored_is_surely_integer(left) && factored_is_surely_integer(right));
+                exponent == 1 && factored_is_surely_integer(left) &&
+                    factored_is_surely_integer(right));
     return STATUS_OK;
 }
 

@@ -27,8 +27,9 @@ static double run_length(const Powers *runs, size_t index) {
     if (value_sign(runs->items[index].exponent) == 0)
         return 0;
     LOCAL_VALUE(length);
-    length = exponent_add_product(value_retain(runs->items[index].base),
-                                  index ? runs->items[index - 1].base : value_word(0), value_word(-1));
+    length =
+        exponent_add_product(value_retain(runs->items[index].base),
+                             index ? runs->items[index - 1].base : value_word(0), value_word(-1));
     return value_to_double(length);
 }
 
@@ -38,11 +39,13 @@ static double factoring_seconds(Value integer) {
 }
 
 /* How many of the runs to sieve. The rest are cheaper to take one integer at a time. */
-static size_t runs_to_sieve(const Powers *runs, bool will_factor, double *integers, double *seconds) {
+static size_t runs_to_sieve(const Powers *runs, bool will_factor, double *integers,
+                            double *seconds) {
     size_t best = runs->count;
     double least = INFINITY, count = 0, singly = 0;
     for (size_t kept = runs->count;; kept--) {
-        const double cost = singly + (kept ? 1e-9 * value_to_double(runs->items[kept - 1].base) : 0);
+        const double cost =
+            singly + (kept ? 1e-9 * value_to_double(runs->items[kept - 1].base) : 0);
         if (cost < least) {
             best = kept;
             least = cost;
@@ -67,7 +70,8 @@ static Status shorten(Context *context, Powers *factorials, Powers *integers, bo
     for (; factorials->count > kept; factorials->count--) {
         Power *run = &factorials->items[factorials->count - 1];
         mpz_set(integer, AS_MPZ(run->base));
-        for (size_t left = (size_t)run_length(factorials, factorials->count - 1); left > 0; left--) {
+        for (size_t left = (size_t)run_length(factorials, factorials->count - 1); left > 0;
+             left--) {
             powers_push(integers, value_from_mpz(integer), value_retain(run->exponent));
             mpz_sub_ui(integer, integer, 1);
         }
@@ -106,12 +110,14 @@ static void refine(Powers *integers) {
 
 static Status factor_all(Context *context, const Powers *integers, Powers *primes) {
     for (size_t i = 0; i < integers->count; i++) {
-        TRY(powers_push_factors(context, primes, integers->items[i].base, integers->items[i].exponent));
+        TRY(powers_push_factors(context, primes, integers->items[i].base,
+                                integers->items[i].exponent));
         if (i % 256 == 255)
             TRY(context_progress(context, "factoring", (double)i, (double)integers->count));
         if (i > 1000 && primes->count + 15 > primes->capacity) {
             powers_normalise(primes);
-            primes->items = memory_reserve(primes->items, &primes->capacity, 2 * primes->count, sizeof(Power));
+            primes->items =
+                memory_reserve(primes->items, &primes->capacity, 2 * primes->count, sizeof(Power));
         }
     }
     powers_normalise(primes);
@@ -140,7 +146,8 @@ double factorisation_bits(const Factorisation *factorisation) {
     for (size_t i = 0; i < factorisation->factorials.count; i++) {
         const Power item = factorisation->factorials.items[i];
         int sign;
-        bits += value_to_double(item.exponent) * lgamma_r(value_to_double(item.base) + 1, &sign) / M_LN2;
+        bits += value_to_double(item.exponent) * lgamma_r(value_to_double(item.base) + 1, &sign) /
+                M_LN2;
     }
     return isnan(bits) ? INFINITY : bits;
 }
@@ -178,7 +185,8 @@ static Status afford_walk(Context *context, const Factorisation *factorisation) 
     const double reach = factorisation_reach(factorisation);
     double seconds = sieve_seconds(0, reach) + 30e-9 * sieve_count_bound(reach);
     for (size_t i = 0; i < factorisation->factorials.count; i++)
-        seconds += 5e-9 * sieve_count_bound(value_to_double(factorisation->factorials.items[i].base));
+        seconds +=
+            5e-9 * sieve_count_bound(value_to_double(factorisation->factorials.items[i].base));
     return context_afford(context, (Cost){.seconds = seconds});
 }
 
@@ -186,21 +194,25 @@ Status factorisation_walk(Context *context, const Factorisation *factorisation, 
                           void *state) {
     const double reach = factorisation_reach(factorisation);
     const Powers *factorials = &factorisation->factorials, *known = &factorisation->primes;
-    const Value top = factorials->count ? factorials->items[factorials->count - 1].base : value_word(0);
+    const Value top =
+        factorials->count ? factorials->items[factorials->count - 1].base : value_word(0);
     if (factorials->count)
         NOTE_METHOD(context, "Legendre's formula for each prime up to %.0f", reach);
     LOCAL_SIEVE(sieve, 2, top.tag == VALUE_WORD ? (uint64_t)top.word : INT64_MAX);
     uint64_t p = sieve_next(&sieve);
     for (size_t next = 0, done = 1; p || next < known->count; done++) {
-        const Power *listed = next < known->count ? &known->items[next] : NULL;
-        if (!p || (listed && listed->base.tag == VALUE_WORD && (uint64_t)listed->base.word < p)) {
-            TRY(visit(state, known->items[next].base, known->items[next].exponent));
+        const Power listed = next < known->count ? known->items[next] : (Power){0};
+        const uint64_t q = listed.base.tag == VALUE_WORD ? (uint64_t)listed.base.word : UINT64_MAX;
+        if (!p || q < p) {
+            TRY(visit(state, listed.base, listed.exponent));
             next++;
         } else {
             LOCAL_VALUE(exponent);
             exponent = exponent_in(factorials, p);
-            if (listed && listed->base.tag == VALUE_WORD && (uint64_t)listed->base.word == p)
-                exponent = exponent_add_product(exponent, known->items[next++].exponent, value_word(1));
+            if (q == p) {
+                exponent = exponent_add_product(exponent, listed.exponent, value_word(1));
+                next++;
+            }
             if (exponent.tag != VALUE_WORD || exponent.word != 0)
                 TRY(visit(state, value_word((int64_t)p), exponent));
             p = sieve_next(&sieve);
@@ -220,7 +232,8 @@ double factored_size(Value number) {
     convert_runs(&runs, 1);
     double bits = 0;
     for (size_t i = 0; i < integers.count; i++)
-        bits += fabs(value_to_double(integers.items[i].exponent)) * value_bits(integers.items[i].base);
+        bits +=
+            fabs(value_to_double(integers.items[i].exponent)) * value_bits(integers.items[i].base);
     for (size_t i = 0; i < runs.count; i++)
         bits += fabs(value_to_double(runs.items[i].exponent)) * run_length(&runs, i) *
                 value_bits(runs.items[i].base);

@@ -31,7 +31,8 @@ void powers_clear(Powers *powers) {
 }
 
 void powers_push(Powers *powers, Value base, Value exponent) {
-    powers->items = memory_reserve(powers->items, &powers->capacity, powers->count + 1, sizeof(Power));
+    powers->items =
+        memory_reserve(powers->items, &powers->capacity, powers->count + 1, sizeof(Power));
     powers->items[powers->count++] = (Power){base, exponent};
 }
 
@@ -60,7 +61,8 @@ static int compare_bases(const void *left, const void *right) {
 }
 
 static bool is_one(Power power) {
-    return (power.base.tag == VALUE_WORD && power.base.word <= 1) || value_sign(power.exponent) == 0;
+    return (power.base.tag == VALUE_WORD && power.base.word <= 1) ||
+           value_sign(power.exponent) == 0;
 }
 
 void powers_normalise(Powers *powers) {
@@ -71,7 +73,8 @@ void powers_normalise(Powers *powers) {
     for (size_t i = 0; i < powers->count;) {
         Power joined = items[i++];
         for (; i < powers->count && compare_bases(&joined, &items[i]) == 0; i++) {
-            joined.exponent = exponent_add_product(joined.exponent, items[i].exponent, value_word(1));
+            joined.exponent =
+                exponent_add_product(joined.exponent, items[i].exponent, value_word(1));
             release_power(items[i]);
         }
         if (is_one(joined))
@@ -88,7 +91,8 @@ Status powers_build(Context *context, const Powers *powers, Value *out) {
     total_start(&total, context, &exact, TOTAL_PRODUCT);
     for (size_t i = 0; i < powers->count; i++) {
         LOCAL_VALUE(power);
-        TRY(domain_power(context, &exact, powers->items[i].base, powers->items[i].exponent, &power));
+        TRY(domain_power(context, &exact, powers->items[i].base, powers->items[i].exponent,
+                         &power));
         TRY(total_visit(&total, power));
         if (i % 4096 == 4095)
             TRY(context_progress(context, "multiplying", (double)i, (double)powers->count));

@@ -154,8 +154,8 @@ Status units_order(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr m) {
 }
 
 /* A unit generates modulo every power of an odd prime p if it does so modulo p^2. */
-static Status generates(Context *context, mpz_srcptr g, const PrimePower *part, const Factors *below,
-                        bool *answer) {
+static Status generates(Context *context, mpz_srcptr g, const PrimePower *part,
+                        const Factors *below, bool *answer) {
     LOCAL_MPZ(order);
     LOCAL_MPZ(power);
     mpz_sub_ui(order, part->prime, 1);

@@ -27,7 +27,8 @@ static bool word_ends(const PrimeRange *range, uint64_t *low, uint64_t *high) {
     return is_whole;
 }
 
-static Status walk_beyond_words(Context *context, const PrimeRange *range, Visitor visit, void *state) {
+static Status walk_beyond_words(Context *context, const PrimeRange *range, Visitor visit,
+                                void *state) {
     LOCAL_MPZ(p);
     mpz_sub_ui(p, AS_MPZ(range->low), 1);
     if (mpz_size(p) == 1)
@@ -45,7 +46,8 @@ static Status walk_beyond_words(Context *context, const PrimeRange *range, Visit
     return STATUS_OK;
 }
 
-static Status walk_range(Context *context, Object *self, Domain *domain, Visitor visit, void *state) {
+static Status walk_range(Context *context, Object *self, Domain *domain, Visitor visit,
+                         void *state) {
     (void)domain;
     uint64_t low, high, done = 0;
     const bool is_whole = word_ends((PrimeRange *)self, &low, &high);
@@ -102,7 +104,8 @@ static Status list_window(Context *context, Object *self, const List **list) {
     Window *window = context_cache(context, &WINDOW);
     if (window->list.tag == VALUE_NONE || value_compare_rationals(window->low, range->low) != 0 ||
         value_compare_rationals(window->high, range->high) != 0) {
-        const double bits = value_bits(range->high), count = fmax(width_of(range), 0) / (bits * M_LN2 + 1);
+        const double bits = value_bits(range->high),
+                     count = fmax(width_of(range), 0) / (bits * M_LN2 + 1);
         const double seconds = bits < 64 ? 1e-6 : bits / 20 * big_power_seconds(bits);
         TRY(context_afford(context, (Cost){.bytes = count * (bits < 63 ? 32 : 100 + bits / 8),
                                            .seconds = count * seconds}));
@@ -110,7 +113,8 @@ static Status list_window(Context *context, Object *self, const List **list) {
         primes = list_new(0);
         TRY(walk_range(context, self, NULL, push_prime, &primes));
         clear_window(window);
-        *window = (Window){value_retain(range->low), value_retain(range->high), value_take(&primes)};
+        *window =
+            (Window){value_retain(range->low), value_retain(range->high), value_take(&primes)};
     }
     *list = value_list(window->list);
     return STATUS_OK;
@@ -153,7 +157,8 @@ static Status range_item(Context *context, Object *self, mpz_srcptr index, Value
         return STATUS_OK;
     }
     if (low >> 40 && mpz_get_d(index) < pow((double)low, 0.6) / 10) {
-        const Status status = walk_range(context, self, NULL, count_down, &(Countdown){mpz_get_ui(index), out});
+        const Status status =
+            walk_range(context, self, NULL, count_down, &(Countdown){mpz_get_ui(index), out});
         return status == STATUS_DONE ? STATUS_OK : status;
     }
     TRY(primes_up_to(context, low - 1, &below));
@@ -179,7 +184,8 @@ static const ObjectType range_type = {
 
 Value prime_range_new(Value low, Value high) {
     PrimeRange *range = object_new(&range_type, sizeof *range);
-    range->low = value_compare_rationals(low, value_word(2)) < 0 ? value_word(2) : value_retain(low);
+    range->low =
+        value_compare_rationals(low, value_word(2)) < 0 ? value_word(2) : value_retain(low);
     range->high = value_sign(high) > 0 ? value_retain(high) : value_word(1);
     return value_object(VALUE_OBJECT, range);
 }
