@@ -8,7 +8,7 @@ library_sources += \
     lib/domain/linear_recurrence.c lib/domain/linear_recurrence.h \
     lib/domain/series_domain.c lib/domain/series_domain.h lib/domain/series_read.c \
     lib/domain/series_graph.c lib/domain/series_graph.h lib/domain/series_expand.c \
-    lib/domain/series_closed.c \
+    lib/domain/series_closed.c lib/domain/series_euler.c \
     lib/domain/series_far.c lib/domain/series_leading.c lib/domain/series_monomials.c \
     lib/domain/terms.c lib/domain/terms.h lib/domain/terms_internal.h lib/domain/terms_far.c \
     lib/domain/terms_functions.c lib/domain/terms_product.c lib/domain/terms_recurrence.c \

@@ -76,7 +76,8 @@ static Status coeff_any(const Call *call, Value *out) {
  * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
  * n terms takes time n log n, which reaches 10^6 terms for a prime below 2^64. Where a step divides
  * by a factor of the modulus, as `exp` does modulo a prime below n, the answer is still right, but
- * dense series take time n^2. A sparse factor such as 1/(1 - x^k) takes linear time. If E is a
+ * dense series take time n^2. A sparse factor such as 1/(1 - x^k) takes linear time, and
+ * a long product of them is one `exp`, exactly or modulo a prime above n. If E is a
  * rational function of degree d, the time is d log d log n, so n may be 10^18 or more. A short sum
  * of powers of binomials, such as (1 - sqrt(1 - 4x))/(2x), reaches as far as `binom` does.
  *

@@ -4,10 +4,6 @@
 
 enum { MOST_PARTS = 256 };
 
-static bool is_binomial(const SeriesNode *node) {
-    return node->kind == GRAPH_TABLE && node->length == 2;
-}
-
 static bool is_short(const SeriesNode *node) {
     return node->terms <= MOST_PARTS && node->depth <= MOST_PARTS;
 }
@@ -39,7 +35,7 @@ static bool fits(const SeriesNode *node, double copies, double *budget) {
     case GRAPH_TRIMMED:
         return fits(node->left, copies, budget);
     case GRAPH_POWER:
-        return is_binomial(node->left) && value_is_rational(node->left->lead) &&
+        return node_is_binomial(node->left) && value_is_rational(node->left->lead) &&
                !number_is(node->left->lead, 0) && value_is_rational(node->right->lead);
     case GRAPH_EXP:
         return node->left->kind == GRAPH_MONOMIAL;
@@ -58,8 +54,7 @@ static Status join_call(SeriesDomain *domain, Value *total, Operation operation,
 
 /* Term j of (a + b t)^r is a^r (b/a)^j binom(r, j). */
 static Status binomial_term(SeriesDomain *domain, const SeriesNode *node, int64_t j, Value *term) {
-    const Monomial *items = node->left->table->monomials.items;
-    const Value b = items[items[0].power < items[1].power].coefficient;
+    const Value b = binomial_last_coefficient(node->left);
     LOCAL_VALUE(ratio);
     TRY(domain_operate(domain->context, domain->coefficients, DIVIDE, b, node->left->lead, &ratio));
     TRY(domain_power(domain->context, domain->coefficients, ratio, value_word(j), term));

@@ -43,6 +43,12 @@ Status series_from_coefficient(Context *context, Domain *domain, Value coefficie
     return STATUS_OK;
 }
 
+Status variable_is_no_number(Context *context) {
+    return FAIL_WITH_HINT(context, STATUS_SYMBOLIC,
+                          "it can go into + - * / ^, sqrt, exp, log, sin, cos, tan and atan",
+                          "this needs a number, but depends on the variable of a series");
+}
+
 /* A deferred value that is a number of just one domain, and a constant in series over that one. */
 typedef struct {
     Object object;
@@ -70,9 +76,7 @@ static Status evaluate_confined(Context *context, Object *self, Domain *domain, 
     }
     if (is_real)
         return FAIL(context, STATUS_IRRATIONAL, "this is known only approximately");
-    return FAIL_WITH_HINT(context, STATUS_SYMBOLIC,
-                          "it can go into + - * / ^, sqrt, exp, log, sin, cos, tan and atan",
-                          "this needs a number, but depends on the variable of a series");
+    return variable_is_no_number(context);
 }
 
 /* Takes over the number. */

@@ -46,7 +46,9 @@ struct Step {
     size_t need;
     Step *sum; /* if set, the outermost sum that alone uses this, and takes its terms directly */
     uint32_t uses;
+    uint32_t links;     /* if set, this is the top of a chain of so many, taken in one go */
     bool is_subtracted; /* from that sum */
+    bool is_in_chain;   /* below the top of one, whether or not that is taken in one go */
 };
 
 typedef struct {
@@ -76,12 +78,29 @@ static bool is_listed(const SeriesNode *node) {
 }
 
 /* Products, quotients and powers keep the number of terms; the rest keep the last power. */
-static size_t operand_need(const SeriesNode *node, size_t need, const SeriesNode *operand) {
+static void require(Plan *plan, const SeriesNode *node, size_t need, const SeriesNode *operand) {
     if (need > 0 && (node->kind < GRAPH_MULTIPLY || node->kind > GRAPH_POWER)) {
         const int64_t shifted = (int64_t)need + node->low - operand->low;
         need = shifted > 0 ? (size_t)shifted : 0;
     }
-    return need < node_span(operand) ? need : node_span(operand);
+    if (need > node_span(operand))
+        need = node_span(operand);
+    if (need > plan->steps[operand->place].need)
+        plan->steps[operand->place].need = need;
+}
+
+/* Follows the links that nothing else uses. If they are worth taking in one go, the node below them
+ * gives its terms to the top, and the links themselves need none. */
+static void settle_chain(Plan *plan, const SeriesNode *top, Step *step) {
+    const SeriesNode *rest = euler_rest(top);
+    uint32_t links = 1;
+    for (; euler_rest(rest) && plan->steps[rest->place].uses == 1; rest = euler_rest(rest), links++)
+        plan->steps[rest->place].is_in_chain = true;
+    if (!euler_pays(plan->ring, links, step->need))
+        return;
+    step->links = links;
+    plan->steps[rest->place].uses++;
+    require(plan, top, step->need, rest);
 }
 
 static Status settle_needs(Plan *plan, size_t count) {
@@ -98,10 +117,11 @@ static Status settle_needs(Plan *plan, size_t count) {
                                   "only a rational function of modest degree reaches so far",
                                   "this needs %.3g terms of a series", (double)step->need);
         work += is_sum(node) || is_listed(node) ? 1 : (double)step->need;
-        for (size_t k = 0; k < node_operand_count(node); k++) {
+        if (!step->is_in_chain && euler_rest(node))
+            settle_chain(plan, node, step);
+        for (size_t k = 0; k < node_operand_count(node) && step->links == 0; k++) {
             Step *const operand = &plan->steps[operand_of(node, k)->place];
-            const size_t need = operand_need(node, step->need, operand_of(node, k));
-            operand->need = need > operand->need ? need : operand->need;
+            require(plan, node, step->need, operand_of(node, k));
             if (is_sum(node) && operand->uses == 1) {
                 operand->sum = step->sum ? step->sum : step;
                 operand->is_subtracted =
@@ -148,16 +168,47 @@ static Status compute_sum(Plan *plan, const SeriesNode *node, Step *step) {
     return STATUS_OK;
 }
 
-static Status compute_function(Coefficients *ring, const SeriesNode *node, Terms a, Step *step) {
+static void release(Step *step) {
+    if (--step->uses == 0)
+        terms_clear(&step->terms);
+}
+
+static Status compute_chain(Plan *plan, const SeriesNode *top, Step *step) {
+    const SeriesNode *rest = top;
+    for (uint32_t i = 0; i < step->links; i++)
+        rest = euler_rest(rest);
+    LOCAL_TERMS(product);
+    TRY(euler_product(plan->ring, top, step->links, step->need, &product));
+    TRY(terms_mul(plan->ring, product, plan->steps[rest->place].terms, step->need, &step->terms));
+    release(&plan->steps[rest->place]);
+    return STATUS_OK;
+}
+
+static Status apply(Coefficients *ring, const SeriesNode *node, Terms a, size_t count, Terms *out) {
     static Status (*const functions[])(Coefficients *, Terms, size_t, Terms *) = {
         [GRAPH_EXP] = terms_exp, [GRAPH_LOG] = terms_log,   [GRAPH_SIN] = terms_sin,
         [GRAPH_COS] = terms_cos, [GRAPH_ATAN] = terms_atan,
     };
-    const size_t offset = (size_t)node->left->low;
+    if (node->kind == GRAPH_POWER)
+        return terms_power(ring, a, node->right->lead, node->lead, count, out);
+    return functions[node->kind](ring, a, count, out);
+}
+
+/* A function of a series in x^k is one too, so only every kth term is worked on. */
+static Status compute_function(Coefficients *ring, const SeriesNode *node, Terms a, Step *step) {
+    const size_t offset = node->kind == GRAPH_POWER ? 0 : (size_t)node->left->low;
     LOCAL_TERMS(shifted);
     if (offset > 0 && offset < step->need)
         TRY(terms_add(ring, &shifted, offset, ADD, terms_slice(a, 0, step->need - offset)));
-    return functions[node->kind](ring, offset > 0 ? shifted : a, step->need, &step->terms);
+    a = offset > 0 ? shifted : terms_slice(a, 0, step->need);
+    const size_t stride = terms_stride(a);
+    if (stride <= 1)
+        return apply(ring, node, a, stride == 0 ? 1 : step->need, &step->terms);
+    LOCAL_TERMS(argument);
+    LOCAL_TERMS(result);
+    TRY(terms_restride(ring, a, stride, 1, &argument));
+    TRY(apply(ring, node, argument, (step->need - 1) / stride + 1, &result));
+    return terms_restride(ring, result, 1, stride, &step->terms);
 }
 
 static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
@@ -166,6 +217,8 @@ static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
         return compute_sum(plan, node, step);
     if (is_listed(node))
         return step->sum ? STATUS_OK : add_listed(ring, node, step, 0, ADD);
+    if (step->links > 0)
+        return compute_chain(plan, node, step);
     if (node->kind == GRAPH_REMOTE)
         return powers_out_of_range(ring->context);
     const Terms a = plan->steps[node->left->place].terms;
@@ -175,8 +228,6 @@ static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
     case GRAPH_DIVIDE:
         return terms_divide(ring, a, plan->steps[node->right->place].terms, step->need,
                             &step->terms);
-    case GRAPH_POWER:
-        return terms_power(ring, a, node->right->lead, node->lead, step->need, &step->terms);
     case GRAPH_TRIMMED:
         return terms_copy(ring, terms_slice(a, (size_t)(node->low - node->left->low), step->need),
                           &step->terms);
@@ -192,11 +243,8 @@ static Status run_step(Plan *plan, const SeriesNode *node, Step *step) {
         TRY(pour(plan, node, step->sum, step->is_subtracted));
         terms_clear(&step->terms);
     }
-    for (size_t k = 0; k < node_operand_count(node); k++) {
-        Step *const operand = &plan->steps[operand_of(node, k)->place];
-        if (--operand->uses == 0)
-            terms_clear(&operand->terms);
-    }
+    for (size_t k = 0; k < node_operand_count(node); k++)
+        release(&plan->steps[operand_of(node, k)->place]);
     return STATUS_OK;
 }
 

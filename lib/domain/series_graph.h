@@ -97,6 +97,16 @@ static inline size_t node_span(const SeriesNode *node) {
     return node_is_polynomial(node) ? (size_t)(node->high - node->low) + 1 : SIZE_MAX;
 }
 
+static inline bool node_is_binomial(const SeriesNode *node) {
+    return node->kind == GRAPH_TABLE && node->length == 2;
+}
+
+/* Borrowed. */
+static inline Value binomial_last_coefficient(const SeriesNode *binomial) {
+    const Monomial *items = binomial->table->monomials.items;
+    return items[items[0].power < items[1].power].coefficient;
+}
+
 static inline size_t node_operand_count(const SeriesNode *node) {
     return node->kind < GRAPH_ADD ? 0 : node->kind < GRAPH_POWER ? 2 : 1;
 }
@@ -106,6 +116,8 @@ static inline size_t node_operand_count(const SeriesNode *node) {
 SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant);
 /* The variable, as a deferred value that only this domain, and one within it, can evaluate. */
 Value series_variable(const SeriesDomain *domain);
+/* Fails with STATUS_SYMBOLIC. */
+Status variable_is_no_number(Context *context);
 /* A plain rational or a number of the domain, as a series. */
 Value series_lift(Value number);
 
@@ -140,6 +152,15 @@ void graph_order_clear(GraphOrder *order);
 
 /* `count` terms from x^low on. */
 Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *out);
+
+/* series_euler.c. A link is a product or quotient with a factor x^j (1 + c x^k)^r. */
+
+/* The other operand of a link; NULL if the node is no link. */
+SeriesNode *euler_rest(const SeriesNode *link);
+bool euler_pays(Coefficients *ring, size_t links, size_t count);
+/* The product of the factors of so many links, each the rest of the one before, from x^low on. */
+Status euler_product(Coefficients *ring, const SeriesNode *link, size_t links, size_t count,
+                     Terms *out);
 
 /* series_leading.c: finding the first term. */
 

@@ -13,7 +13,14 @@ static Status build_graph(SeriesDomain *domain, const Expansion *expansion, Valu
     LOCAL_VALUE(series);
     variable = series_variable(domain);
     TRY(function->type->apply(domain->context, function, &variable, 1, &body));
-    TRY(number_in(domain->context, body, &domain->domain, &series));
+    const Status status = number_in(domain->context, body, &domain->domain, &series);
+    if (status == STATUS_SYMBOLIC) {
+        /* A value that had been put off before repeats only the status, not the reason. */
+        const Span span = domain->context->failure.span;
+        variable_is_no_number(domain->context);
+        domain->context->failure.span = span;
+    }
+    TRY(status);
     value_replace(&series, series_lift(series));
     return graph_without_pole(domain, series_node(series), "the expression", out);
 }

@@ -160,10 +160,34 @@ Value terms_item(Terms terms, size_t index) {
     return terms.words ? residue_from_word(terms.words[index]) : terms.values[index];
 }
 
+static bool is_nonzero(Terms terms, size_t index) {
+    return terms.words ? terms.words[index] != 0 : !number_is(terms.values[index], 0);
+}
+
+size_t terms_stride(Terms a) {
+    size_t stride = 0;
+    for (size_t i = 1; i < a.count && stride != 1; i++)
+        if (is_nonzero(a, i))
+            stride = word_gcd(stride, i);
+    return stride;
+}
+
+Status terms_restride(Coefficients *ring, Terms a, size_t from, size_t to, Terms *out) {
+    const size_t count = (a.count + from - 1) / from;
+    if (count > 0)
+        TRY(terms_extend(ring, out, (count - 1) * to + 1));
+    for (size_t i = 0; i < count; i++)
+        if (ring->word)
+            out->words[i * to] = a.words[i * from];
+        else
+            out->values[i * to] = value_retain(a.values[i * from]);
+    return STATUS_OK;
+}
+
 size_t terms_nonzero_count(Terms terms) {
     size_t count = 0;
     for (size_t i = 0; i < terms.count; i++)
-        count += terms.words ? terms.words[i] != 0 : !number_is(terms.values[i], 0);
+        count += is_nonzero(terms, i);
     return count;
 }
 

@@ -51,6 +51,13 @@ Status terms_add_number(Coefficients *ring, Terms *total, size_t index, Operatio
                         Value number);
 Status terms_add(Coefficients *ring, Terms *total, size_t offset, Operation operation, Terms a);
 Status terms_scale(Coefficients *ring, Terms *terms, Value factor);
+/* Multiplies or divides each term but the first by its power of x. */
+Status terms_apply_powers(Coefficients *ring, Terms *terms, Operation operation);
+
+/* The greatest k such that `a` is a series in x^k; 0 for a constant. */
+size_t terms_stride(Terms a);
+/* Copies every `from`th term to every `to`th place. */
+Status terms_restride(Coefficients *ring, Terms a, size_t from, size_t to, Terms *out);
 
 Status terms_mul(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out);
 /* The constant term of b must be known not to be zero. */

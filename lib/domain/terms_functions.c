@@ -58,8 +58,7 @@ Status terms_invert(Coefficients *ring, Terms a, size_t count, Terms *out) {
     return terms_divide(ring, one, a, count, out);
 }
 
-/* Multiplies or divides each term but the first by its power. */
-static Status apply_powers(Coefficients *ring, Terms *terms, Operation operation) {
+Status terms_apply_powers(Coefficients *ring, Terms *terms, Operation operation) {
     if (!ring->word) {
         for (size_t i = 2; i < terms->count; i++)
             if (!number_is(terms->values[i], 0))
@@ -84,9 +83,9 @@ static Status copy_without_constant(Coefficients *ring, Terms a, size_t count, T
 static Status integrate_quotient(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out) {
     LOCAL_TERMS(slope);
     TRY(copy_without_constant(ring, a, count, &slope));
-    TRY(apply_powers(ring, &slope, MULTIPLY));
+    TRY(terms_apply_powers(ring, &slope, MULTIPLY));
     TRY(terms_divide(ring, slope, b, count, out));
-    return apply_powers(ring, out, DIVIDE);
+    return terms_apply_powers(ring, out, DIVIDE);
 }
 
 Status terms_log(Coefficients *ring, Terms a, size_t count, Terms *out) {
@@ -140,9 +139,7 @@ static Status tangent(Coefficients *ring, Terms a, size_t count, Terms *out) {
 /* For a = c x^k, every other term of exp a, with alternating signs. */
 static Status circular_of_monomial(Coefficients *ring, Terms a, bool is_sine, size_t count,
                                    Terms *out) {
-    size_t k = 1;
-    while (terms_nonzero_count(terms_slice(a, k, 1)) == 0)
-        k++;
+    const size_t k = terms_stride(terms_slice(a, 0, count));
     LOCAL_TERMS(exponential);
     TRY(terms_exp(ring, a, count, &exponential));
     for (size_t j = is_sine; j * k < count; j += 2)

@@ -9,11 +9,16 @@
 enum { PACK_FROM = 12 };
 
 static Status multiply_directly(Coefficients *ring, Terms a, Terms sparse, Terms *out) {
+    LOCAL_ARRAY(size_t, powers, a.count);
+    size_t count = 0;
+    for (size_t i = 0; i < a.count; i++)
+        if (!number_is(a.values[i], 0))
+            powers[count++] = i;
     for (size_t j = 0; j < sparse.count; j++) {
         if (number_is(sparse.values[j], 0))
             continue;
-        for (size_t i = 0; i < a.count && i + j < out->count; i++)
-            TRY(coefficients_add_product(ring, &out->values[i + j], ADD, a.values[i],
+        for (size_t i = 0; i < count && powers[i] + j < out->count; i++)
+            TRY(coefficients_add_product(ring, &out->values[powers[i] + j], ADD, a.values[powers[i]],
                                          sparse.values[j]));
     }
     return STATUS_OK;
