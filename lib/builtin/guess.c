@@ -101,8 +101,9 @@ static Status write_general_clause(Context *context, Text *text, const Rule *rul
     if (!divides)
         return STATUS_OK;
     const size_t length = polynomial_length(divisor);
-    const bool is_bare = length == 1 || (term_count(divisor) == 1 &&
-                                         mpz_cmpabs_ui(coefficient_of(divisor, length - 1), 1) == 0);
+    const bool is_bare =
+        length == 1 ||
+        (term_count(divisor) == 1 && mpz_cmpabs_ui(coefficient_of(divisor, length - 1), 1) == 0);
     return write_polynomial(context, text, divisor, sign, !is_bare);
 }
 
@@ -121,7 +122,8 @@ static void remove_scale(Rule *rule, mpz_srcptr scale) {
         mpz_divexact(rule->extra.terms[j], rule->extra.terms[j], shared);
 }
 
-static Status clear_denominators(const Call *call, const List *list, BigPoly *terms, mpz_ptr scale) {
+static Status clear_denominators(const Call *call, const List *list, BigPoly *terms,
+                                 mpz_ptr scale) {
     mpz_set_ui(scale, 1);
     for (size_t i = 0; i < list->count; i++) {
         const Value item = value_plain(list->items[i]);
@@ -148,7 +150,8 @@ static Status guess_exact(const Call *call, Value *out) {
     SCOPED(rule_clear) Rule rule = {0};
     TRY(clear_denominators(call, list, &terms, scale));
     TRY(guess_rule(context, &terms, &rule));
-    NOTE_METHOD(context, "a rule of order %zu, confirmed by %zu spare terms", rule.order, rule.spare);
+    NOTE_METHOD(context, "a rule of order %zu, confirmed by %zu spare terms", rule.order,
+                rule.spare);
     remove_scale(&rule, scale);
     LOCAL_TEXT(text);
     for (size_t n = 0; n < list->count; n++) {

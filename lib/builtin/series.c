@@ -34,13 +34,15 @@ static Status read_padic(const Call *call, Reader read, Value *out) {
     const Modulus *power = ((const PadicDomain *)call->domain)->power;
     if (mpz_size(power->m) > RESIDUE_LIMBS)
         return read(call, call->domain, out);
-    SCOPED(residue_domain_clear) ResidueDomain residues = residue_domain(call->context, power->m, 0);
+    SCOPED(residue_domain_clear)
+    ResidueDomain residues = residue_domain(call->context, power->m, 0);
     LOCAL_VALUE(result);
     const Status status = read(call, &residues.domain, &result);
     if (status == STATUS_NOT_UNIT)
         return read(call, call->domain, out);
     TRY(status);
-    return map_numbers(call->context, result, &residues.domain, residue_to_padic, &(Conversion){&residues.domain, power}, out);
+    return map_numbers(call->context, result, &residues.domain, residue_to_padic,
+                       &(Conversion){&residues.domain, power}, out);
 }
 
 static Status read_in_domain(const Call *call, Reader read, Value *out) {

@@ -48,7 +48,8 @@ static bool fits(const SeriesNode *node, double copies, double *budget) {
 static Status join_call(SeriesDomain *domain, Value *total, Operation operation, const char *name,
                         const Value *arguments, size_t count) {
     LOCAL_VALUE(result);
-    TRY(domain->at_constant(domain->context, domain->coefficients, name, arguments, count, &result));
+    TRY(domain->at_constant(domain->context, domain->coefficients, name, arguments, count,
+                            &result));
     return domain_accumulate(domain->context, domain->coefficients, operation, total, result);
 }
 
@@ -59,7 +60,8 @@ static Status binomial_term(SeriesDomain *domain, const SeriesNode *node, int64_
     TRY(domain_operate(domain->context, domain->coefficients, DIVIDE, b, node->left->lead, &ratio));
     TRY(domain_power(domain->context, domain->coefficients, ratio, value_word(j), term));
     TRY(domain_accumulate(domain->context, domain->coefficients, MULTIPLY, term, node->lead));
-    return join_call(domain, term, MULTIPLY, "binom", (Value[]){node->right->lead, value_word(j)}, 2);
+    return join_call(domain, term, MULTIPLY, "binom", (Value[]){node->right->lead, value_word(j)},
+                     2);
 }
 
 static Status exponential_term(SeriesDomain *domain, const SeriesNode *node, int64_t j,
@@ -80,8 +82,8 @@ static Status add_convolution(SeriesDomain *domain, SeriesNode *polynomial, Seri
     for (size_t i = 0; i < monomials.count; i++) {
         const Monomial item = monomials.items[i];
         LOCAL_VALUE(product);
-        TRY(domain_operate(domain->context, domain->coefficients, MULTIPLY, factor, item.coefficient,
-                           &product));
+        TRY(domain_operate(domain->context, domain->coefficients, MULTIPLY, factor,
+                           item.coefficient, &product));
         if (other && n - item.power > MAX_POWER)
             return STATUS_UNABLE;
         if (other)

@@ -307,8 +307,9 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
             return status == STATUS_OK ? series_from_coefficient(context, self, result, out)
                                        : status;
     }
-    TRY(exponent.tag == VALUE_DEFERRED ? power_by_deferred(domain, a, exponent, &result)
-                                       : power_by_rational(domain, series_node(a), exponent, &result));
+    TRY(exponent.tag == VALUE_DEFERRED
+            ? power_by_deferred(domain, a, exponent, &result)
+            : power_by_rational(domain, series_node(a), exponent, &result));
     *out = lowered(&result);
     return STATUS_OK;
 }
@@ -316,5 +317,6 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
 SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant) {
     static const DomainType type = {operate, power};
     const DomainKey key = {DOMAIN_SERIES, context_serial(context), 0};
-    return (SeriesDomain){{&type, key, coefficients->kept_bits}, context, coefficients, at_constant};
+    return (SeriesDomain){
+        {&type, key, coefficients->kept_bits}, context, coefficients, at_constant};
 }

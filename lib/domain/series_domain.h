@@ -36,8 +36,8 @@ typedef struct {
 } Expansion;
 
 /* The coefficient of x^n, and the first `count` of them as a list, as numbers of `domain`. */
-Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion, mpz_srcptr n,
-                          Value *out);
+Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion,
+                          mpz_srcptr n, Value *out);
 Status series_list(Context *context, Domain *domain, const Expansion *expansion, size_t count,
                    Value *out);
 

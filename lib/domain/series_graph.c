@@ -96,7 +96,7 @@ static Status place(SeriesDomain *domain, SeriesNode draft, Value *out) {
     if (draft.left && draft.left->depth % 65536 == 65535)
         TRY(context_afford(domain->context,
                            (Cost){.bytes = BYTES_PER_LEVEL * (double)draft.left->depth}));
-    *out = draft.low > MAX_POWER       ? graph_remote()
+    *out = draft.low > MAX_POWER     ? graph_remote()
            : draft.low == draft.high ? graph_monomial(draft.lead, draft.low)
                                      : finish(draft);
     return STATUS_OK;
@@ -138,7 +138,8 @@ static bool is_appendable(const SeriesNode *node) {
 static Status table_for(SeriesDomain *domain, SeriesNode *a, Value *out) {
     const bool is_due = a->length >= 1024 && (a->length & (a->length - 1)) == 0;
     if (is_due)
-        TRY(context_afford(domain->context, (Cost){.bytes = 4.0 * sizeof(Monomial) * (double)a->length}));
+        TRY(context_afford(domain->context,
+                           (Cost){.bytes = 4.0 * sizeof(Monomial) * (double)a->length}));
     if (a->table && !(is_due && a->length / 2 > node_span(a))) {
         *out = value_retain(value_object(VALUE_OBJECT, a->table));
         return STATUS_OK;
@@ -194,7 +195,8 @@ static Status add(SeriesDomain *domain, Operation operation, SeriesNode *a, Seri
                               .terms = a->terms + b->terms};
     if (draft.low != draft.high && b->kind == GRAPH_MONOMIAL && is_appendable(a))
         return append(domain, draft, operation, a, b, out);
-    if (draft.low != draft.high && operation == ADD && a->kind == GRAPH_MONOMIAL && is_appendable(b))
+    if (draft.low != draft.high && operation == ADD && a->kind == GRAPH_MONOMIAL &&
+        is_appendable(b))
         return append(domain, draft, ADD, b, a, out);
     return place(domain, draft, out);
 }
@@ -337,7 +339,8 @@ Status graph_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value le
     const bool is_natural = is_integer && value_sign(exponent) > 0;
     const double size = is_integer ? fabs(value_to_double(exponent)) : INFINITY;
     if (a->kind == GRAPH_MONOMIAL)
-        return place(domain, (SeriesNode){.low = clamped(low), .high = clamped(low), .lead = lead}, out);
+        return place(domain, (SeriesNode){.low = clamped(low), .high = clamped(low), .lead = lead},
+                     out);
     LOCAL_VALUE(constant);
     constant = graph_monomial(exponent, 0);
     SeriesNode draft = {.kind = GRAPH_POWER,

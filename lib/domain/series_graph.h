@@ -18,7 +18,7 @@
 typedef enum {
     GRAPH_MONOMIAL, /* lead * x^low. Zero has low = 0 */
     GRAPH_REMOTE,   /* something that starts past MAX_POWER */
-    GRAPH_TABLE, /* a sum of monomials */
+    GRAPH_TABLE,    /* a sum of monomials */
     /* With a left and a right operand. */
     GRAPH_ADD,
     GRAPH_SUBTRACT,

@@ -58,8 +58,8 @@ Status graph_trim(SeriesDomain *domain, SeriesNode *a, int64_t limit, Value *out
         }
     }
     const int64_t last = a->low + (int64_t)length - 1;
-    const bool is_proved = node_is_polynomial(a) ? last >= a->high
-                                                 : a->degree < 0x1p50 && (double)last >= a->degree;
+    const bool is_proved =
+        node_is_polynomial(a) ? last >= a->high : a->degree < 0x1p50 && (double)last >= a->degree;
     *out = is_proved ? graph_monomial(value_word(0), 0) : graph_trimmed(a, last, value_word(0));
     return STATUS_OK;
 }
@@ -93,9 +93,9 @@ Status graph_without_pole(SeriesDomain *domain, SeriesNode *a, const char *what,
     const int64_t low = series_node(trimmed)->low;
     if (low < 0) {
         TRY(prove_lead(domain, series_node(trimmed)));
-        return FAIL_WITH_HINT(domain->context, STATUS_UNDEFINED,
-                              "multiply by a power of the variable first",
-                              "%s is not a power series: it has a pole of order %ld at 0", what, -low);
+        return FAIL_WITH_HINT(
+            domain->context, STATUS_UNDEFINED, "multiply by a power of the variable first",
+            "%s is not a power series: it has a pole of order %ld at 0", what, -low);
     }
     *out = value_take(&trimmed);
     return STATUS_OK;

@@ -10,7 +10,8 @@ void monomials_clear(Monomials *monomials) {
 }
 
 void monomials_push(Monomials *monomials, int64_t power, Value coefficient) {
-    monomials->items = memory_reserve(monomials->items, &monomials->capacity, monomials->count + 1, sizeof *monomials->items);
+    monomials->items = memory_reserve(monomials->items, &monomials->capacity, monomials->count + 1,
+                                      sizeof *monomials->items);
     monomials->items[monomials->count++] = (Monomial){power, value_retain(coefficient)};
 }
 
@@ -26,7 +27,8 @@ Status monomials_collect(Context *context, Domain *coefficients, Monomials *mono
         qsort(loose.items, loose.count, sizeof *loose.items, by_power);
     for (size_t i = 0; i < loose.count; i++)
         if (i > 0 && loose.items[i].power == loose.items[i - 1].power)
-            TRY(domain_accumulate(context, coefficients, ADD, &monomials->items[monomials->count - 1].coefficient,
+            TRY(domain_accumulate(context, coefficients, ADD,
+                                  &monomials->items[monomials->count - 1].coefficient,
                                   loose.items[i].coefficient));
         else
             monomials_push(monomials, loose.items[i].power, loose.items[i].coefficient);

@@ -34,8 +34,8 @@ static Status expand(SeriesDomain *domain, SeriesNode *a, size_t count, Terms *o
     return graph_expand(&ring, a, count, out);
 }
 
-Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion, mpz_srcptr n,
-                          Value *out) {
+Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion,
+                          mpz_srcptr n, Value *out) {
     SeriesDomain series = series_domain(context, domain, expansion->at_constant);
     LOCAL_VALUE(graph);
     TRY(build_graph(&series, expansion, &graph));

@@ -74,7 +74,8 @@ static Status quotient_term_of_values(Coefficients *ring, Terms *a, Terms *b, mp
 }
 
 Status terms_quotient_term(Coefficients *ring, Terms a, Terms b, mpz_srcptr n, Value *out) {
-    NOTE_METHOD(ring->context, "Bostan-Mori halving, with a denominator of degree %zu", b.count - 1);
+    NOTE_METHOD(ring->context, "Bostan-Mori halving, with a denominator of degree %zu",
+                b.count - 1);
     if (ring->word) {
         uint64_t term = 0;
         TRY(blame_divisor(ring,

@@ -42,8 +42,8 @@ Status terms_divide(Coefficients *ring, Terms a, Terms b, size_t count, Terms *o
     if (ring->word) {
         TRY(terms_reserve_words(ring, count, out));
         return blame_divisor(ring,
-                             poly_divide(ring->context, out->words, count, a.words, a.count, b.words,
-                                         b.count, ring->word),
+                             poly_divide(ring->context, out->words, count, a.words, a.count,
+                                         b.words, b.count, ring->word),
                              b.count ? b.words[0] : 0);
     }
     if (terms_suit_recurrence(ring, b, count))
@@ -217,8 +217,8 @@ static Status half_integer_power(Coefficients *ring, Terms a, mpz_srcptr numerat
                                  Terms *out) {
     LOCAL_TERMS(root);
     TRY(terms_reserve_words(ring, count, &root));
-    TRY(blame_divisor(ring, poly_sqrt(ring->context, root.words, count, a.words, a.count, ring->word),
-                      2));
+    TRY(blame_divisor(
+        ring, poly_sqrt(ring->context, root.words, count, a.words, a.count, ring->word), 2));
     return integer_power(ring, root, numerator, count, out);
 }
 

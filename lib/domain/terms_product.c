@@ -18,8 +18,8 @@ static Status multiply_directly(Coefficients *ring, Terms a, Terms sparse, Terms
         if (number_is(sparse.values[j], 0))
             continue;
         for (size_t i = 0; i < count && powers[i] + j < out->count; i++)
-            TRY(coefficients_add_product(ring, &out->values[powers[i] + j], ADD, a.values[powers[i]],
-                                         sparse.values[j]));
+            TRY(coefficients_add_product(ring, &out->values[powers[i] + j], ADD,
+                                         a.values[powers[i]], sparse.values[j]));
     }
     return STATUS_OK;
 }

@@ -60,8 +60,6 @@ typedef struct {
 } Ladder;
 
 static bool find_ladder(const Shape *shape, mpz_srcptr n, Ladder *ladder, mpz_ptr steps) {
-    if (word_magnitude(shape->last_special) > UINT64_C(1) << 62)
-        return false;
     uint64_t stride = 0, shortest = UINT64_MAX, longest = 0;
     for (size_t i = 0; i < shape->term_count; i++) {
         const uint64_t lag = (uint64_t)shape->terms[i].lag;
@@ -69,9 +67,12 @@ static bool find_ladder(const Shape *shape, mpz_srcptr n, Ladder *ladder, mpz_pt
         shortest = lag < shortest ? lag : shortest;
         longest = lag > longest ? lag : longest;
     }
+    if (stride == 0 || word_magnitude(shape->last_special) > UINT64_C(1) << 62)
+        return false;
     mpz_sub(steps, n, AS_MPZ(value_word(shape->last_special + 1)));
     const int64_t first = shape->last_special + 1 + (int64_t)mpz_fdiv_q_ui(steps, steps, stride);
-    *ladder = (Ladder){first, (int64_t)stride, shortest / stride, longest / stride, longest / stride};
+    *ladder =
+        (Ladder){first, (int64_t)stride, shortest / stride, longest / stride, longest / stride};
     for (size_t i = 0; i < shape->forcing.count; i++)
         ladder->order += shape->forcing.parts[i].degree + 1;
     /* Every distance from shortest * longest on is a sum of lags (Schur), so no rung is skipped. */

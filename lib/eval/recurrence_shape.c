@@ -278,7 +278,8 @@ static Status collect_sum(Shape *shape, const Node *node, Value factor) {
     TRY(domain_operate(shape->frame->context, shape->domain, SUBTRACT, value_word(0), factor,
                        &opposite));
     for (uint32_t i = 0; i < node->count; i++) {
-        const bool is_negated = node->kind == NODE_NEGATE || node->children[i]->join == JOIN_SUBTRACT;
+        const bool is_negated =
+            node->kind == NODE_NEGATE || node->children[i]->join == JOIN_SUBTRACT;
         TRY(collect(shape, node->children[i], is_negated ? opposite : factor, false));
     }
     return STATUS_OK;

@@ -125,8 +125,8 @@ static Status solve_next(Search *search, uint64_t *c, size_t *length) {
     for (size_t i = 0; i < count; i++)
         residues[i] = mpz_fdiv_ui(search->terms.terms[i], prime.m);
     if (search->shape)
-        return relation_with_polynomials(search->context, c, length, residues, count, *search->shape,
-                                         &prime);
+        return relation_with_polynomials(search->context, c, length, residues, count,
+                                         *search->shape, &prime);
     TRY(relation_with_constants(search->context, c, length, residues, count, &prime));
     if (2 * (*length - 1) + SPARE > count)
         *length = 0;
@@ -271,8 +271,8 @@ static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *be
         for (size_t first = order; first <= order + MOST_SKIPPED && first + order < budget;
              first++) {
             SCOPED(rule_clear) Rule rule = {0};
-            const Status status =
-                confirm_shape(context, terms, (RelationShape){order, first, budget + 1 - first}, &rule);
+            const Status status = confirm_shape(
+                context, terms, (RelationShape){order, first, budget + 1 - first}, &rule);
             if (status == STATUS_UNABLE)
                 continue;
             TRY(status);

@@ -59,7 +59,7 @@ static void unpack(BigPoly *out, mpz_srcptr packed, size_t width) {
             mpn_neg(slot, slot, (mp_size_t)width);
         carry |= is_negative;
         mpz_limbs_finish(out->terms[i], is_negative != (mpz_sgn(packed) < 0) ? -(mp_size_t)width
-                                                                              : (mp_size_t)width);
+                                                                             : (mp_size_t)width);
     }
 }
 

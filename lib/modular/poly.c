@@ -32,8 +32,9 @@ static void scale(uint64_t *a, size_t count, uint64_t factor, const WordModulus 
 }
 
 static Status poll_step(Context *context, size_t done, size_t count) {
-    return done < POLL_FROM ? STATUS_OK
-                            : context_progress(context, "power series", (double)done, (double)count);
+    return done < POLL_FROM
+               ? STATUS_OK
+               : context_progress(context, "power series", (double)done, (double)count);
 }
 
 Status poly_afford(Context *context, double count, double products, const WordModulus *mod) {
@@ -369,7 +370,8 @@ Status poly_power(Context *context, uint64_t *out, size_t count, const uint64_t 
     }
     /* Squarings below the full length cost little. A logarithm and an exponential cost about as
      * much as six at the full length, and a sparse recurrence less than one. */
-    const double degree = (double)(a_count - 1) * (mpz_size(exponent) > 1 ? 0x1p64 : mpz_get_d(exponent));
+    const double degree =
+        (double)(a_count - 1) * (mpz_size(exponent) > 1 ? 0x1p64 : mpz_get_d(exponent));
     if (degree + 1 < (double)count)
         count = (size_t)degree + 1;
     SparsePoly tail;

@@ -1,8 +1,8 @@
 #include "modular/poly.h"
 #include "unit/support.h"
 
-static const uint64_t MODULI[] = {2,          7,          360,         101 * 103, 998244353,
-                                  1000000007, 1ULL << 63, (1ULL << 61) - 1, UINT64_MAX - 58};
+static const uint64_t MODULI[] = {
+    2, 7, 360, 101 * 103, 998244353, 1000000007, 1ULL << 63, (1ULL << 61) - 1, UINT64_MAX - 58};
 enum { MODULUS_COUNT = sizeof MODULI / sizeof *MODULI, ROOM = 300 };
 
 typedef struct {

@@ -13,8 +13,10 @@ static void count_halvings(void *state, Span span, const char *method) {
 /* A body in which `@` stands for the function's name. */
 static void random_body(uint64_t *seed, Text *body) {
     static const char *const EXTRAS[] = {
-        "",           "",           " + 5",           " - n^2*(n+1)", " + (-1)^n",
-        " + n*2^(n-2)", " + (n+1)/2", " + (if n < 9 then 1/n! else n)",
+        "",           "",
+        " + 5",       " - n^2*(n+1)",
+        " + (-1)^n",  " + n*2^(n-2)",
+        " + (n+1)/2", " + (if n < 9 then 1/n! else n)",
     };
     const uint64_t stride = 1 + random_below(seed, 2);
     text_printf(body, "%ld*@(n-%lu)", random_small(seed), stride);
@@ -85,14 +87,15 @@ Test(recurrence, linrec_agrees_with_its_definition) {
     for (size_t i = 0; i < sizeof ORDERS / sizeof *ORDERS; i++) {
         LOCAL_TEXT(program);
         LOCAL_TEXT(printed);
-        text_printf(&program,
-                    "c = [k^3 %% 7 + %ld for k in 1..%zu]; a = [k^2 %% 5 - 2 for k in 0..%zu]\n"
-                    "g(n) = if n < len(a) then a[n] else sum(c[k]*g(abs(n-1-k)) for k in 0..len(c)-1)\n"
-                    "check linrec(c, a, n) == g(n) for n in 0..400 by 37\n"
-                    "check (linrec(c, a, 401) mod m) == (g(401) mod m) "
-                    "for m in [2, 998244353, 2^64-1, 10^30]\n"
-                    "check approx(linrec(c, a, 402)) == approx(g(402))",
-                    random_small(&seed), ORDERS[i], ORDERS[i] - 1 + i % 2);
+        text_printf(
+            &program,
+            "c = [k^3 %% 7 + %ld for k in 1..%zu]; a = [k^2 %% 5 - 2 for k in 0..%zu]\n"
+            "g(n) = if n < len(a) then a[n] else sum(c[k]*g(abs(n-1-k)) for k in 0..len(c)-1)\n"
+            "check linrec(c, a, n) == g(n) for n in 0..400 by 37\n"
+            "check (linrec(c, a, 401) mod m) == (g(401) mod m) "
+            "for m in [2, 998244353, 2^64-1, 10^30]\n"
+            "check approx(linrec(c, a, 402)) == approx(g(402))",
+            random_small(&seed), ORDERS[i], ORDERS[i] - 1 + i % 2);
         cr_assert_eq(run_program(session, text_string(&program), &printed), 0, "%s\n%s",
                      text_string(&program), text_string(&printed));
     }
@@ -115,8 +118,8 @@ Test(recurrence, guesses_can_be_pasted_back) {
             text_printf(&program,
                         "f(0) = %ld; f(1) = 1/2; f(n) = ((%ld*t + 10^%d)*f(n-1) + (%ld*t^2 + %ld)"
                         "*f(n-2))/(%ld*t + 2) + %ld where t = %s",
-                        c[0], c[1], round % 2 ? 30 : 0, c[2], c[3], labs(c[4]), round % 3 == 1 ? c[5] : 0,
-                        round % 3 == 1 ? "1" : "n");
+                        c[0], c[1], round % 2 ? 30 : 0, c[2], c[3], labs(c[4]),
+                        round % 3 == 1 ? c[5] : 0, round % 3 == 1 ? "1" : "n");
         text_append(&program, "\nguess([f(n) for n in 0..39])");
         cr_assert_eq(run_program(session, text_string(&program), &rule), 0, "%s",
                      text_string(&program));
@@ -134,7 +137,8 @@ Test(recurrence, random_terms_get_no_guess) {
         LOCAL_TEXT(printed);
         text_append(&program, "guess([1");
         for (size_t i = 0; i < 6 + round % 40; i++)
-            text_printf(&program, ", %lu", round % 3 == 0 && i % 2 == 0 ? 0 : random_word(&seed) >> 40);
+            text_printf(&program, ", %lu",
+                        round % 3 == 0 && i % 2 == 0 ? 0 : random_word(&seed) >> 40);
         text_append(&program, round % 3 == 0 && round % 2 == 1 ? ", 5])" : "])");
         cr_assert_eq(run_program(session, text_string(&program), &printed), 4, "%s\n%s",
                      text_string(&program), text_string(&printed));

@@ -49,11 +49,11 @@ static const struct {
     long p, q; /* (1 + t)^(p/q), if q is not 0 */
     char kind;
 } FUNCTIONS[] = {
-    {"(1/(1+", "))", -1, 1, 0},     {"((1+", ")^7)", 7, 1, 0},    {"((1+", ")^-3)", -3, 1, 0},
-    {"((1+", ")^1000)", 1000, 1, 0}, {"((1/(1+", "))^20)", -20, 1, 0},
-    {"sqrt(1+", ")", 1, 2, 0},      {"((1+", ")^(-3/2))", -3, 2, 0},
-    {"(root(8+8*", ",3)/2)", 1, 3, 0}, {"exp(", ")", 0, 0, 'e'},  {"log(1+", ")", 0, 0, 'l'},
-    {"sin(", ")", 0, 0, 's'},       {"cos(", ")", 0, 0, 'c'},     {"atan(", ")", 0, 0, 'a'},
+    {"(1/(1+", "))", -1, 1, 0},      {"((1+", ")^7)", 7, 1, 0},         {"((1+", ")^-3)", -3, 1, 0},
+    {"((1+", ")^1000)", 1000, 1, 0}, {"((1/(1+", "))^20)", -20, 1, 0},  {"sqrt(1+", ")", 1, 2, 0},
+    {"((1+", ")^(-3/2))", -3, 2, 0}, {"(root(8+8*", ",3)/2)", 1, 3, 0}, {"exp(", ")", 0, 0, 'e'},
+    {"log(1+", ")", 0, 0, 'l'},      {"sin(", ")", 0, 0, 's'},          {"cos(", ")", 0, 0, 'c'},
+    {"atan(", ")", 0, 0, 'a'},
 };
 enum { RATIONAL_FUNCTIONS = 3, ALL_FUNCTIONS = sizeof FUNCTIONS / sizeof *FUNCTIONS };
 
@@ -177,9 +177,8 @@ static Naive *random_series(Maker *maker, unsigned depth) {
 /* Both expressions must print alike, or fail alike, inside each of these. */
 static void expect_same(Session *session, const char *tried, const char *expected) {
     static const char *const ASKS[][2] = {
-        {"", ""},           {"", " mod 998244353"}, {"", " mod 2^64-59"},
-        {"", " mod 2^89-1"}, {"", " mod 35"},       {"", " mod 1000*1009"},
-        {"approx(", ", 12)"},
+        {"", ""},        {"", " mod 998244353"}, {"", " mod 2^64-59"}, {"", " mod 2^89-1"},
+        {"", " mod 35"}, {"", " mod 1000*1009"}, {"approx(", ", 12)"},
     };
     for (size_t i = 0; i < sizeof ASKS / sizeof *ASKS; i++) {
         LOCAL_TEXT(program);
