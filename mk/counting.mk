@@ -5,17 +5,20 @@ library_sources += \
     lib/approx/triangles.c lib/approx/triangles.h \
     lib/exact/bernoulli.c lib/exact/bernoulli.h \
     lib/exact/count_sizes.c lib/exact/count_sizes.h \
+    lib/exact/exponential.c lib/exact/exponential.h \
     lib/exact/harmonic.c lib/exact/harmonic.h \
     lib/exact/holonomic.c lib/exact/holonomic.h \
     lib/exact/multimodular.c lib/exact/multimodular.h \
     lib/exact/partitions.c lib/exact/partitions.h \
     lib/exact/pi.c lib/exact/pi.h \
+    lib/exact/power_lanes.c lib/exact/power_lanes.h lib/exact/power_lanes_avx2.c \
     lib/exact/power_sieve.c lib/exact/power_sieve.h \
     lib/exact/rademacher.c lib/exact/rademacher.h \
     lib/exact/shapes.c lib/exact/shapes.h \
     lib/exact/stirling.c lib/exact/stirling.h \
     lib/exact/term_table.c lib/exact/term_table.h \
     lib/exact/triangles.c lib/exact/triangles.h \
+    lib/exact/voronoi.c lib/exact/voronoi.h \
     lib/exact/wide_poly.c lib/exact/wide_poly.h \
     lib/modular/holonomic.c lib/modular/holonomic.h \
     lib/modular/partitions.c lib/modular/partitions.h \

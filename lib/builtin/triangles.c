@@ -255,7 +255,7 @@ static Status bell_approx(const Call *call, Interval *out) {
     if (call->arguments[0].tag != VALUE_WORD)
         return STATUS_UNABLE;
     return interval_bell(call->context, out, (uint64_t)call->arguments[0].word,
-                         bell_seconds(call_double(call, 0)));
+                         bell_seconds(call->context, call_double(call, 0)));
 }
 
 /** bell(n)

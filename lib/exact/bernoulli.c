@@ -7,42 +7,20 @@
 #include "base/threads.h"
 #include "exact/count_sizes.h"
 #include "exact/divide.h"
+#include "exact/exponential.h"
 #include "exact/factorial.h"
 #include "exact/multiply.h"
 #include "exact/pi.h"
 #include "exact/term_table.h"
+#include "exact/voronoi.h"
 
 #include <math.h>
 
-enum { KEPT_NUMBERS = 1024 };
+enum { KEPT_NUMBERS = 1024, RESIDUES_FROM = 4000 };
 
-/* Cuts x to so many bits, and says by how many. The relative error is below 2^(1 - bits). */
-static int64_t truncate_to(mpz_ptr x, uint64_t bits) {
-    const size_t size = mpz_sizeinbase(x, 2);
-    if (size <= bits)
-        return 0;
-    mpz_tdiv_q_2exp(x, x, size - bits);
-    return (int64_t)(size - bits);
-}
-
-/* base^n = out 2^result, with a relative error below 4n 2^-bits. */
-static int64_t truncated_power(Context *context, mpz_ptr out, mpz_srcptr base, uint64_t n,
-                               uint64_t bits) {
-    int64_t shift = 0;
-    mpz_set(out, base);
-    for (unsigned bit = word_bit_length(n) - 1; bit-- > 0;) {
-        big_mul(context, out, out, out);
-        shift = 2 * shift + truncate_to(out, bits + 1);
-        if (n >> bit & 1) {
-            big_mul(context, out, out, base);
-            shift += truncate_to(out, bits + 1);
-        }
-    }
-    return shift;
-}
-
-static void shift_left(mpz_ptr out, mpz_srcptr x, int64_t bits) {
-    (bits >= 0 ? mpz_mul_2exp : mpz_tdiv_q_2exp)(out, x, word_magnitude(bits));
+/* Of the primes to use. Their product has about 0.8 bits for each unit of this. */
+static uint32_t residue_limit(double n) {
+    return (uint32_t)fmin(n * (log2(n) / 2 - 5), MOST_VORONOI_PRIME);
 }
 
 /* Euler's product for 1 / zeta(n), with `precision` bits after the point. Each task takes every so
@@ -114,9 +92,11 @@ static void find_denominator(mpz_ptr out, uint64_t n) {
     }
 }
 
-static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcptr denominator) {
-    const double accuracy =
-        bernoulli_magnitude_bits((double)n) + (double)mpz_sizeinbase(denominator, 2) + 4;
+/* The magnitude of the numerator, to within 2^slack / 4 + 1/2, for a slack of at least 0. */
+static Status estimate_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcptr denominator,
+                                 size_t slack) {
+    const double accuracy = bernoulli_magnitude_bits((double)n) +
+                            (double)mpz_sizeinbase(denominator, 2) + 4 - (double)slack;
     const uint64_t precision = (uint64_t)accuracy + word_bit_length(n) + 32;
     LOCAL_MPZ(divisor);
     LOCAL_MPZ(factor);
@@ -128,19 +108,39 @@ static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcp
     big_mul(context, divisor, divisor, factor);
     shift += truncate_to(divisor, precision) - (int64_t)precision;
 
+    const size_t dropped = slack > 8 ? slack - 8 : 0;
     TRY(big_factorial(context, out, n));
     mpz_mul(out, out, denominator);
-    shift_left(out, out, 2 - shift);
+    shift_left(out, out, 2 - shift - (int64_t)dropped);
     big_divide(context, out, NULL, out, divisor);
     mpz_add_ui(out, out, 1);
-    mpz_tdiv_q_2exp(out, out, 1);
+    shift_left(out, out, (int64_t)dropped - 1);
+    return STATUS_OK;
+}
+
+/* Each n bits that residues supply halve the number of primes in Euler's product. */
+static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcptr denominator) {
+    LOCAL_MPZ(residue);
+    LOCAL_MPZ(modulus);
+    mpz_set_ui(modulus, 1);
+    if (n >= RESIDUES_FROM)
+        TRY(bernoulli_residue(context, residue, modulus, n, residue_limit((double)n)));
+    TRY(estimate_numerator(context, out, n, denominator, mpz_sizeinbase(modulus, 2) - 1));
     if (n % 4 == 0)
         mpz_neg(out, out);
+    /* Moves to the nearest number with the right residue. */
+    LOCAL_MPZ(half);
+    mpz_tdiv_q_2exp(half, modulus, 1);
+    mpz_sub(out, out, half);
+    mpz_mul(residue, residue, denominator);
+    mpz_sub(residue, residue, out);
+    big_divide(context, NULL, residue, residue, modulus);
+    mpz_add(out, out, residue);
     return STATUS_OK;
 }
 
 double bernoulli_seconds(const Context *context, double n) {
-    return 1e-5 + (0.4 * n / log(n + 2) + 200) * big_mul_cost(context, 3 * n).seconds;
+    return 1e-5 + (0.15 * n / log(n + 2) + 400) * big_mul_cost(context, 3 * n).seconds;
 }
 
 static void clear_kept(void *kept) {

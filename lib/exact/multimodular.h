@@ -4,21 +4,28 @@
 
 #include "base/context.h"
 
-enum { MODULI_PER_BATCH = 4, BITS_PER_MODULUS = 61 };
-
-/* Gives the residues for `batches` times MODULI_PER_BATCH moduli. It runs as a task. */
-typedef void (*ResidueKernel)(const void *state, const uint64_t *moduli, uint64_t *residues,
-                              size_t batches);
+/* The number below the product of `count` >= 1 coprime moduli that has these residues. */
+Status chinese_remainder(Context *context, mpz_ptr out, mpz_ptr product, const uint64_t *moduli,
+                         const uint64_t *residues, size_t count);
 
 typedef struct {
-    double bits;            /* the result is from 0 to 2^bits */
-    uint32_t largest_unit;  /* the moduli are odd, below 2^62, and have no factor up to this */
-    double seconds_per_one; /* modulus */
-    ResidueKernel kernel;
+    /* Gives the residues for a whole number of batches of moduli. It runs as a task. */
+    void (*run)(const void *state, const uint64_t *moduli, uint64_t *residues, size_t count);
+    size_t batch;
+    unsigned modulus_bits;
+    double seconds_per_product; /* for one modulus */
+} ResidueKernel;
+
+typedef struct {
+    double bits;           /* the result is from 0 to 2^bits */
+    uint32_t largest_unit; /* the moduli are odd, and have no factor up to this */
+    double products;       /* for each modulus */
+    const ResidueKernel *kernel;
     const void *state;
+    uint64_t transform_length; /* if not 0, the moduli are primes with roots of unity for this */
 } Multimodular;
 
-double multimodular_seconds(const Context *context, double bits, double seconds_per_one);
+double multimodular_seconds(const Context *context, const Multimodular *problem);
 /* The caller asks context_afford. */
 Status multimodular_solve(Context *context, mpz_ptr out, const Multimodular *problem);
 

@@ -46,15 +46,15 @@ double distinct_partition_bits(double n) {
     return partition_bits(n / 2);
 }
 
-double distinct_partition_seconds(double n) {
-    return 0.9 * sqrt(n) * rademacher_seconds(n);
+double distinct_partition_seconds(const Context *context, double n) {
+    return 0.9 * sqrt(n) * rademacher_seconds(context, n);
 }
 
 /* The generating function is that of all partitions times Euler's product at x^2. */
 Status lone_distinct_partitions(Context *context, mpz_ptr out, uint64_t n) {
     const double x = (double)n;
     TRY(context_afford(context, (Cost){.bits = distinct_partition_bits(x),
-                                       .seconds = distinct_partition_seconds(x)}));
+                                       .seconds = distinct_partition_seconds(context, x)}));
     LOCAL_MPZ(term);
     mpz_set_ui(out, 0);
     for (uint64_t i = 0; 2 * pentagonal(i) <= n; i++) {

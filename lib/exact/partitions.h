@@ -12,7 +12,7 @@ Status big_bounded_partitions(Context *context, mpz_ptr out, mpz_srcptr n, uint6
 Status big_distinct_partitions(Context *context, mpz_ptr out, uint64_t n);
 /* The same with no table of its own, and the time of that. */
 Status lone_distinct_partitions(Context *context, mpz_ptr out, uint64_t n);
-double distinct_partition_seconds(double n);
+double distinct_partition_seconds(const Context *context, double n);
 double distinct_partition_bits(double n);
 
 /* Euler's product (1 - x)(1 - x^2)... is the sum of pentagonal_sign(i) x^pentagonal(i), i >= 0. */

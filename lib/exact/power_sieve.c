@@ -1,14 +1,10 @@
 #include "exact/power_sieve.h"
 
-#include "base/word.h"
 #include "exact/factorial.h"
-#include "exact/multimodular.h"
 #include "exact/multiply.h"
+#include "exact/power_lanes.h"
 
 #include <math.h>
-
-enum { LANES = MODULI_PER_BATCH, MOST_DIRECT_TERMS = 100 };
-#define EACH_LANE _Pragma("GCC unroll 4") for (size_t lane = 0; lane < LANES; lane++)
 
 uint16_t *small_factor_table(uint32_t last) {
     enum { BLOCK = 1 << 17 };
@@ -49,139 +45,47 @@ Status power_difference_directly(Context *context, mpz_ptr out, const PowerDiffe
     return STATUS_OK;
 }
 
-/* One residue for each modulus of a batch. Their chains of products overlap in the processor. */
-typedef struct {
-    uint64_t of[LANES];
-} Lanes;
-
-/* Montgomery's product, left below 2m. It needs a * b < m 2^64, which holds if both are below 2m,
- * or if one is below 4m and the other below m. */
-static inline uint64_t lazy_mul(uint64_t a, uint64_t b, const Montgomery *mod) {
-    const uint128_t product = (uint128_t)a * b;
-    return (uint64_t)(product >> 64) + mod->m -
-           (uint64_t)((uint128_t)((uint64_t)product * mod->inverse) * mod->m >> 64);
-}
-
-static inline uint64_t reduce_once(uint64_t x, uint64_t bound) {
-    return x >= bound ? x - bound : x;
-}
-
-static inline Lanes lanes_power(Lanes base, uint64_t exponent, const Montgomery *mods) {
-    Lanes power = base;
-    for (unsigned bit = word_bit_length(exponent) - 1; bit-- > 0;) {
-        EACH_LANE power.of[lane] = lazy_mul(power.of[lane], power.of[lane], &mods[lane]);
-        if (exponent >> bit & 1)
-            EACH_LANE power.of[lane] = lazy_mul(power.of[lane], base.of[lane], &mods[lane]);
-    }
-    return power;
-}
-
-typedef struct {
-    const PowerDifference *sum;
-    const uint16_t *factors;
-} Plan;
-
-static void fill_powers(const Plan *plan, Lanes *restrict powers, const Montgomery *restrict mods) {
-    const uint64_t n = mpz_get_ui(plan->sum->n);
-    const uint32_t last = (uint32_t)plan->sum->last;
-    for (uint32_t i = 1; i <= last; i++) {
-        const uint32_t factor = plan->factors[i];
-        if (factor) {
-            const Lanes a = powers[factor], b = powers[i / factor];
-            EACH_LANE powers[i].of[lane] = lazy_mul(a.of[lane], b.of[lane], &mods[lane]);
-        } else {
-            Lanes base;
-            EACH_LANE base.of[lane] = lazy_mul(i, mods[lane].square, &mods[lane]);
-            powers[i] = lanes_power(base, n, mods);
-        }
-    }
-}
-
-/* Turns i^n into y(i). */
-static void apply_carry(const PowerDifference *sum, Lanes *restrict y,
-                        const Montgomery *restrict mods) {
-    Lanes carry, step, running = {{0}};
-    EACH_LANE {
-        carry.of[lane] = montgomery_enter(sum->carry, &mods[lane]);
-        step.of[lane] = montgomery_enter(sum->carry_step, &mods[lane]);
-    }
-    for (uint64_t i = 1, last = sum->last; i <= last; i++) {
-        EACH_LANE {
-            carry.of[lane] = reduce_once(carry.of[lane] + step.of[lane], mods[lane].m);
-            running.of[lane] =
-                lazy_mul(running.of[lane], carry.of[lane], &mods[lane]) + y[i].of[lane];
-            y[i].of[lane] = running.of[lane];
-        }
-    }
-}
-
-/* Horner's rule on a fraction. The small multipliers are not in Montgomery's form, so each step
- * divides both its parts by 2^64; the denominator starts with enough of those to end as last!. */
-static void take_difference(const PowerDifference *sum, uint64_t *residues, const Lanes *y,
-                            const Montgomery *mods) {
-    Lanes total = {{0}}, denominator;
-    EACH_LANE denominator.of[lane] = mods[lane].square;
-    denominator = lanes_power(denominator, sum->last, mods);
-    for (uint64_t j = sum->last; j-- > 0;) {
-        EACH_LANE {
-            const Montgomery *mod = &mods[lane];
-            denominator.of[lane] = montgomery_mul(j + 1, denominator.of[lane], mod);
-            total.of[lane] = lazy_mul(y[sum->last - j].of[lane], denominator.of[lane], mod) +
-                             2 * mod->m - lazy_mul(total.of[lane], sum->top - j, mod);
-        }
-    }
-    EACH_LANE {
-        const Montgomery *mod = &mods[lane];
-        uint64_t divisor = denominator.of[lane], inverse = 0;
-        if (sum->over_factorial)
-            divisor = montgomery_mul(divisor, divisor, mod);
-        word_invert(montgomery_leave(divisor, mod), mod->m, &inverse);
-        residues[lane] = montgomery_mul(total.of[lane], inverse, mod);
-    }
-}
-
-static void difference_kernel(const void *state, const uint64_t *moduli, uint64_t *residues,
-                              size_t batches) {
-    const Plan *plan = state;
-    SCOPED(scoped_memory_free) Lanes *y = memory_array(plan->sum->last + 1, sizeof *y);
-    for (size_t first = 0; first < batches * LANES; first += LANES) {
-        Montgomery mods[LANES];
-        EACH_LANE mods[lane] = montgomery(moduli[first + lane]);
-        fill_powers(plan, y, mods);
-        if (plan->sum->carry || plan->sum->carry_step)
-            apply_carry(plan->sum, y, mods);
-        take_difference(plan->sum, residues + first, y, mods);
-    }
-}
-
-static double seconds_per_modulus(double n, double last) {
-    return 7e-10 * last * (5 + 1.5 * log2(n + 1) / log(last + 2));
+static Multimodular as_residues(const Context *context, double n, double top, double last, double bits) {
+    const ResidueKernel *kernel = &portable_difference_kernel;
+#ifdef HAVE_AVX2_CODE
+    if (context->avx2 && top < 0x1p48)
+        kernel = &vector_difference_kernel;
+#endif
+    (void)context, (void)top;
+    return (Multimodular){bits, (uint32_t)fmin(last, UINT32_MAX),
+                          last * (5 + 1.5 * log2(n + 1) / log(last + 2)), kernel, NULL, 0};
 }
 
 Status power_difference_by_residues(Context *context, mpz_ptr out, const PowerDifference *sum,
                                     double bits) {
     SCOPED(scoped_memory_free) uint16_t *factors = small_factor_table((uint32_t)sum->last);
-    const Plan plan = {sum, factors};
-    const double seconds = seconds_per_modulus(mpz_get_d(sum->n), (double)sum->last);
-    return multimodular_solve(
-        context, out, &(Multimodular){bits, (uint32_t)sum->last, seconds, difference_kernel, &plan});
+    const SievedDifference sieved = {sum, factors};
+    Multimodular problem = as_residues(context, mpz_get_d(sum->n), (double)sum->top, (double)sum->last, bits);
+    problem.state = &sieved;
+    return multimodular_solve(context, out, &problem);
 }
 
-double power_difference_seconds(double n, double last, double bits) {
-    return bits / BITS_PER_MODULUS * (seconds_per_modulus(n, last) + 2e-6) + 5e-6;
+static double direct_seconds(const Context *context, double last, double bits) {
+    return last * (3e-7 + (0.7 + last / 200) * big_mul_cost(context, bits).seconds);
+}
+
+static double residue_seconds(const Context *context, double n, double last, double bits) {
+    const Multimodular problem = as_residues(context, n, n, last, bits);
+    return last < 0x1p31 ? multimodular_seconds(context, &problem) : INFINITY;
+}
+
+double power_difference_seconds(const Context *context, double n, double last, double bits) {
+    return fmin(direct_seconds(context, last, bits), residue_seconds(context, n, last, bits));
 }
 
 Status power_difference(Context *context, mpz_ptr out, const PowerDifference *sum, double bits) {
-    const double last = (double)sum->last;
-    if (sum->last <= MOST_DIRECT_TERMS) {
-        const Cost product = big_mul_cost(context, bits);
-        TRY(context_afford(context, (Cost){bits, product.bytes + bits / 2, last * product.seconds}));
+    const double last = (double)sum->last, direct = direct_seconds(context, last, bits);
+    const double by_residues = residue_seconds(context, mpz_get_d(sum->n), last, bits);
+    if (direct < by_residues) {
+        TRY(context_afford(context, (Cost){bits, big_mul_cost(context, bits).bytes + bits / 2, direct}));
         NOTE_METHOD(context, "an alternating sum of %.0f powers", last);
         return power_difference_directly(context, out, sum);
     }
-    const double seconds =
-        multimodular_seconds(context, bits, seconds_per_modulus(mpz_get_d(sum->n), last));
-    TRY(context_afford(context, (Cost){bits, 34 * last * context->threads + 6 * bits,
-                                       sum->last >> 31 ? INFINITY : seconds}));
+    TRY(context_afford(context, (Cost){bits, 66 * last * context->threads + 6 * bits, by_residues}));
     return power_difference_by_residues(context, out, sum, bits);
 }

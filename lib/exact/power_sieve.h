@@ -47,6 +47,6 @@ Status power_difference_directly(Context *context, mpz_ptr out, const PowerDiffe
 Status power_difference_by_residues(Context *context, mpz_ptr out, const PowerDifference *sum,
                                     double bits);
 /* Roughly, for choosing between methods. */
-double power_difference_seconds(double n, double last, double bits);
+double power_difference_seconds(const Context *context, double n, double last, double bits);
 
 #endif

@@ -12,13 +12,15 @@
 #include "base/threads.h"
 #include "base/word.h"
 #include "exact/count_sizes.h"
+#include "exact/exponential.h"
+#include "exact/multiply.h"
 #include "exact/pi.h"
 #include "exact/power_sieve.h"
 #include "exact/term_table.h"
 
 #include <math.h>
 
-enum { FRACTION_BITS = 24, DOUBLE_BITS = 53 };
+enum { FRACTION_BITS = 24, DOUBLE_BITS = 53, SPLIT_EXP_FROM_BITS = 20000 };
 
 /* Rademacher's bound on what the terms after the first `count` add up to. */
 static double remainder_bound(double n, double count) {
@@ -259,17 +261,25 @@ static Status find_constants(Context *context, Series *series, mpz_srcptr discri
     mpfr_div_ui(series->mu, series->mu, 6, MPFR_RNDN);
     series->rough_mu = mpfr_get_d(series->mu, MPFR_RNDN);
     mpfr_ui_div(series->inverse_mu, 1, series->mu, MPFR_RNDN);
-    mpfr_exp(series->exp_mu, series->mu, MPFR_RNDN);
+    if (precision < SPLIT_EXP_FROM_BITS) {
+        mpfr_exp(series->exp_mu, series->mu, MPFR_RNDN);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(fixed);
+    int64_t shift;
+    const mpfr_exp_t point = -mpfr_get_z_2exp(fixed, series->mu);
+    TRY(big_exp(context, fixed, &shift, fixed, (uint64_t)point));
+    mpfr_set_z_2exp(series->exp_mu, fixed, shift, MPFR_RNDN);
     return STATUS_OK;
 }
 
-double rademacher_seconds(double n) {
-    return 2e-5 + 1e-6 * sqrt(n) * (1 + pow(n, 0.25) / 200);
+double rademacher_seconds(const Context *context, double n) {
+    return 2e-5 + 7e-7 * sqrt(n) + 250 * big_mul_cost(context, 2 * partition_bits(n)).seconds;
 }
 
 Status rademacher_partitions(Context *context, mpz_ptr out, uint64_t n) {
     const double bits = partition_bits((double)n);
-    TRY(context_afford(context, (Cost){bits, 12 * bits, n >> 59 ? INFINITY : rademacher_seconds((double)n)}));
+    TRY(context_afford(context, (Cost){bits, 12 * bits, n >> 59 ? INFINITY : rademacher_seconds(context, (double)n)}));
     MPFR_SCOPE(context);
     SCOPED(series_clear) Series series = {.last = term_count((double)n)};
     NOTE_METHOD(context, "%u terms of the Hardy-Ramanujan-Rademacher series", series.last);

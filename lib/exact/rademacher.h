@@ -6,6 +6,6 @@
 
 /* For n >= 2. It estimates its cost and polls. */
 Status rademacher_partitions(Context *context, mpz_ptr out, uint64_t n);
-double rademacher_seconds(double n);
+double rademacher_seconds(const Context *context, double n);
 
 #endif

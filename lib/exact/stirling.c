@@ -1,12 +1,15 @@
 #include "exact/stirling.h"
 
+#include "base/ntt.h"
 #include "base/threads.h"
 #include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
 #include "exact/wide_poly.h"
+#include "exact/multimodular.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "modular/poly.h"
 
 #include <math.h>
 
@@ -149,7 +152,7 @@ Cost stirling1_product_cost(const Context *context, double k, double rest) {
     const double levels = k > rest ? 2 * n / wanted : 4 + 2 * log2(n / wanted);
     const double bytes = 2 * top.bytes + slot * wanted / 2;
     return (Cost){stirling1_bits(k, rest), slot * wanted < 0x1p34 ? bytes : INFINITY,
-                  levels * top.seconds + addition_seconds(n * fmin(wanted, 80), 2000)};
+                  1.6 * levels * top.seconds + addition_seconds(n * fmin(wanted, 80), 2000)};
 }
 
 /* The last product is not made in full: one coefficient of it is a sum of products of integers. */
@@ -192,4 +195,45 @@ Status stirling1_by_product(Context *context, mpz_ptr out, uint64_t n, uint64_t 
     for (size_t i = 0; i < dot.tasks; i++)
         mpz_add(out, out, sums.items[i]);
     return status;
+}
+
+typedef struct {
+    Context *context;
+    uint64_t n, k;
+} Coefficient;
+
+/* A fork can fail only by being stopped, which its parent then sees too. */
+static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *residues, size_t count) {
+    const Coefficient *wanted = state;
+    Context *fork = context_fork(wanted->context);
+    fork->limits = (Limits){INFINITY, INFINITY, INFINITY};
+    SCOPED(scoped_memory_free) uint64_t *row = memory_array(wanted->n + 1, sizeof *row);
+    for (size_t i = 0; i < count; i++) {
+        const WordModulus mod = word_modulus(moduli[i]);
+        if (poly_rising(fork, row, wanted->n, &mod) == STATUS_OK)
+            residues[i] = row[wanted->k];
+    }
+    context_free(fork);
+}
+
+static Multimodular as_residues(const Context *context, double k, double rest) {
+    static const ResidueKernel kernel = {rising_kernel, 8, 49, 1e-9};
+    const double n = k + rest, seconds = 5e-5 + 1e-8 * n + 4 * convolve_cost(context, n, 3).seconds;
+    return (Multimodular){stirling1_bits(k, rest), 0, seconds / kernel.seconds_per_product, &kernel,
+                          NULL, (uint64_t)fmin(n, 0x1p40)};
+}
+
+Cost stirling1_residue_cost(const Context *context, double k, double rest) {
+    const Multimodular problem = as_residues(context, k, rest);
+    /* Past this the primes would fall too far below their stated length. */
+    const double seconds = k + rest < 0x1p18 ? multimodular_seconds(context, &problem) : INFINITY;
+    return (Cost){problem.bits, 100 * (k + rest) * context->threads + 6 * problem.bits, seconds};
+}
+
+Status stirling1_by_residues(Context *context, mpz_ptr out, uint64_t n, uint64_t k) {
+    TRY(context_afford(context, stirling1_residue_cost(context, (double)k, (double)(n - k))));
+    const Coefficient wanted = {context, n, k};
+    Multimodular problem = as_residues(context, (double)k, (double)(n - k));
+    problem.state = &wanted;
+    return multimodular_solve(context, out, &problem);
 }

@@ -51,7 +51,7 @@ Status tabled_term(Context *context, const TabledSequence *sequence, mpz_ptr out
         const double x = (double)n, bits = sequence->bits(x);
         const double per_term = addition_seconds(sequence->additions(x), bits);
         const double seconds = per_term * (double)(n + 1 - table->terms.count);
-        table->spent += sequence->lone_seconds(x);
+        table->spent += sequence->lone_seconds(context, x);
         const bool fits = x * (bits / 8 + 48) <= shared_table_bytes(context);
         if (n >= 32 && (!fits || seconds > fmin(table->spent, context->limits.seconds)))
             return sequence->lone(context, out, n);

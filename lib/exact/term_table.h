@@ -32,7 +32,7 @@ typedef struct {
     CacheType cache; /* TERM_TABLE_CACHE */
     double (*bits)(double n);
     Status (*lone)(Context *context, mpz_ptr out, uint64_t n);
-    double (*lone_seconds)(double n);
+    double (*lone_seconds)(const Context *context, double n);
     /* Sets the last term, number n, which starts as 0. */
     void (*append)(TermTable *table, size_t n);
     /* How many numbers of the size of term n that adds up. */

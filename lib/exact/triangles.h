@@ -28,6 +28,6 @@ double triangle_lone_seconds(const Context *context, Triangle triangle, mpz_srcp
 
 Status big_bell(Context *context, mpz_ptr out, uint64_t n);
 Status big_fubini(Context *context, mpz_ptr out, uint64_t n);
-double bell_seconds(double n);
+double bell_seconds(const Context *context, double n);
 
 #endif

@@ -188,13 +188,13 @@ static Cost newton_cost(Context *context, Modulus *modulus, double count) {
 
 const ResidueSequence holonomic_residues[HOLONOMIC_COUNT] = {
     [DERANGEMENTS] = {RESIDUE_TABLE_CACHE, lone_derangements, linear_term_seconds, fill_derangements,
-                      linear_table_cost},
+                      linear_table_cost, NULL},
     [INVOLUTIONS] = {RESIDUE_TABLE_CACHE, lone_involutions, linear_term_seconds, fill_involutions,
-                     linear_table_cost},
-    [MOTZKIN] = {RESIDUE_TABLE_CACHE, lone_motzkin, linear_term_seconds, fill_motzkin, newton_cost},
-    [SCHROEDER] = {RESIDUE_TABLE_CACHE, lone_schroeder, linear_term_seconds, fill_schroeder, newton_cost},
+                     linear_table_cost, NULL},
+    [MOTZKIN] = {RESIDUE_TABLE_CACHE, lone_motzkin, linear_term_seconds, fill_motzkin, newton_cost, NULL},
+    [SCHROEDER] = {RESIDUE_TABLE_CACHE, lone_schroeder, linear_term_seconds, fill_schroeder, newton_cost, NULL},
     [CENTRAL_DELANNOY] = {RESIDUE_TABLE_CACHE, lone_delannoy, linear_term_seconds, fill_delannoy,
-                          newton_cost},
+                          newton_cost, NULL},
 };
 
 /* From (a, b) = (F(i), F(i + 1)): F(2i) = a (2b - a) and F(2i + 1) = a^2 + b^2. */

@@ -4,6 +4,7 @@
 #include "exact/partitions.h"
 #include "exact/rademacher.h"
 #include "exact/term_table.h"
+#include "modular/poly.h"
 #include "modular/zmod_poly.h"
 
 #include <math.h>
@@ -66,6 +67,13 @@ static Status fill_partitions(Context *context, const Zmod *z, mp_limb_t *terms,
     return divide_by_euler(context, z, terms, count, 1);
 }
 
+static Status extend_partitions(Context *context, const Zmod *z, mp_limb_t *terms, size_t known,
+                                size_t count) {
+    LOCAL_RESIDUES(z, euler, count);
+    euler_product(z, euler, count, 1);
+    return poly_extend_inverse(context, terms, known, count, euler, count, &z->word);
+}
+
 static Status fill_distinct(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
     euler_product(z, terms, count, 2);
     return divide_by_euler(context, z, terms, count, count);
@@ -75,7 +83,7 @@ static Status fill_distinct(Context *context, const Zmod *z, mp_limb_t *terms, s
 static Status lone_partitions(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {
     if (!mpz_fits_ulong_p(n))
         return context_afford(context, (Cost){.seconds = INFINITY});
-    TRY(context_afford(context, (Cost){.seconds = rademacher_seconds(mpz_get_d(n))}));
+    TRY(context_afford(context, (Cost){.seconds = rademacher_seconds(context, mpz_get_d(n))}));
     TRY((mpz_cmp_ui(n, 400) < 0 ? big_partitions : rademacher_partitions)(context, residue,
                                                                           mpz_get_ui(n)));
     mpz_mod(residue, residue, modulus->m);
@@ -83,26 +91,26 @@ static Status lone_partitions(Context *context, Modulus *modulus, mpz_srcptr n, 
 }
 
 static double lone_partition_seconds(Context *context, Modulus *modulus, double n) {
-    (void)context, (void)modulus;
-    return rademacher_seconds(n);
+    (void)modulus;
+    return rademacher_seconds(context, n);
 }
 
 static Status lone_distinct(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {
-    TRY(context_afford(context, (Cost){.seconds = distinct_partition_seconds(rough_value(n))}));
+    TRY(context_afford(context, (Cost){.seconds = distinct_partition_seconds(context, rough_value(n))}));
     TRY(big_distinct_partitions(context, residue, mpz_get_ui(n)));
     mpz_mod(residue, residue, modulus->m);
     return STATUS_OK;
 }
 
 static double lone_distinct_seconds(Context *context, Modulus *modulus, double n) {
-    (void)context, (void)modulus;
-    return distinct_partition_seconds(n);
+    (void)modulus;
+    return distinct_partition_seconds(context, n);
 }
 
 const ResidueSequence partition_residues = {RESIDUE_TABLE_CACHE, lone_partitions,
-                                            lone_partition_seconds, fill_partitions, table_cost};
+                                            lone_partition_seconds, fill_partitions, table_cost, extend_partitions};
 const ResidueSequence distinct_partition_residues = {
-    RESIDUE_TABLE_CACHE, lone_distinct, lone_distinct_seconds, fill_distinct, table_cost};
+    RESIDUE_TABLE_CACHE, lone_distinct, lone_distinct_seconds, fill_distinct, table_cost, NULL};
 
 static Status poll_pass(Context *context, const Zmod *z, size_t count, uint64_t pass) {
     const bool is_due = count * z->width >> 18 || pass % 512 == 511;

@@ -259,7 +259,7 @@ static Cost bernoulli_table_cost(Context *context, Modulus *modulus, double coun
 }
 
 const ResidueSequence bernoulli_residues = {RESIDUE_TABLE_CACHE, lone_bernoulli, linear_term_seconds,
-                                            fill_bernoulli, bernoulli_table_cost};
+                                            fill_bernoulli, bernoulli_table_cost, NULL};
 
 static Status harmonic_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     mpz_srcptr n = state;
@@ -311,7 +311,7 @@ static Status fill_harmonic(Context *context, const Zmod *z, mp_limb_t *terms, s
 }
 
 const ResidueSequence harmonic_residues = {RESIDUE_TABLE_CACHE, lone_harmonic, linear_term_seconds,
-                                           fill_harmonic, linear_table_cost};
+                                           fill_harmonic, linear_table_cost, NULL};
 
 /* H(n) = H(n / p) / p + the sum of the reciprocals of the units up to n. With p^top <= n, only the
  * first e levels show in p^top H(n) modulo p^e. */

@@ -24,6 +24,14 @@ void replace_attached(Context *context, Modulus *modulus, mp_limb_t **residues, 
     *held = count;
 }
 
+static Status fill_or_extend(Context *context, const ResidueSequence *sequence, const Zmod *z,
+                             const ResidueTable *old, mp_limb_t *terms, size_t count) {
+    if (!sequence->extend || z->width > 1 || old->count == 0)
+        return sequence->fill(context, z, terms, count);
+    memcpy(terms, old->terms, old->count * sizeof *terms);
+    return sequence->extend(context, z, terms, old->count, count);
+}
+
 /* STATUS_UNABLE unless it grows. */
 static Status grow(Context *context, const ResidueSequence *sequence, Modulus *modulus,
                    ResidueTable *table, uint64_t n) {
@@ -41,7 +49,7 @@ static Status grow(Context *context, const ResidueSequence *sequence, Modulus *m
     TRY(context_afford(context, cost));
     LOCAL_ZMOD(z, modulus);
     LOCAL_RESIDUES(z, terms, count);
-    const Status status = sequence->fill(context, z, terms, count);
+    const Status status = fill_or_extend(context, sequence, z, table, terms, count);
     if (status == STATUS_OK) {
         NOTE_METHOD(context, "a shared table of %zu residues", count);
         replace_attached(context, modulus, &table->terms, &table->count, terms, count);

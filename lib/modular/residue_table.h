@@ -23,6 +23,8 @@ typedef struct {
     /* The terms start as 0, and there are at least two. It may be unable. */
     Status (*fill)(Context *context, const Zmod *z, mp_limb_t *terms, size_t count);
     Cost (*fill_cost)(Context *context, Modulus *modulus, double count);
+    /* May be NULL. Like `fill`, but only for a word, and the first `known` terms are there already. */
+    Status (*extend)(Context *context, const Zmod *z, mp_limb_t *terms, size_t known, size_t count);
 } ResidueSequence;
 
 /* For n >= 0. */

@@ -187,9 +187,9 @@ static Status lone_fubini(Context *context, Modulus *modulus, mpz_srcptr n, mpz_
 }
 
 const ResidueSequence bell_residues = {RESIDUE_TABLE_CACHE, lone_bell, lone_bell_seconds, fill_bell,
-                                       fill_cost};
+                                       fill_cost, NULL};
 const ResidueSequence fubini_residues = {RESIDUE_TABLE_CACHE, lone_fubini, linear_term_seconds,
-                                         fill_fubini, fill_cost};
+                                         fill_fubini, fill_cost, NULL};
 
 static Status surjection_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     const mpz_srcptr *arguments = state;

@@ -1,5 +1,8 @@
 /* Each exact method, called directly, against the plain recurrence. */
+#include "approx/mpfr_scope.h"
 #include "exact/bernoulli.h"
+#include "exact/exponential.h"
+#include "exact/voronoi.h"
 #include "exact/count_sizes.h"
 #include "exact/harmonic.h"
 #include "exact/holonomic.h"
@@ -40,6 +43,8 @@ static void check_entry(Context *context, Triangle triangle, uint64_t n, uint64_
     if (triangle == STIRLING1) {
         ASSERT_OK(stirling1_by_product(context, found, n, k));
         cr_assert_eq(mpz_cmp(found, expected), 0, "product: %zu %zu", n, k);
+        ASSERT_OK(stirling1_by_residues(context, found, n, k));
+        cr_assert_eq(mpz_cmp(found, expected), 0, "residues: %zu %zu", n, k);
     } else if (n < 400) {
         check_difference(context,
                          (triangle == STIRLING2 ? stirling2_difference : eulerian_difference)(NUMBER(n), k),
@@ -54,6 +59,7 @@ static void check_entry(Context *context, Triangle triangle, uint64_t n, uint64_
 Test(counting_exact, triangles) {
     enum { LAST = 1100 };
     PATH_CONTEXT(context, true);
+    PATH_CONTEXT(portable, false);
     uint64_t seed = 1;
     LOCAL_MPZ(found);
     for (Triangle triangle = 0; triangle < TRIANGLE_COUNT; triangle++) {
@@ -65,7 +71,7 @@ Test(counting_exact, triangles) {
             for (uint64_t k = first; k < end; k++) {
                 const bool is_edge = k == first || k == end - 1 || k == 100 || k == 101;
                 if (n < 20 || (is_edge && n % 110 == 0) || random_below(&seed, n * n / 8) == 0)
-                    check_entry(context, triangle, n, k, row.items[k]);
+                    check_entry(random_below(&seed, 2) ? context : portable, triangle, n, k, row.items[k]);
                 if (n < 160 || k == 7 || n == 300) { /* the kept rows, a column and a row */
                     ASSERT_OK(triangle_entry(context, found, triangle, NUMBER(n), NUMBER(k)));
                     cr_assert_eq(mpz_cmp(found, row.items[k]), 0, "%d: %zu %zu", triangle, n, k);
@@ -76,7 +82,8 @@ Test(counting_exact, triangles) {
 }
 
 Test(counting_exact, bell_and_fubini) {
-    PATH_CONTEXT(context, false);
+    PATH_CONTEXT(context, true);
+    PATH_CONTEXT(portable, false);
     LOCAL_INTEGERS(row);
     integers_extend(&row, 301);
     LOCAL_MPZ(bell);
@@ -91,9 +98,9 @@ Test(counting_exact, bell_and_fubini) {
             mpz_mul_ui(fubini, fubini, k + 1);
             mpz_add(fubini, fubini, row.items[k]);
         }
-        if (n > 0 && (n < 20 || n % 50 <= 1)) {
-            check_difference(context, bell_difference(NUMBER(n)), bell_bits((double)n), bell);
-            check_difference(context, fubini_difference(NUMBER(n)), fubini_bits((double)n), fubini);
+        for (int path = 0; path < 2 && n > 0 && (n < 20 || n % 50 <= 1); path++) {
+            check_difference(path ? context : portable, bell_difference(NUMBER(n)), bell_bits((double)n), bell);
+            check_difference(path ? context : portable, fubini_difference(NUMBER(n)), fubini_bits((double)n), fubini);
         }
         ASSERT_OK(big_bell(context, found, n));
         cr_assert_eq(mpz_cmp(found, bell), 0, "%zu", n);
@@ -147,7 +154,7 @@ Test(counting_exact, rademacher_meets_ramanujans_congruences) {
     LOCAL_MPZ(found);
     uint64_t seed = 2;
     for (size_t round = 0; round < test_rounds(24); round++) {
-        const uint64_t n = 369 + 385 * random_below(&seed, UINT64_C(64) << round % 12);
+        const uint64_t n = 369 + 385 * random_below(&seed, UINT64_C(64) << round % 14);
         ASSERT_OK(rademacher_partitions(context, found, n));
         cr_assert(mpz_divisible_ui_p(found, 385), "%zu", n);
     }
@@ -197,6 +204,44 @@ Test(counting_exact, bernoulli_agrees_with_tangent_numbers) {
             ASSERT_OK(big_bernoulli(context, found, n));
             cr_assert(mpq_equal(found, expected), "%zu", n);
         }
+    }
+}
+
+Test(counting_exact, voronoi_agrees_with_zeta) {
+    PATH_CONTEXT(context, true);
+    LOCAL_MPQ(exact);
+    LOCAL_MPZ(residue);
+    LOCAL_MPZ(modulus);
+    static const uint64_t indices[] = {2, 4, 12, 60, 1000, 3998, 4000, 10080};
+    for (size_t i = 0; i < COUNT(indices); i++) {
+        ASSERT_OK(big_bernoulli(context, exact, indices[i]));
+        /* More primes than the exact value was made from. */
+        ASSERT_OK(bernoulli_residue(context, residue, modulus, indices[i], 4 * (uint32_t)indices[i] + 3000));
+        cr_assert_gt(mpz_sizeinbase(modulus, 2), 2000);
+        mpz_mul(residue, residue, mpq_denref(exact));
+        cr_assert(mpz_congruent_p(residue, mpq_numref(exact), modulus), "%zu", indices[i]);
+    }
+}
+
+Test(counting_exact, exponentials) {
+    PATH_CONTEXT(context, true);
+    MPFR_SCOPE(context);
+    LOCAL_MPZ(x);
+    LOCAL_MPZ(found);
+    uint64_t seed = 7;
+    for (size_t round = 0; round < test_rounds(60); round++) {
+        const uint64_t point = 1 + random_below(&seed, round % 10 ? 600 : 30000);
+        mpz_ui_pow_ui(x, 3 + 2 * round, 2 * point + 40);
+        mpz_tdiv_r_2exp(x, x, point + round % 30);
+        int64_t shift;
+        ASSERT_OK(big_exp(context, found, &shift, x, point));
+        LOCAL_MPFR(ratio, (mpfr_prec_t)point + 100);
+        mpfr_set_z_2exp(ratio, x, -(mpfr_exp_t)point, MPFR_RNDN);
+        mpfr_exp(ratio, ratio, MPFR_RNDN);
+        mpfr_div_z(ratio, ratio, found, MPFR_RNDN);
+        mpfr_div_2si(ratio, ratio, shift, MPFR_RNDN);
+        mpfr_sub_ui(ratio, ratio, 1, MPFR_RNDN);
+        cr_assert(mpfr_zero_p(ratio) || mpfr_get_exp(ratio) <= -(mpfr_exp_t)point, "%zu", point);
     }
 }
 

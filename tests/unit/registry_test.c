@@ -176,7 +176,7 @@ static bool try_call(Trial *trial, const Entry *entry) {
         return false;
     }
     /* An irrational number shows 20 digits, which may all be before the point. */
-    const bool may_be_rounded = strchr(exact, '.') || (strchr(entry->builtin->signature, 'x') &&
+    const bool may_be_rounded = strchr(exact, '.') || (strcmp(entry->topic, "approximate") == 0 &&
                                                        strlen(exact + (*exact == '-')) == 20);
     if (may_be_rounded && !exact[strspn(exact, "-.e0123456789")]) {
         compare_approximations(trial, call);
