@@ -66,10 +66,11 @@ static Status factorial_padic_hook(const Call *call, Modulus *power, Padic *out)
 }
 
 static Status factorial_approx(const Call *call, Interval *out) {
-    /* The exponent of the result is longer than n, so there is no saving in leaving n unbuilt. */
-    LOCAL_MPZ(n);
-    TRY(build_integer(call->context, call->arguments[0], n));
-    return interval_factorial_z(call->context, out, n);
+    if (!call_has_deferred(call))
+        return interval_factorial_z(call->context, out, ARGUMENT_MPZ(call, 0));
+    LOCAL_INTERVAL(n, interval_precision(out));
+    TRY(enclose_value(call->context, call->arguments[0], n));
+    return interval_factorial(call->context, out, n);
 }
 
 static Status factorial_factored(const Call *call, Value *out) {
