@@ -5,6 +5,7 @@
 #include "syntax/character.h"
 
 enum { USUAL_COLUMNS = 80, LEAST_COLUMNS = 40, MOST_COLUMNS = 100, NAME_COLUMNS = 26 };
+enum { MOST_SUGGESTIONS = 4 };
 
 static size_t page_width(const Page *page) {
     const unsigned columns = page->columns ? page->columns : USUAL_COLUMNS;
@@ -167,6 +168,28 @@ static const Entry *find_among(const Entry *entries, size_t count, const char *n
     return NULL;
 }
 
+static void suggest_contents(Context *context, const Page *page) {
+    context_hint(context, "`%s topics` shows what there is", asking(page));
+}
+
+/* Names that share the longest beginning with this one, in any letter case. */
+static void suggest_names(Context *context, const Page *page, const char *name) {
+    LOCAL_TEXT(names);
+    size_t count = 0;
+    const size_t whole = strlen(name), shortest = whole < 3 ? whole : 3;
+    for (size_t length = whole < NAME_COLUMNS ? whole : NAME_COLUMNS;
+         count == 0 && length >= shortest && length > 0; length--) {
+        for (size_t i = 0; i < registry_name_count && count < MOST_SUGGESTIONS; i++) {
+            if (strncasecmp(registry_names[i].name, name, length) == 0)
+                text_printf(&names, "%s%s", count++ > 0 ? " or " : "", registry_names[i].name);
+        }
+    }
+    if (count > 0)
+        context_hint(context, "did you mean %s?", text_string(&names));
+    else
+        suggest_contents(context, page);
+}
+
 /* Where a function shares its name with a topic, the function comes first. */
 Status help_on(Context *context, const Page *page, const char *name) {
     const Entry *entry = registry_find(name);
@@ -186,7 +209,7 @@ Status help_on(Context *context, const Page *page, const char *name) {
         return STATUS_OK;
     }
     context_describe(context, "there is no help on `%s`", QUOTE(name, strlen(name)));
-    context_hint(context, "`%s topics` shows what there is", asking(page));
+    suggest_names(context, page, name);
     return STATUS_USAGE;
 }
 
@@ -215,7 +238,7 @@ Status help_search(Context *context, const Page *page, const char *word) {
     if (page->text->length > start)
         return STATUS_OK;
     context_describe(context, "the help does not mention `%s`", QUOTE(word, strlen(word)));
-    context_hint(context, "`%s topics` shows what there is", asking(page));
+    suggest_contents(context, page);
     return STATUS_USAGE;
 }
 
