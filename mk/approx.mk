@@ -26,4 +26,6 @@ library_sources += lib/builtin/real_function.c lib/builtin/real_function.h
 definitions += \
     lib/builtin/logarithms.c lib/builtin/plots.c lib/builtin/reals.c lib/builtin/rounding.c
 
-unit_sources += tests/unit/intervals.h tests/unit/gamma_test.c tests/unit/interval_test.c
+unit_sources += \
+    tests/unit/approx_property_test.c tests/unit/gamma_test.c tests/unit/interval_test.c \
+    tests/unit/intervals.h tests/unit/plot_test.c
