@@ -92,8 +92,9 @@ static Axis range_of(const Plot *plot, bool is_vertical, bool *is_whole) {
     return axis;
 }
 
+/* A step is at most 5/2 of what was asked, so with three there is always a tick. */
 static size_t usable(size_t most) {
-    return most < 2 ? 2 : most > MAX_TICKS - 4 ? MAX_TICKS - 4 : most;
+    return most < 3 ? 3 : most > MAX_TICKS - 4 ? MAX_TICKS - 4 : most;
 }
 
 Axis horizontal_axis(const Plot *plot, size_t most) {
