@@ -29,3 +29,5 @@ definitions += \
 unit_sources += \
     tests/unit/approx_property_test.c tests/unit/gamma_test.c tests/unit/interval_test.c \
     tests/unit/intervals.h tests/unit/plot_test.c
+
+transcripts += tests/transcripts/approx.cases

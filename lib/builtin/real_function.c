@@ -60,7 +60,7 @@ static Status apply_to_enclosure(const Call *call, const RealFunction *function,
     result = interval_value_new(call->domain);
     Interval *enclosure = value_interval(result);
     if (function->needs_units && x.tag == VALUE_INEXACT)
-        interval_domain_ask(call->domain, interval_log2_estimate(value_interval(x)));
+        interval_domain_ask_units(call->domain, x);
     if (function->special) {
         TRY(function->special(call->context, enclosure, x));
     } else {

@@ -79,6 +79,7 @@ static Status format_enclosure(Context *context, Approximation *self, const Inte
     const double size = interval_least_log2_estimate(enclosure);
     if (self->format.is_fixed && size > 0) { /* the digits before the point count too */
         TRY(context_afford(context, (Cost){.bits = size}));
+ self->question.prefers_exact = size > DIRECT_BITS;
         self->question.bits =
             fmax(self->question.bits, bits_of_digits((double)self->format.count) + size);
     }

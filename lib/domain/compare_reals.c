@@ -39,8 +39,7 @@ static Status attempt(Context *context, Question *question, Domain *domain) {
     if (self->order != 0 || (interval_is_point(x) && interval_is_point(y)))
         return STATUS_OK;
     interval_sub(x, x, y);
-    if (interval_log2_estimate(x) > 0)
-        interval_domain_ask(domain, (double)interval_precision(x) + interval_log2_estimate(x));
+    interval_domain_ask_units(domain, left);
     return question_undecided(question, x);
 }
 

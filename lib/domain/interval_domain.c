@@ -30,6 +30,14 @@ void interval_domain_ask(Domain *domain, double bits) {
         self->shortfall = bits;
 }
 
+/* The least magnitude counts: an interval that has merely grown wide says nothing of the value. */
+void interval_domain_ask_units(Domain *domain, Value number) {
+    if (number.tag == VALUE_INEXACT)
+        interval_domain_ask(domain, interval_least_log2_estimate(value_interval(number)));
+    else
+        interval_domain_ask(domain, rational_size(number));
+}
+
 Value interval_value_new(Domain *domain) {
     Enclosure *enclosure = object_new(&enclosure_type, sizeof *enclosure);
     interval_init(&enclosure->interval, interval_domain_precision(domain));
@@ -108,10 +116,8 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
         scale_by_rational(interval, right, AS_MPQ(left), false);
     else
         operate_on_intervals(interval, operation, left, right);
-    /* Everything cancelled: to see even the units takes this much more. */
-    if (operation <= SUBTRACT && scaled_sign(&interval->low) != scaled_sign(&interval->high) &&
-        interval_log2_estimate(interval) > 0)
-        interval_domain_ask(self, (double)precision + interval_log2_estimate(interval));
+    if (operation <= SUBTRACT && scaled_sign(&interval->low) != scaled_sign(&interval->high))
+        interval_domain_ask_units(self, left); /* everything cancelled */
     return interval_value_finish(context, &result, out);
 }
 
@@ -202,8 +208,8 @@ static Status raise_to_deferred(Context *context, Domain *self, Interval *out, V
     interval_set_value(enclosure, base);
     if (interval_is_zero(enclosure) && interval_is_negative(enclosed))
         return division_by_zero(context);
-    if (interval_log2_estimate(enclosed) < MAX_SCALE_BITS)
-        interval_domain_ask(self, interval_log2_estimate(enclosed));
+    if (interval_least_log2_estimate(enclosed) < MAX_SCALE_BITS)
+        interval_domain_ask_units(self, number);
     if (scaled_sign(&enclosure->low) < 0)
         return raise_signed(context, self, out, base, exponent, enclosed);
     interval_pow(out, enclosure, enclosed);

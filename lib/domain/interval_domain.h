@@ -15,6 +15,8 @@ IntervalDomain interval_domain(const Context *context, mpfr_prec_t precision);
 mpfr_prec_t interval_domain_precision(const Domain *domain);
 /* Says that a step needs about this many more bits, which the next attempt will then have. */
 void interval_domain_ask(Domain *domain, double bits);
+/* Asks for the bits that a rational or a number of this domain has before its point. */
+void interval_domain_ask_units(Domain *domain, Value number);
 
 /* A fresh VALUE_INEXACT at the domain's precision, for the caller to fill. */
 Value interval_value_new(Domain *domain);

@@ -5,12 +5,16 @@
 #include <math.h>
 
 /* The precision of an attempt is what the answer needs, plus what steps were seen to lose, plus one
- * of these. The exact value is tried after the cheap ones. */
-static const double MARGINS[] = {56, 256, 2048, 16384, 131072};
-enum { MARGIN_COUNT = sizeof MARGINS / sizeof *MARGINS, CHEAP_MARGINS = 3, MAX_ATTEMPTS = 16 };
+ * of these. */
+static const double MARGINS[] = {56, 256, 1024, 4096, 12288, 40960, 131072};
+enum { MARGIN_COUNT = sizeof MARGINS / sizeof *MARGINS, MAX_ATTEMPTS = 20 };
 
-/* Past the cheap margins there is little hope, so no attempt is started that would take longer. */
-static const double PATIENCE_SECONDS = 10;
+/* Nothing tells whether more precision or the exact value is the cheaper way on: a tie needs the one,
+ * and a recurrence whose fractions double in length at each step the other. So from this many extra
+ * bits on they take turns, and the exact value gets a share of the next attempt's time. */
+static const double EXACT_FROM_BITS = 1024, LEAST_EXACT_SECONDS = 0.02;
+/* At wider margins there is little hope, so no attempt is started that would take longer. */
+static const double PATIENCE_SECONDS = 60;
 static const size_t DESCRIBED_DIGITS = 25;
 
 Status question_undecided(Question *question, const Interval *enclosure) {
@@ -20,13 +24,21 @@ Status question_undecided(Question *question, const Interval *enclosure) {
     return STATUS_IMPRECISE;
 }
 
-static bool has_overflowed(const Interval *x) {
-    return !interval_is_unknown(x) && interval_exponent_bits(x) >= MAX_SCALE_BITS;
+/* The bits that the exponent of the enclosed value is sure to have. */
+static mpfr_prec_t least_exponent_bits(const Interval *x) {
+    if (interval_is_unknown(x))
+        return 0;
+    const bool is_tiny = interval_log2_estimate(x) < 0;
+    if (!is_tiny && interval_least_log2_estimate(x) < 0)
+        return 0;
+    LOCAL_INTERVAL(magnitude, 8);
+    interval_abs(magnitude, x);
+    return scaled_exponent_bits(is_tiny ? &magnitude->high : &magnitude->low);
 }
 
 static Status refuse(Context *context, const Question *question, double precision) {
     const Interval *reached = question->reached;
-    if (has_overflowed(reached))
+    if (least_exponent_bits(reached) >= MAX_SCALE_BITS)
         return FAIL(context, STATUS_REFUSED,
                     "%s is out of reach: even its exponent has over a million digits",
                     question->subject);
@@ -44,16 +56,41 @@ static Status refuse(Context *context, const Question *question, double precisio
     return STATUS_REFUSED;
 }
 
-/* STATUS_IMPRECISE if there is no answer to be had this way. */
-static Status try_exactly(Context *context, Question *question) {
+static bool leaves_open(Status status) {
+    return status_gives_way(status) || status == STATUS_IRRATIONAL || status == STATUS_NOT_UNIT;
+}
+
+/* STATUS_UNABLE if it needs longer. */
+static Status attempt_exactly_within(Context *context, Question *question, double seconds) {
+    Domain exact = domain_exact();
+    if (context->on_trial || isinf(seconds))
+        return question->attempt(context, question, &exact);
+    context->on_trial = true;
+    context->allowance = seconds;
+    const Status status = question->attempt(context, question, &exact);
+    context->on_trial = false;
+    return status == STATUS_POSTPONED ? STATUS_UNABLE : status;
+}
+
+typedef enum { EXACT_UNTRIED, EXACT_SLOW, EXACT_OUT_OF_REACH } ExactOutlook;
+
+/* STATUS_IMPRECISE if this gives no answer. */
+static Status try_exactly(Context *context, Question *question, ExactOutlook *outlook,
+                          double seconds) {
+    if (*outlook == EXACT_OUT_OF_REACH)
+        return STATUS_IMPRECISE;
     const Failure reason = context->failure;
-    Status status = question->shortcut ? question->shortcut(context, question) : STATUS_UNABLE;
-    if (status_gives_way(status) || status == STATUS_IRRATIONAL || status == STATUS_NOT_UNIT) {
-        NOTE_METHOD(context, "the exact value, since intervals do not decide");
-        Domain exact = domain_exact();
-        status = question->attempt(context, question, &exact);
+    const bool is_first = *outlook == EXACT_UNTRIED;
+    NOTE_METHOD(context, "the exact value, since intervals do not decide");
+    Status status =
+        attempt_exactly_within(context, question, is_first && question->shortcut ? LEAST_EXACT_SECONDS : seconds);
+    *outlook = status == STATUS_UNABLE ? EXACT_SLOW : EXACT_OUT_OF_REACH;
+    if (is_first && question->shortcut && status_gives_way(status)) {
+        status = question->shortcut(context, question);
+        if (leaves_open(status) && seconds > LEAST_EXACT_SECONDS)
+            status = try_exactly(context, question, outlook, seconds);
     }
-    if (!status_gives_way(status) && status != STATUS_IRRATIONAL)
+    if (!leaves_open(status))
         return status;
     context->failure = reason;
     return STATUS_IMPRECISE;
@@ -68,39 +105,37 @@ static Status try_intervals(Context *context, Question *question, double precisi
     NOTE_METHOD(context, "intervals of %.0f bits", precision);
     IntervalDomain domain = interval_domain(context, (mpfr_prec_t)precision);
     const Status status = question->attempt(context, question, &domain.domain);
-    if (status == STATUS_IMPRECISE && !has_overflowed(question->reached))
-        interval_domain_ask(&domain.domain, (double)interval_exponent_bits(question->reached));
+    if (status == STATUS_IMPRECISE && least_exponent_bits(question->reached) < MAX_SCALE_BITS)
+        interval_domain_ask(&domain.domain, (double)least_exponent_bits(question->reached));
     *lost = fmax(*lost, domain.shortfall);
     return status;
 }
 
 static Status raise_precision(Context *context, Question *question) {
-    bool tried_exactly = false;
-    double lost = 0, precision = 0, seconds = 0;
+    ExactOutlook outlook = EXACT_UNTRIED;
+    double lost = 0, precision = 1, seconds = 0;
     for (size_t attempt = 0, level = 0; attempt < MAX_ATTEMPTS && level < MARGIN_COUNT; attempt++) {
-        const double next = ceil(question->bits + lost + MARGINS[level]);
-        if (!tried_exactly && lost + MARGINS[level] > MARGINS[CHEAP_MARGINS] / 2) {
-            tried_exactly = true;
-            const Status status = try_exactly(context, question);
-            if (status != STATUS_IMPRECISE)
-                return status;
-        }
-        if (level >= CHEAP_MARGINS && seconds * pow(next / precision, 2) > PATIENCE_SECONDS)
+        const double extra = lost + MARGINS[level], next = ceil(question->bits + extra);
+        const double expected = attempt > 0 ? seconds * pow(next / precision, 1.5) : 0;
+        if (MARGINS[level] > EXACT_FROM_BITS && expected > PATIENCE_SECONDS)
             break;
-        const double start = attempt > 0 ? context_clock() : 0, lost_before = lost;
+        if (question->prefers_exact || extra >= EXACT_FROM_BITS) {
+            const double share = question->prefers_exact ? INFINITY : fmax(expected / 4, LEAST_EXACT_SECONDS);
+            const Status exact = try_exactly(context, question, &outlook, share);
+            if (exact != STATUS_IMPRECISE)
+                return exact;
+        }
+        const double start = context_clock(), lost_before = lost;
         const Status status = try_intervals(context, question, next, &lost);
-        if (status != STATUS_IMPRECISE) {
-            if (attempt == 0 || !status_gives_way(status))
-                return status;
-            if (interval_is_unknown(question->reached))
-                return STATUS_REFUSED;
+        if (status != STATUS_IMPRECISE && (attempt == 0 || !status_gives_way(status)))
+            return status;
+        if (status != STATUS_IMPRECISE)
             break;
-        }
-        seconds = attempt > 0 ? context_clock() - start : 0;
+        seconds = context_clock() - start;
         precision = next;
         level += lost - lost_before < MARGINS[level];
     }
-    const Status status = tried_exactly ? STATUS_IMPRECISE : try_exactly(context, question);
+    const Status status = try_exactly(context, question, &outlook, INFINITY);
     return status == STATUS_IMPRECISE ? refuse(context, question, precision) : status;
 }
 

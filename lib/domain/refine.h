@@ -8,11 +8,12 @@
 typedef struct Question Question;
 struct Question {
     /* Evaluates in the domain and answers, or fails with STATUS_IMPRECISE. The domain is one of
-     * intervals, or, once, the exact one: ties and exact zeros never settle otherwise. */
+     * intervals, or the exact one: ties and exact zeros never settle otherwise. */
     Status (*attempt)(Context *context, Question *self, Domain *domain);
-    /* May be NULL. Tried once before the exact value is built, and passes with STATUS_UNABLE. */
+    /* May be NULL. Tried once before a large exact value is built, and passes with STATUS_UNABLE. */
     Status (*shortcut)(Context *context, Question *self);
     double bits;         /* of precision that the answer itself needs */
+    bool prefers_exact;  /* an attempt may set this, if the answer is as long as the value */
     const char *aim;     /* for a refusal: "the floor" */
     const char *subject; /* likewise, what `reached` encloses: "the value" */
     const char *hint;

@@ -63,8 +63,8 @@ static Status attempt_integer(Context *context, Question *question, Domain *doma
     const double size = interval_least_log2_estimate(x);
     if (decide_rounding(x, self->rounding, &self->result) || size > self->max_bits)
         return STATUS_OK;
-    interval_domain_ask(domain, size);
-    question->bits = size > MAX_ANGLE_BITS ? size : question->bits;
+    question->bits = fmax(question->bits, size);
+    question->prefers_exact = size > (double)interval_precision(x);
     return question_undecided(question, x);
 }
 
@@ -108,6 +108,11 @@ static Status round_enclosed(Context *context, Value value, Rounding rounding, D
     round_interval(value_interval(*out), x, rounding);
     return STATUS_OK;
 }
+
+/* A remainder evaluates the value again in other domains, so a recursion through `floor` would
+ * branch at every level. Past this depth the value is built instead. */
+enum { MAX_REMAINDER_DEPTH = 2 };
+static const CacheType remainder_depth = {.size = sizeof(unsigned)};
 
 /* The value less its fractional part, which `%` finds without building it. */
 static Status round_by_remainder(Context *context, Value value, Rounding rounding, Domain *domain,
@@ -156,9 +161,14 @@ Status round_in(Context *context, Value value, Rounding rounding, Domain *domain
         return bound_rounding(context, value, rounding, out);
     if (!reduces || !status_gives_way(small))
         return small;
-    const Status reduced = round_by_remainder(context, value, rounding, domain, out);
-    if (reduced != STATUS_IRRATIONAL)
-        return reduced;
+    unsigned *depth = context_cache(context, &remainder_depth);
+    if (*depth < MAX_REMAINDER_DEPTH) {
+        ++*depth;
+        const Status reduced = round_by_remainder(context, value, rounding, domain, out);
+        --*depth;
+        if (reduced != STATUS_IRRATIONAL)
+            return reduced;
+    }
     return round_deferred(context, value, rounding, INFINITY, out);
 }
 
@@ -204,7 +214,7 @@ static Status attempt_count(Context *context, Question *question, Domain *domain
     if (value_is_rational(number))
         return digits_of_integer(context, number, self->out);
     const Interval *x = value_interval(number);
-    if (interval_exponent_bits(x) >= MAX_SCALE_BITS)
+    if (!interval_is_finite(x) || interval_exponent_bits(x) >= MAX_SCALE_BITS)
         return question_undecided(question, x);
     LOCAL_INTERVAL(logarithm, interval_precision(x) + interval_exponent_bits(x));
     LOCAL_MPZ(count);

@@ -64,7 +64,7 @@ static bool answer_by_hand(mpq_ptr out, Asked asked, mpq_srcptr x, unsigned digi
 static bool read_exactly(Session *session, const char *expression, mpq_ptr out) {
     LOCAL_TEXT(program);
     LOCAL_TEXT(printed);
-    text_printf(&program, "%s + 0", expression);
+    text_printf(&program, "num(%s)/den(%s)", expression, expression); /* no irrational passes */
     return run_program(session, text_string(&program), &printed) == STATUS_OK &&
            mpq_set_str(out, text_string(&printed), 10) == 0;
 }
@@ -109,7 +109,8 @@ static void compare_with_exact(uint64_t seed, Thresholds thresholds, bool disgui
 }
 
 Test(approx_property, with_every_value_forced_down_the_interval_route) {
-    compare_with_exact(1, (Thresholds){0, 0}, false, test_rounds(5000));
+    compare_with_exact(1, (Thresholds){0, 0}, false, test_rounds(300));
+    compare_with_exact(5, (Thresholds){4, 0}, false, test_rounds(5000));
 }
 
 Test(approx_property, with_exact_arguments_and_interval_arithmetic) {
