@@ -84,8 +84,7 @@ static Status sqrt_any(const Call *call, Value *out) {
  * > sqrt(-1)
  * ! 3 negative
  */
-const Builtin builtin_sqrt = {
-    .signature = "X", .any = sqrt_any, .fractional = true};
+const Builtin builtin_sqrt = {.signature = "X", .any = sqrt_any, .fractional = true};
 
 static Status root_any(const Call *call, Value *out) {
     return take_root(call, call->arguments[1], out);
@@ -104,8 +103,7 @@ static Status root_any(const Call *call, Value *out) {
  * > root(2, 12)
  * 1.0594630943592952646
  */
-const Builtin builtin_root = {
-    .signature = "Xp", .any = root_any, .fractional = true};
+const Builtin builtin_root = {.signature = "Xp", .any = root_any, .fractional = true};
 
 /* The two hooks of a function that is rational at 0 alone. */
 #define ELEMENTARY_HOOKS(name, series_function, at_zero, units)                                    \

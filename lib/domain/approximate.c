@@ -64,7 +64,9 @@ static Status format_value(Context *context, Value value, Format format, Value *
 static const char *hint_for(const Interval *undecided) {
     if (interval_is_positive(undecided) || interval_is_negative(undecided))
         return "it may be exactly half way: ask for one more digit";
-    return interval_log2_estimate(undecided) < -100 ? "it may be exactly 0, which fixed(E, 20) can print" : NULL;
+    return interval_log2_estimate(undecided) < -100
+               ? "it may be exactly 0, which fixed(E, 20) can print"
+               : NULL;
 }
 
 static Status format_enclosure(Context *context, Approximation *self, const Interval *enclosure,
@@ -79,7 +81,7 @@ static Status format_enclosure(Context *context, Approximation *self, const Inte
     const double size = interval_least_log2_estimate(enclosure);
     if (self->format.is_fixed && size > 0) { /* the digits before the point count too */
         TRY(context_afford(context, (Cost){.bits = size}));
- self->question.prefers_exact = size > DIRECT_BITS;
+        self->question.prefers_exact = size > DIRECT_BITS;
         self->question.bits =
             fmax(self->question.bits, bits_of_digits((double)self->format.count) + size);
     }

@@ -82,8 +82,8 @@ static Status try_exactly(Context *context, Question *question, ExactOutlook *ou
     const Failure reason = context->failure;
     const bool is_first = *outlook == EXACT_UNTRIED;
     NOTE_METHOD(context, "the exact value, since intervals do not decide");
-    Status status =
-        attempt_exactly_within(context, question, is_first && question->shortcut ? LEAST_EXACT_SECONDS : seconds);
+    Status status = attempt_exactly_within(
+        context, question, is_first && question->shortcut ? LEAST_EXACT_SECONDS : seconds);
     *outlook = status == STATUS_UNABLE ? EXACT_SLOW : EXACT_OUT_OF_REACH;
     if (is_first && question->shortcut && status_gives_way(status)) {
         status = question->shortcut(context, question);
@@ -120,7 +120,8 @@ static Status raise_precision(Context *context, Question *question) {
         if (MARGINS[level] > EXACT_FROM_BITS && expected > PATIENCE_SECONDS)
             break;
         if (question->prefers_exact || extra >= EXACT_FROM_BITS) {
-            const double share = question->prefers_exact ? INFINITY : fmax(expected / 4, LEAST_EXACT_SECONDS);
+            const double share =
+                question->prefers_exact ? INFINITY : fmax(expected / 4, LEAST_EXACT_SECONDS);
             const Status exact = try_exactly(context, question, &outlook, share);
             if (exact != STATUS_IMPRECISE)
                 return exact;

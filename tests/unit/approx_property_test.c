@@ -71,7 +71,8 @@ static bool read_exactly(Session *session, const char *expression, mpq_ptr out) 
 
 /* A disguised value has an irrational factor equal to 1, so that no exact fallback can cover for the
  * intervals. */
-static void compare_with_exact(uint64_t seed, Thresholds thresholds, bool disguises, size_t rounds) {
+static void compare_with_exact(uint64_t seed, Thresholds thresholds, bool disguises,
+                               size_t rounds) {
     LOCAL_SESSION(reference);
     LOCAL_SESSION(forced);
     LOCAL_TEXT(expression);
