@@ -66,13 +66,6 @@ Status script_sole_statement(Context *context, SymbolTable *symbols, Source *sou
     return STATUS_OK;
 }
 
-bool statement_is_generator(const Statement *statement) {
-    const Node *node = statement->body;
-    while (node->kind == NODE_WHERE)
-        node = node->children[node->count - 1];
-    return node->kind == NODE_GENERATOR && !node->bracketed;
-}
-
 Status check_modulus(Context *context, Value modulus) {
     const Value plain = value_plain(modulus);
     if (value_is_integer(plain) && value_sign(plain) > 0)

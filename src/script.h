@@ -15,8 +15,6 @@ Status script_load(Context *context, const Program *program, Source **out);
 /* The one statement of a source, which must be a definition or else an expression. */
 Status script_sole_statement(Context *context, SymbolTable *symbols, Source *source,
                              bool is_definition, Statement **out);
-/* Whether it prints a line for each item. */
-bool statement_is_generator(const Statement *statement);
 /* Fails unless the value is a positive integer. */
 Status check_modulus(Context *context, Value modulus);
 

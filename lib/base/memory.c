@@ -24,8 +24,9 @@ static size_t checked_size(size_t count, size_t item_size) {
                                                                                   : size;
 }
 
+/* An empty block gets a byte, or a leak checker would not see what points to it. */
 static size_t padded_size(size_t size) {
-    return size + sizeof(Header) + (size >= ALIGNED_FROM ? CACHE_LINE : 0);
+    return size + sizeof(Header) + (size >= ALIGNED_FROM ? CACHE_LINE : size == 0);
 }
 
 static size_t block_offset(const char *start, size_t size) {

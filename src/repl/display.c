@@ -135,6 +135,8 @@ static void start_line(const Display *display, Text *line) {
 
 static Status show_result(void *state, ResultKind kind, Value value) {
     const Display *display = state;
+    if (kind == RESULT_CHECK_PASSED && display->quiet)
+        return STATUS_OK;
     LOCAL_TEXT(text);
     LOCAL_TEXT(before);
     LOCAL_TEXT(after);

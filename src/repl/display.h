@@ -6,7 +6,7 @@
 
 typedef struct {
     Context *context;
-    bool whole, colour;
+    bool whole, quiet, colour;
     bool is_approximate; /* the result stands in for one that is too large */
     unsigned term;       /* the n of a table's row, or 0 */
 } Display;

@@ -10,8 +10,11 @@
 #include "script.h"
 #include "syntax/lexer.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
+
+enum { LONG_ENTRY = 4096 };
 
 /* The prompt shows a setting that changes every result, so that it cannot be forgotten. */
 static void write_prompt(const Repl *repl, bool continues, Text *prompt) {
@@ -41,6 +44,14 @@ static bool is_unfinished(Repl *repl, const Text *text) {
     return cursor.unfinished;
 }
 
+/* Given how many are open at `start`. */
+static uint32_t count_open_brackets(const Text *text, size_t start, uint32_t brackets) {
+    Lexer lexer = {text_string(text), (uint32_t)text->length, brackets, .token = {TOKEN_NEWLINE, .end = (uint32_t)start}};
+    while (lexer.token.kind != TOKEN_END)
+        lexer_advance(&lexer);
+    return lexer.brackets;
+}
+
 static Input read_line(const Repl *repl, Text *text) {
     const size_t start = text->length;
     LOCAL_TEXT(prompt);
@@ -60,8 +71,14 @@ static Status run_entry(Repl *repl) {
     repl->finished = input == INPUT_ENDED;
     if (input == INPUT_LINE && is_command(repl, text_string(&text)))
         return command_run(repl, text_string(&text));
-    while (input == INPUT_LINE && is_unfinished(repl, &text)) {
+    uint32_t brackets = 0;
+    for (size_t start = 0; input == INPUT_LINE;) {
+        brackets = count_open_brackets(&text, start, brackets);
+        /* To parse a long paste again for each of its lines would take quadratic time. */
+        if ((brackets == 0 || text.length < LONG_ENTRY) && !is_unfinished(repl, &text))
+            break;
         text_append(&text, "\n");
+        start = text.length;
         input = read_line(repl, &text);
     }
     if (input == INPUT_INTERRUPTED) {
@@ -155,7 +172,17 @@ static Status run_command_line(Repl *repl) {
     return first;
 }
 
+/* The worker's channel must not take the place of a closed standard stream. What does is open in the
+ * wrong direction, and so fails as a closed one would. */
+static void occupy_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+}
+
 int repl_run(Session *session, const Options *options) {
+    occupy_closed_streams();
     const bool on_terminal = isatty(STDIN_FILENO);
     Repl repl = {
         .session = session,
@@ -177,14 +204,15 @@ int repl_run(Session *session, const Options *options) {
         output_string(PACKAGE_STRING ": type help for a tour, and quit to leave.\n");
     run_init_file(&repl);
     Status first = run_command_line(&repl);
+    Status status = first;
     while (!repl.finished) {
         acknowledge_interrupt();
-        const Status status = run_entry(&repl);
+        status = run_entry(&repl);
         first = first == STATUS_OK ? status : first;
     }
     editor_close();
     worker_stop(&repl.worker);
     journal_free(&repl.journal);
     value_release(repl.last_table);
-    return on_terminal ? 0 : status_exit_code(first);
+    return status == STATUS_IO ? STATUS_IO : on_terminal ? 0 : status_exit_code(first);
 }

@@ -1,6 +1,8 @@
 #include "repl/service.h"
 
 #include "allocator.h"
+#include "eval/generator.h"
+#include "eval/resolve.h"
 #include "how.h"
 #include "output.h"
 #include "printer.h"
@@ -73,9 +75,15 @@ static Status run_aside(Session *session, Statement *statement, Display *display
 }
 
 static bool lacks_only_n(Session *session, Statement *statement) {
-    const Symbol *name;
-    return statement->kind == STATEMENT_PRINT && !statement_is_generator(statement) &&
-           session_unbound_names(session, statement, &name) == 1 && strcmp(name->name, "n") == 0;
+    if (statement->kind != STATEMENT_PRINT || is_generator(statement->body) ||
+        resolve_statement(session->context, statement) != STATUS_OK)
+        return false;
+    const Symbol *n = symbol_intern(&session->symbols, "n", 1), *unbound;
+    bool mentions_n = false;
+    for (size_t i = 0; i < statement->mention_count; i++)
+        mentions_n |= statement->mentions[i] == n;
+    return mentions_n && !session_has_variable(session, n) &&
+           session_unbound_names(session, statement, &unbound) == 1 && unbound == n;
 }
 
 /* A term that is too large to build is approximated, if that can be done. */
@@ -83,7 +91,7 @@ static Status run_approximately(Service *service, Statement *statement, Display 
                                 Status refusal) {
     Session *session = service->session;
     if ((refusal != STATUS_TOO_LARGE && refusal != STATUS_REFUSED) ||
-        statement->kind != STATEMENT_PRINT || statement_is_generator(statement) ||
+        statement->kind != STATEMENT_PRINT || is_generator(statement->body) ||
         session->digits > 0 || session->modulus.tag != VALUE_NONE)
         return refusal;
     const Failure failure = service->context->failure;
@@ -126,6 +134,7 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
     Printer printer = {.context = service->context, .options = service->options};
     Display display = {.context = service->context,
                        .whole = manner.whole,
+.quiet = service->options->quiet,
                        .colour = output_has_colour(STDOUT_FILENO)};
     service->context->host.colour = display.colour && !manner.bare;
     if (!manner.bare && manner.typed && lacks_only_n(session, statement))
@@ -210,6 +219,7 @@ void service_run(Session *session, const Options *options, int channel) {
     Service service = {session, session->context, options, channel, {.tag = VALUE_NONE}};
     service.context->host.state = &service;
     service.context->host.read_line = ask;
+    output_set_exit_status(STATUS_IO);
     interrupted = &service.context->interrupted;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
     LOCAL_TEXT(payload);

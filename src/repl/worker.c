@@ -94,15 +94,15 @@ static bool answer_question(Worker *worker, const char *prompt) {
     return channel_send(worker->channel, &answer, line.bytes);
 }
 
-/* A worker that ran out of memory or time has said so itself. */
+/* A worker that ran out of memory or time, or could not write, has said all that is needed. */
 static Status examine_death(Worker *worker) {
     int ending = 0;
     while (waitpid(worker->process, &ending, 0) < 0 && errno == EINTR) {
     }
     disconnect(worker);
-    if (WIFEXITED(ending) &&
-        (WEXITSTATUS(ending) == STATUS_REFUSED || WEXITSTATUS(ending) == STATUS_IO))
-        return (Status)WEXITSTATUS(ending);
+    const int exit_status = WIFEXITED(ending) ? WEXITSTATUS(ending) : -1;
+    if (exit_status == STATUS_REFUSED || exit_status == STATUS_IO)
+        return (Status)exit_status;
     Context *context = worker->session->context;
     const int signal_number = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
     context_describe(context, "the worker process %s",
