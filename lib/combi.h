@@ -54,20 +54,29 @@ combi_status combi_define_z(combi_context *context, const char *name, mpz_srcptr
 combi_status combi_define_q(combi_context *context, const char *name, mpq_srcptr rational);
 
 /* Calls any built-in function of integers, such as "catalan", without parsing. */
-combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function, const mpz_srcptr *arguments, size_t count);
-combi_status combi_call_mod(combi_context *context, mpz_ptr residue, const char *function, const mpz_srcptr *arguments, size_t count, mpz_srcptr modulus);
-combi_status combi_call_approx(combi_context *context, const char **text, const char *function, const mpz_srcptr *arguments, size_t count, size_t digits);
+combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function,
+                        const mpz_srcptr *arguments, size_t count);
+combi_status combi_call_mod(combi_context *context, mpz_ptr residue, const char *function,
+                            const mpz_srcptr *arguments, size_t count, mpz_srcptr modulus);
+combi_status combi_call_approx(combi_context *context, const char **text, const char *function,
+                               const mpz_srcptr *arguments, size_t count, size_t digits);
 
 /* n!, binom(n, k) and W(n, k). */
 combi_status combi_factorial(combi_context *context, mpz_ptr integer, mpz_srcptr n);
-combi_status combi_factorial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr modulus);
-combi_status combi_factorial_approx(combi_context *context, const char **text, mpz_srcptr n, size_t digits);
+combi_status combi_factorial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n,
+                                 mpz_srcptr modulus);
+combi_status combi_factorial_approx(combi_context *context, const char **text, mpz_srcptr n,
+                                    size_t digits);
 combi_status combi_binomial(combi_context *context, mpz_ptr integer, mpz_srcptr n, mpz_srcptr k);
-combi_status combi_binomial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k, mpz_srcptr modulus);
-combi_status combi_binomial_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k, size_t digits);
+combi_status combi_binomial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k,
+                                mpz_srcptr modulus);
+combi_status combi_binomial_approx(combi_context *context, const char **text, mpz_srcptr n,
+                                   mpz_srcptr k, size_t digits);
 combi_status combi_w(combi_context *context, mpz_ptr integer, mpz_srcptr n, mpz_srcptr k);
-combi_status combi_w_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k, mpz_srcptr modulus);
-combi_status combi_w_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k, size_t digits);
+combi_status combi_w_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k,
+                         mpz_srcptr modulus);
+combi_status combi_w_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k,
+                            size_t digits);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

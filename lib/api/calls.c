@@ -35,7 +35,8 @@ typedef struct {
 } Request;
 
 static Value defer(const Request *request) {
-    static const ObjectType type = {.noun = "a number", .clear = clear_call, .evaluate = evaluate_call};
+    static const ObjectType type = {
+        .noun = "a number", .clear = clear_call, .evaluate = evaluate_call};
     DirectCall *call = object_new(&type, sizeof *call);
     call->function = request->function;
     call->arguments = list_new(request->count);
@@ -69,35 +70,47 @@ static Status answer(combi_context *handle, void *state) {
         modulus = value_from_mpz(request->modulus);
         TRY(require_modulus(context, modulus));
     }
-    TRY(request->modulus ? reduce_value(context, call, modulus, &result) : value_exact(context, call, &result));
-    return request->integer ? export_integer(context, result, request->integer) : export_rational(context, result, request->rational);
+    TRY(request->modulus ? reduce_value(context, call, modulus, &result)
+                         : value_exact(context, call, &result));
+    return request->integer ? export_integer(context, result, request->integer)
+                            : export_rational(context, result, request->rational);
 }
 
-static combi_status call_for_integer(combi_context *context, mpz_ptr integer, const char *function, const mpz_srcptr *arguments, size_t count) {
+static combi_status call_for_integer(combi_context *context, mpz_ptr integer, const char *function,
+                                     const mpz_srcptr *arguments, size_t count) {
     return handle_run(context, answer, &(Request){function, arguments, count, .integer = integer});
 }
 
-combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function, const mpz_srcptr *arguments, size_t count) {
-    return handle_run(context, answer, &(Request){function, arguments, count, .rational = rational});
+combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function,
+                        const mpz_srcptr *arguments, size_t count) {
+    return handle_run(context, answer,
+                      &(Request){function, arguments, count, .rational = rational});
 }
 
-combi_status combi_call_mod(combi_context *context, mpz_ptr residue, const char *function, const mpz_srcptr *arguments, size_t count, mpz_srcptr modulus) {
-    return handle_run(context, answer, &(Request){function, arguments, count, .modulus = modulus, .integer = residue});
+combi_status combi_call_mod(combi_context *context, mpz_ptr residue, const char *function,
+                            const mpz_srcptr *arguments, size_t count, mpz_srcptr modulus) {
+    return handle_run(
+        context, answer,
+        &(Request){function, arguments, count, .modulus = modulus, .integer = residue});
 }
 
-combi_status combi_call_approx(combi_context *context, const char **text, const char *function, const mpz_srcptr *arguments, size_t count, size_t digits) {
-    return handle_run(context, answer, &(Request){function, arguments, count, .digits = digits, .text = text});
+combi_status combi_call_approx(combi_context *context, const char **text, const char *function,
+                               const mpz_srcptr *arguments, size_t count, size_t digits) {
+    return handle_run(context, answer,
+                      &(Request){function, arguments, count, .digits = digits, .text = text});
 }
 
 combi_status combi_factorial(combi_context *context, mpz_ptr integer, mpz_srcptr n) {
     return call_for_integer(context, integer, "factorial", &n, 1);
 }
 
-combi_status combi_factorial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr modulus) {
+combi_status combi_factorial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n,
+                                 mpz_srcptr modulus) {
     return combi_call_mod(context, residue, "factorial", &n, 1, modulus);
 }
 
-combi_status combi_factorial_approx(combi_context *context, const char **text, mpz_srcptr n, size_t digits) {
+combi_status combi_factorial_approx(combi_context *context, const char **text, mpz_srcptr n,
+                                    size_t digits) {
     return combi_call_approx(context, text, "factorial", &n, 1, digits);
 }
 
@@ -105,11 +118,13 @@ combi_status combi_binomial(combi_context *context, mpz_ptr integer, mpz_srcptr 
     return call_for_integer(context, integer, "binom", (const mpz_srcptr[]){n, k}, 2);
 }
 
-combi_status combi_binomial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k, mpz_srcptr modulus) {
+combi_status combi_binomial_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k,
+                                mpz_srcptr modulus) {
     return combi_call_mod(context, residue, "binom", (const mpz_srcptr[]){n, k}, 2, modulus);
 }
 
-combi_status combi_binomial_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k, size_t digits) {
+combi_status combi_binomial_approx(combi_context *context, const char **text, mpz_srcptr n,
+                                   mpz_srcptr k, size_t digits) {
     return combi_call_approx(context, text, "binom", (const mpz_srcptr[]){n, k}, 2, digits);
 }
 
@@ -117,10 +132,12 @@ combi_status combi_w(combi_context *context, mpz_ptr integer, mpz_srcptr n, mpz_
     return call_for_integer(context, integer, "W", (const mpz_srcptr[]){n, k}, 2);
 }
 
-combi_status combi_w_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k, mpz_srcptr modulus) {
+combi_status combi_w_mod(combi_context *context, mpz_ptr residue, mpz_srcptr n, mpz_srcptr k,
+                         mpz_srcptr modulus) {
     return combi_call_mod(context, residue, "W", (const mpz_srcptr[]){n, k}, 2, modulus);
 }
 
-combi_status combi_w_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k, size_t digits) {
+combi_status combi_w_approx(combi_context *context, const char **text, mpz_srcptr n, mpz_srcptr k,
+                            size_t digits) {
     return combi_call_approx(context, text, "W", (const mpz_srcptr[]){n, k}, 2, digits);
 }

@@ -33,11 +33,14 @@ const char *combi_error(const combi_context *context) {
 }
 
 void combi_set_threads(combi_context *context, unsigned threads) {
-    context->session->context->threads = threads == 0 ? context->default_threads : threads < MAX_THREADS ? threads : MAX_THREADS;
+    context->session->context->threads = threads == 0            ? context->default_threads
+                                         : threads < MAX_THREADS ? threads
+                                                                 : MAX_THREADS;
 }
 
 void combi_set_max_digits(combi_context *context, size_t digits) {
-    context->session->context->limits.digits = digits ? (double)digits : context->default_limits.digits;
+    context->session->context->limits.digits =
+        digits ? (double)digits : context->default_limits.digits;
 }
 
 void combi_set_max_memory(combi_context *context, size_t bytes) {
@@ -53,7 +56,8 @@ void combi_interrupt(combi_context *context) {
     context->session->context->interrupted = true;
 }
 
-combi_status handle_run(combi_context *handle, Status (*work)(combi_context *handle, void *state), void *state) {
+combi_status handle_run(combi_context *handle, Status (*work)(combi_context *handle, void *state),
+                        void *state) {
     /* The next call may come from another thread, and MPFR's caches belong to this one. */
     MPFR_SCOPE(NULL);
     Context *context = handle->session->context;
@@ -68,7 +72,8 @@ combi_status handle_run(combi_context *handle, Status (*work)(combi_context *han
 
 Status export_integer(Context *context, Value value, mpz_ptr integer) {
     if (!value_is_integer(value_plain(value)))
-        return FAIL(context, STATUS_UNDEFINED, "the result is %s, not an integer", value_noun(value_plain(value)));
+        return FAIL(context, STATUS_UNDEFINED, "the result is %s, not an integer",
+                    value_noun(value_plain(value)));
     mpz_set(integer, AS_MPZ(value_plain(value)));
     return STATUS_OK;
 }

@@ -15,19 +15,23 @@ static Status print_result(void *state, ResultKind kind, Value value) {
     Printing *printing = state;
     if (printing->results++ > 0)
         text_append(&printing->printed, "\n");
-    return value_print(printing->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN, &printing->printed);
+    return value_print(printing->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN,
+                       &printing->printed);
 }
 
 static Status run_to_text(combi_context *handle, void *state) {
     Printing *printing = state;
-    const Status status = session_run_text(handle->session, "program", printing->program, &(Receiver){printing, print_result, true});
+    const Status status = session_run_text(handle->session, "program", printing->program,
+                                           &(Receiver){printing, print_result, true});
     text_free(&handle->result);
     handle->result = printing->printed;
     return status;
 }
 
 combi_status combi_eval(combi_context *context, const char **text, const char *program) {
-    const combi_status status = handle_run(context, run_to_text, &(Printing){.program = program, .context = context->session->context});
+    const combi_status status =
+        handle_run(context, run_to_text,
+                   &(Printing){.program = program, .context = context->session->context});
     if (text && status == COMBI_OK)
         *text = text_string(&context->result);
     return status;
@@ -72,7 +76,8 @@ static Status run_to_number(combi_context *handle, void *state) {
     Context *context = handle->session->context;
     LOCAL_VALUE(value);
     TRY(evaluate_last(handle->session, request->program, &value));
-    return request->integer ? export_integer(context, value, request->integer) : export_rational(context, value, request->rational);
+    return request->integer ? export_integer(context, value, request->integer)
+                            : export_rational(context, value, request->rational);
 }
 
 combi_status combi_eval_z(combi_context *context, mpz_ptr integer, const char *program) {
@@ -97,7 +102,8 @@ static Status define(combi_context *handle, void *state) {
     Cursor cursor = {.source = source_new("name", definition->name, strlen(definition->name), 1)};
     source = value_object(VALUE_OBJECT, cursor.source);
     const Status status = parse_into(session, &cursor, &parsed);
-    const Node *body = status == STATUS_OK && parsed.tag != VALUE_NONE ? ((Statement *)parsed.object)->body : NULL;
+    const Node *body =
+        status == STATUS_OK && parsed.tag != VALUE_NONE ? ((Statement *)parsed.object)->body : NULL;
     if (!body || body->kind != NODE_NAME || strcmp(body->symbol->name, definition->name) != 0)
         return FAIL(session->context, STATUS_USAGE, "\"%.60s\" is not a name", definition->name);
     session_bind(session, body->symbol, value_retain(definition->value));

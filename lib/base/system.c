@@ -9,6 +9,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* glibc has asked the processor already; asking again is slow in a virtual machine. */
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define CPU_HAS(upper, lower) CPU_FEATURE_ACTIVE(upper)
+#else
+#define CPU_HAS(upper, lower) __builtin_cpu_supports(lower)
+#endif
+
 enum { PATH_SIZE = 1024 };
 
 static bool read_small_file(const char *path, char *contents, size_t size) {
@@ -85,8 +93,8 @@ unsigned system_cores(void) {
 bool system_has_avx2(void) {
 #if defined(__x86_64__)
     const char *choice = getenv("COMBI_CPU");
-    return !(choice && strcmp(choice, "generic") == 0) && __builtin_cpu_supports("avx2") &&
-           __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+    return !(choice && strcmp(choice, "generic") == 0) && CPU_HAS(AVX2, "avx2") &&
+           CPU_HAS(FMA, "fma") && CPU_HAS(BMI2, "bmi2");
 #else
     return false;
 #endif

@@ -207,6 +207,10 @@ static Status gcd_any(const Call *call, Value *out) {
     return fold_integers(call, mpz_gcd, out);
 }
 
+static Value gcd_pair(int64_t first, int64_t second) {
+    return value_unsigned(word_gcd(word_magnitude(first), word_magnitude(second)));
+}
+
 /** gcd(a, b, ...)
  * gcd(items)
  * topic: core
@@ -221,7 +225,7 @@ static Status gcd_any(const Call *call, Value *out) {
  * > gcd(2^1e18 - 1, 1000000)
  * 15625
  */
-const Builtin builtin_gcd = {.signature = "...", .any = gcd_any};
+const Builtin builtin_gcd = {.signature = "...", .any = gcd_any, .pair = gcd_pair};
 
 static Status lcm_any(const Call *call, Value *out) {
     return fold_integers(call, mpz_lcm, out);

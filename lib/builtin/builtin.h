@@ -68,6 +68,8 @@ typedef struct {
     /* Clauses in combi's own language, as in "catalan(n) = binom(2n, n)/(n + 1)". They see no user
      * definition, and work in every domain. Under `*` they get the arguments as one list. */
     const char *formula;
+    /* For a `...` function of two words, in any domain: it spares making a list of them. */
+    Value (*pair)(int64_t first, int64_t second);
     /* Appends the decimal digits of a huge result that will only be printed. */
     Status (*decimal)(const Call *call, Text *text);
     bool fractional;  /* a number that it returns may be no integer, though its arguments are */

@@ -31,6 +31,8 @@ bool call_has_deferred(const Call *call) {
 static Status conform(Invocation *invocation, Value *arguments) {
     const Call *call = &invocation->call;
     for (size_t i = 0; i < call->count; i++) {
+        if (is_conforming_word(arguments[i], signature_letter(&invocation->signature, i)))
+            continue;
         TRY(conform_argument(invocation, i, &arguments[i]));
         invocation->has_deferred |= arguments[i].tag == VALUE_DEFERRED;
     }
@@ -60,6 +62,12 @@ static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out
 Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
     const Signature *signature = &invocation->signature;
     const size_t count = invocation->call.count;
+    const Builtin *builtin = invocation->entry->builtin;
+    if (builtin->pair && count == 2 && arguments[0].tag == VALUE_WORD &&
+        arguments[1].tag == VALUE_WORD) {
+        *out = builtin->pair(arguments[0].word, arguments[1].word);
+        return STATUS_OK;
+    }
     bool is_sequence = false;
     if (signature->repeats && count == signature->count)
         TRY(reveal_sequence(invocation, &arguments[count - 1], &is_sequence));

@@ -108,14 +108,23 @@ static Status run_exact(const Invocation *invocation, Value *out) {
     return builtin->exact(&built.call, out);
 }
 
+static bool is_surely_integer(const Invocation *invocation, size_t index) {
+    const Value argument = invocation->call.arguments[index];
+    const char letter = signature_letter(&invocation->signature, index);
+    if (argument.tag != VALUE_DEFERRED)
+        return value_is_integer(argument);
+    if (letter != 'Q')
+        return strchr("ZNP", letter);
+    Bounds bounds;
+    return bounds_of(invocation->call.context, argument, &bounds) == STATUS_OK &&
+           bounds.denominator == 1;
+}
+
 static bool is_integer_valued(const Invocation *invocation) {
-    const Call *call = &invocation->call;
-    for (size_t i = 0; i < call->count; i++)
-        if (!value_is_integer(call->arguments[i]) &&
-            !(call->arguments[i].tag == VALUE_DEFERRED &&
-              strchr("ZNP", signature_letter(&invocation->signature, i))))
-            return false;
-    return !invocation->entry->builtin->fractional;
+    bool is_integer = !invocation->entry->builtin->fractional;
+    for (size_t i = 0; is_integer && i < invocation->call.count; i++)
+        is_integer = is_surely_integer(invocation, i);
+    return is_integer;
 }
 
 static Status run_in_residues(const Invocation *invocation, Value *out) {
@@ -295,6 +304,9 @@ static Status run_inexactly(const Invocation *invocation, Value *out) {
 }
 
 static Status run_exactly(const Invocation *invocation, Value *out) {
+    const Builtin *builtin = invocation->entry->builtin;
+    if (!builtin->any && !builtin->bits && !builtin->formula && !invocation->has_deferred)
+        return run_hook(builtin->exact, invocation, out);
     TRY_ROUTE(run_hook(invocation->entry->builtin->any, invocation, out));
     TRY_ROUTE(run_exact(invocation, out));
     return run_formula(invocation, out);

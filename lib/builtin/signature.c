@@ -8,7 +8,7 @@
 Signature signature_read(const char *text) {
     if (text[0] == '.')
         return (Signature){.letters = "s", .count = 1, .repeats = true, .gathers = true};
-    Signature signature = {.required = SIZE_MAX};
+    Signature signature = {.required = UINT8_MAX};
     for (; *text; text++) {
         if (*text == '|')
             signature.required = signature.count;
@@ -18,7 +18,7 @@ Signature signature_read(const char *text) {
             signature.letters[signature.count++] = *text;
     }
     if (signature.required > signature.count - signature.repeats)
-        signature.required = signature.count - signature.repeats;
+        signature.required = (uint8_t)(signature.count - signature.repeats);
     return signature;
 }
 
@@ -29,8 +29,8 @@ Status wrong_argument_count(Context *context, const Entry *entry, const char *na
     if (signature.repeats)
         snprintf(least, sizeof least, "at least ");
     else if (signature.required < most)
-        snprintf(least, sizeof least, "%zu %s ", signature.required,
-                 signature.required + 1 == most ? "or" : "to");
+        snprintf(least, sizeof least, "%d %s ", signature.required,
+                 signature.required + 1U == most ? "or" : "to");
     context_describe(context, "%s takes %s%zu argument%s, but got %zu", name, least, most,
                      most == 1 ? "" : "s", count);
     LOCAL_TEXT(forms);
@@ -93,6 +93,8 @@ static Status conform_huge_integer(const Invocation *invocation, size_t index, c
 
 static Status build(const Invocation *invocation, size_t index, const char *rule, Value *argument) {
     Context *context = invocation->call.context;
+    if (argument->tag == VALUE_OBJECT)
+        return STATUS_OK;
     Value built;
     const Status status = value_exact(context, *argument, &built);
     if (status == STATUS_OK)
@@ -180,8 +182,7 @@ Status conform_argument(const Invocation *invocation, size_t index, Value *argum
     case 'S':
         return conform_sequence(invocation, index, letter, argument);
     default:
-        if (argument->tag == VALUE_WORD && argument->word > 0)
-            return STATUS_OK;
+
         return conform_number(invocation, index, letter, argument);
     }
 }

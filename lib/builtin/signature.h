@@ -5,10 +5,10 @@
 #include "builtin/registry.h"
 
 typedef struct {
-    char letters[8];
-    size_t count, required; /* of the letters */
-    bool repeats;           /* the last letter */
-    bool gathers;           /* it is `...` */
+    char letters[12];
+    uint8_t count, required; /* of the letters */
+    bool repeats;            /* the last letter */
+    bool gathers;            /* it is `...` */
 } Signature;
 
 Signature signature_read(const char *text);
@@ -34,6 +34,15 @@ typedef struct {
 
 /* Fails with STATUS_USAGE. */
 Status wrong_argument_count(Context *context, const Entry *entry, const char *name, size_t count);
+/* Nearly all arguments in a loop are such, and need no more than this look. */
+static inline bool is_conforming_word(Value argument, char letter) {
+    if (argument.tag != VALUE_WORD || letter == 't' || letter == 'l' || letter == 's' ||
+        letter == 'S')
+        return false;
+    return argument.word > 0 ||
+           ((letter | 0x20) != 'p' && (argument.word == 0 || (letter | 0x20) != 'n'));
+}
+
 /* Makes an argument, which is owned, into what its letter promises, or says why it cannot be. */
 Status conform_argument(const Invocation *invocation, size_t index, Value *argument);
 /* Whether the value is a sequence, evaluating it if need be. */

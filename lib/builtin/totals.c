@@ -130,6 +130,10 @@ static Status min_any(const Call *call, Value *out) {
     return extreme(call, -1, out);
 }
 
+static Value min_pair(int64_t first, int64_t second) {
+    return value_word(first < second ? first : second);
+}
+
 /** min(a, b, ...)
  * min(items)
  * topic: core
@@ -144,10 +148,14 @@ static Status min_any(const Call *call, Value *out) {
  * > min([abs(k^2 - 200), k] for k in 1..100)
  * [4, 14]
  */
-const Builtin builtin_min = {.signature = "...", .any = min_any};
+const Builtin builtin_min = {.signature = "...", .any = min_any, .pair = min_pair};
 
 static Status max_any(const Call *call, Value *out) {
     return extreme(call, 1, out);
+}
+
+static Value max_pair(int64_t first, int64_t second) {
+    return value_word(first > second ? first : second);
 }
 
 /** max(a, b, ...)
@@ -164,7 +172,7 @@ static Status max_any(const Call *call, Value *out) {
  * > max(1e9!, 2^1e10) mod 1e9+7
  * 698611116
  */
-const Builtin builtin_max = {.signature = "...", .any = max_any};
+const Builtin builtin_max = {.signature = "...", .any = max_any, .pair = max_pair};
 
 static Status take_item(void *state, Value item) {
     *(Value *)state = value_retain(item);

@@ -167,7 +167,8 @@ Status rational_power(Context *context, Value base, Value exponent, Value *out) 
     return STATUS_OK;
 }
 
-static void divide(Context *context, bool wants_remainder, mpz_ptr out, mpz_srcptr a, mpz_srcptr b) {
+static void divide(Context *context, bool wants_remainder, mpz_ptr out, mpz_srcptr a,
+                   mpz_srcptr b) {
     big_divide(context, wants_remainder ? NULL : out, wants_remainder ? out : NULL, a, b);
 }
 

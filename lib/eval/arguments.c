@@ -58,7 +58,7 @@ static inline Status call_builtin(const Node *node, const Frame *frame, Domain *
     const size_t count = node->count;
     Invocation invocation = {{frame->context, domain, node->symbol->name, NULL, count},
                              entry,
-                             signature_read(entry->builtin->signature),
+                             node->symbol->signature,
                              false};
     TRY(admit_call(node, frame, &invocation));
     Value *arguments = SLOTS_OPEN(count);

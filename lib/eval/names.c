@@ -34,6 +34,11 @@ typedef struct {
     size_t distance;
 } Suggestion;
 
+static Suggestion suggestion_for(const char *typed) {
+    const size_t length = strlen(typed);
+    return (Suggestion){typed, NULL, length <= 2 ? 1 : length <= 5 ? 2 : 3};
+}
+
 static void consider(Suggestion *suggestion, const char *name) {
     const size_t edits = distance(suggestion->typed, name);
     if (edits < suggestion->distance && strcmp(name, suggestion->typed) != 0)
@@ -41,8 +46,7 @@ static void consider(Suggestion *suggestion, const char *name) {
 }
 
 static const char *similar_name(const Frame *frame, const Symbol *symbol, bool is_function) {
-    const size_t length = strlen(symbol->name);
-    Suggestion suggestion = {symbol->name, NULL, length <= 2 ? 1 : length <= 5 ? 2 : 3};
+    Suggestion suggestion = suggestion_for(symbol->name);
     const Scope *scope = frame->scope;
     for (size_t i = 0; i < scope->capacity; i++)
         if (is_function ? scope->bindings[i].function != NULL
@@ -58,13 +62,39 @@ static const char *similar_name(const Frame *frame, const Symbol *symbol, bool i
     return suggestion.best;
 }
 
+const char *similar_builtin(const char *name) {
+    Suggestion suggestion = suggestion_for(name);
+    for (size_t i = 0; i < registry_name_count; i++)
+        consider(&suggestion, registry_names[i].name);
+    return suggestion.best;
+}
+
+/* Whether a `where` that covers a generator stands near the top, with this among its variables. */
+static bool is_hidden_loop_variable(const Node *node, const Symbol *symbol, unsigned depth) {
+    if (!node || depth == 0)
+        return false;
+    const Node *body = node->kind == NODE_WHERE ? node->children[node->count - 1] : NULL;
+    for (uint32_t i = 0; body && body->kind == NODE_GENERATOR && i < body->count; i++)
+        if (body->children[i]->kind == NODE_FOR && body->children[i]->children[0]->symbol == symbol)
+            return true;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (is_hidden_loop_variable(node->children[i], symbol, depth - 1))
+            return true;
+    return false;
+}
+
 Status unknown_variable(const Frame *frame, const Symbol *symbol) {
     Context *context = frame->context;
     const char *name = symbol->name, *similar = similar_name(frame, symbol, false);
     if (strcmp(name, "ans") == 0)
         return FAIL(context, STATUS_USAGE, "there is no earlier result for ans or _ to name");
     context_describe(context, "%.60s has no value", name);
-    if (similar)
+    if (is_hidden_loop_variable(frame->statement->body, symbol, 20))
+        context_hint(context,
+                     "a `where` after the last `for` covers the whole loop: to see %.40s, put it "
+                     "before the `for`",
+                     name);
+    else if (similar)
         context_hint(context, "did you mean %s? Or give it one: %s = 5", similar, name);
     else if (scope_find(frame->scope, symbol)->function)
         context_hint(context, "it is a function: call it as %.60s(...)", name);

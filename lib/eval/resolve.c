@@ -60,12 +60,8 @@ static void resolve_pattern(Resolver *resolver, Node *pattern, uint32_t first, u
 }
 
 uint32_t argument_with_letter(const Node *call, char letter) {
-    const Entry *entry = call->symbol->builtin;
-    if (!entry || !strchr(entry->builtin->signature, letter))
-        return call->count;
-    const Signature signature = signature_read(entry->builtin->signature);
     uint32_t index = 0;
-    while (index < call->count && signature_letter(&signature, index) != letter)
+    while (index < call->count && signature_letter(&call->symbol->signature, index) != letter)
         index++;
     return index;
 }

@@ -33,6 +33,8 @@ Symbol *symbol_intern(SymbolTable *table, const char *name, size_t length) {
         memcpy(symbol->name, name, length);
         symbol->id = (uint32_t)table->count++;
         symbol->builtin = registry_find(symbol->name);
+        if (symbol->builtin)
+            symbol->signature = signature_read(symbol->builtin->builtin->signature);
         *slot = symbol;
     }
     return *slot;

@@ -2,11 +2,12 @@
 #ifndef COMBI_SYNTAX_SYMBOL_H
 #define COMBI_SYNTAX_SYMBOL_H
 
-#include "builtin/registry.h"
+#include "builtin/signature.h"
 
 typedef struct {
     uint32_t id;          /* counts up from 0 */
     const Entry *builtin; /* of this name, or NULL */
+    Signature signature;  /* of that built-in */
     /* The evaluator's notes. */
     bool used_by_function; /* binding it anew changes what some function means */
     uint32_t local_slot;   /* while resolving: 1 + the slot of the innermost local, or 0 */

@@ -63,7 +63,8 @@ Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *
     LOCAL_MPZ(length);
     LOCAL_MPZ(place);
     mpz_set(place, index);
-    if (mpz_sgn(index) < 0 || (type->item && !sequence_is_endless(sequence) && !(type->surely_has && type->surely_has(sequence.object, index)))) {
+    if (mpz_sgn(index) < 0 || (type->item && !sequence_is_endless(sequence) &&
+                               !(type->surely_has && type->surely_has(sequence.object, index)))) {
         TRY(sequence_length(context, sequence, length));
         if (mpz_sgn(index) < 0)
             mpz_add(place, place, length);

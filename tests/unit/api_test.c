@@ -66,17 +66,23 @@ Test(api, calls_kernels_in_all_three_ways) {
     mpz_set_ui(modulus, 1009);
     mpz_fac_ui(wanted, 300);
     cr_assert(combi_factorial(combi, found, n) == COMBI_OK && mpz_cmp(found, wanted) == 0);
-    cr_assert(combi_factorial_mod(combi, found, n, modulus) == COMBI_OK && mpz_congruent_p(found, wanted, modulus));
-    cr_assert(combi_factorial_approx(combi, &text, n, 4) == COMBI_OK && strcmp(text, "3.061e614") == 0);
+    cr_assert(combi_factorial_mod(combi, found, n, modulus) == COMBI_OK &&
+              mpz_congruent_p(found, wanted, modulus));
+    cr_assert(combi_factorial_approx(combi, &text, n, 4) == COMBI_OK &&
+              strcmp(text, "3.061e614") == 0);
     mpz_bin_uiui(wanted, 300, 7);
     cr_assert(combi_binomial(combi, found, n, k) == COMBI_OK && mpz_cmp(found, wanted) == 0);
-    cr_assert(combi_binomial_mod(combi, found, n, k, modulus) == COMBI_OK && mpz_congruent_p(found, wanted, modulus));
-    cr_assert(combi_binomial_approx(combi, &text, n, k, 3) == COMBI_OK && strcmp(text, "4.04e13") == 0);
+    cr_assert(combi_binomial_mod(combi, found, n, k, modulus) == COMBI_OK &&
+              mpz_congruent_p(found, wanted, modulus));
+    cr_assert(combi_binomial_approx(combi, &text, n, k, 3) == COMBI_OK &&
+              strcmp(text, "4.04e13") == 0);
     mpz_set_ui(n, 4);
     cr_assert(combi_w(combi, found, n, k) == COMBI_OK && mpz_cmp_ui(found, 30240000) == 0);
-    cr_assert(combi_w_mod(combi, found, n, k, modulus) == COMBI_OK && mpz_cmp_ui(found, 30240000 % 1009) == 0);
+    cr_assert(combi_w_mod(combi, found, n, k, modulus) == COMBI_OK &&
+              mpz_cmp_ui(found, 30240000 % 1009) == 0);
     cr_assert(combi_w_approx(combi, &text, n, k, 2) == COMBI_OK && strcmp(text, "3.0e7") == 0);
-    cr_assert(combi_call(combi, fraction, "harmonic", (const mpz_srcptr[]){n}, 1) == COMBI_OK && mpq_cmp_ui(fraction, 25, 12) == 0);
+    cr_assert(combi_call(combi, fraction, "harmonic", (const mpz_srcptr[]){n}, 1) == COMBI_OK &&
+              mpq_cmp_ui(fraction, 25, 12) == 0);
     cr_assert_eq(combi_call(combi, fraction, "nothing", NULL, 0), COMBI_USAGE);
     cr_assert_eq(combi_call(combi, fraction, "binom", NULL, 0), COMBI_USAGE);
     mpz_set_ui(modulus, 0);
@@ -129,13 +135,15 @@ Test(api, runs_separate_contexts_at_once) {
     Errand errands[COUNT];
     pthread_t threads[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
-        errands[i] = (Errand){.combi = combi_new(), .program = "W(1e7) mod 1e9+7; approx(1e18!, 11); pi"};
+        errands[i] =
+            (Errand){.combi = combi_new(), .program = "W(1e7) mod 1e9+7; approx(1e18!, 11); pi"};
         cr_assert_eq(pthread_create(&threads[i], NULL, run_errand, &errands[i]), 0);
     }
     for (size_t i = 0; i < COUNT; i++) {
         pthread_join(threads[i], NULL);
         cr_assert_eq(errands[i].status, COMBI_OK);
-        cr_assert_str_eq(errands[i].text, "253223948\n5.5970735673e17565705518096748181\n3.1415926535897932385");
+        cr_assert_str_eq(errands[i].text,
+                         "253223948\n5.5970735673e17565705518096748181\n3.1415926535897932385");
         combi_free(errands[i].combi);
     }
 }
