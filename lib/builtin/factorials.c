@@ -164,6 +164,30 @@ static Status doublefactorial_padic(const Call *call, Modulus *power, Padic *out
     return double_factorial_padic(call->context, power, n, out);
 }
 
+/* n!! is 2^(n/2) (n/2)!, times sqrt(2/pi) for an odd n. */
+static Status doublefactorial_approx(const Call *call, Interval *out) {
+    const Value n = call->arguments[0];
+    if (doublefactorial_bits(call) < 64 * (double)interval_precision(out))
+        return STATUS_UNABLE; /* the exact value is quicker than the gamma function */
+    const mpfr_prec_t extra = n.tag == VALUE_DEFERRED ? 0 : 32 + (mpfr_prec_t)value_bits(n);
+    LOCAL_INTERVAL(half, interval_precision(out) + extra);
+    LOCAL_INTERVAL(factor, interval_precision(out));
+    LOCAL_MPZ(parity);
+    TRY(integer_residue(call->context, n, WORD_AS_MPZ(2), parity));
+    TRY(enclose_value(call->context, n, half));
+    interval_shift(half, half, -1);
+    TRY(interval_factorial(call->context, out, half));
+    interval_exp2(factor, half);
+    interval_mul(out, out, factor);
+    if (mpz_odd_p(parity)) {
+        interval_pi(factor);
+        interval_shift(factor, factor, -1);
+        interval_sqrt(factor, factor);
+        interval_div(out, out, factor);
+    }
+    return STATUS_OK;
+}
+
 static Status doublefactorial_factored(const Call *call, Value *out) {
     LOCAL_MPZ(n);
     TRY(build_integer(call->context, call->arguments[0], n));
@@ -187,13 +211,12 @@ static Status doublefactorial_factored(const Call *call, Value *out) {
  * > (-3)!!
  * ! 3 at least -1
  */
-const Builtin builtin_doublefactorial = {
-    .signature = "Z",
-    .check = doublefactorial_check,
-    .bits = doublefactorial_bits,
-    .exact = doublefactorial_exact,
-    .decimal = doublefactorial_decimal,
-    .mod = doublefactorial_mod,
-    .padic = doublefactorial_padic,
-    .factored = doublefactorial_factored,
-    .formula = "doublefactorial(n) = 2^h * falling(n/2, h) where h = (n + 1) // 2"};
+const Builtin builtin_doublefactorial = {.signature = "Z",
+                                         .check = doublefactorial_check,
+                                         .bits = doublefactorial_bits,
+                                         .exact = doublefactorial_exact,
+                                         .decimal = doublefactorial_decimal,
+                                         .mod = doublefactorial_mod,
+                                         .padic = doublefactorial_padic,
+                                         .approx = doublefactorial_approx,
+                                         .factored = doublefactorial_factored};
