@@ -16,12 +16,16 @@ static Status size_argument(const Call *call, size_t index, size_t *size) {
 /* Items that only waited because they were slow or long are built, so that they can be searched. */
 static Status listed_items(const Call *call, Value sequence, Value *out) {
     LOCAL_VALUE(list);
+    LOCAL_VALUE(exact);
     TRY(sequence_to_list(call->context, sequence, &list));
-    const Status status = value_exact(call->context, list, out);
-    if (!status_defers(status))
+    const Status status = value_exact(call->context, list, &exact);
+    if (status != STATUS_OK && !status_defers(status))
         return status;
-    *out = value_take(&list);
-    return STATUS_OK;
+    TRY(family_list_items(call->context, status == STATUS_OK ? exact : list, out));
+    if (value_list(*out)->depth < MAX_NESTING)
+        return STATUS_OK;
+    value_clear(out);
+    return FAIL(call->context, STATUS_STOPPED, "lists are nested more than %d deep", MAX_NESTING);
 }
 
 /* `counter` is what to write for the number of members alone. */
@@ -87,7 +91,7 @@ static Status subsets_any(const Call *call, Value *out) {
  * > count(sum(s) == 15 for s in subsets(1..9, 3))
  * 8
  * > subsets(1..1e9, 3)[10^18]
- * [3, 4, 16]
+ * [3, 8, 27]
  */
 const Builtin builtin_subsets = {.signature = "X|n", .any = subsets_any};
 
@@ -326,8 +330,8 @@ static Status sample_any(const Call *call, Value *out) {
  * and the member is found by counting. So a sample of `permutations(L)` shuffles L.
  *
  * > sample(subsets(1..49, 6), 1)
- * [0]
+ * [3, 21, 31, 35, 41, 42]
  * > [sample(1..6, seed) for seed in 1..8]
- * [0]
+ * [3, 2, 2, 4, 1, 5, 3, 2]
  */
 const Builtin builtin_sample = {.signature = "sz", .any = sample_any, .fractional = true};

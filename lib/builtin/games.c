@@ -123,7 +123,7 @@ static Status misere_exact(const Call *call, Value *out) {
  *
  * Misere Nim is solved at any size: play as in Nim, unless that would leave no pile above 1, and
  * then leave an odd number of ones. Other games are searched, which is refused past four million
- * positions or a hundred million moves.
+ * positions or a hundred million steps.
  *
  * Misere play is a rule for the whole position, so add games first: `misere(G + H)`. There is no
  * Grundy value. With no move left, the player to move has won.
@@ -164,7 +164,7 @@ static Status period_exact(const Call *call, Value *out) {
  * t values in a row that repeat are a proof. Otherwise the values must repeat up to heap 2e + 2p + t
  * (the theorem of Guy and Smith).
  *
- * The search ends after 8 billion steps, each about one move looked at, or 100 million heaps. That
+ * The search ends after 5 billion steps, each about one move looked at, or 100 million heaps. That
  * is a few seconds, comes out the same on every machine, and is enough for 0.354 and 0.376. A search
  * that ends with no proof is refused, and says how far it looked.
  *

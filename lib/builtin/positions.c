@@ -105,7 +105,7 @@ static Status octal_exact(const Call *call, Value *out) {
  * winning moves are printed, and a split reads `9 -> 3+5`.
  *
  * The Grundy values go into a table, which is kept. The sparse-space method fills it in about linear
- * time for most codes, a million heaps in under a second; for the rest the time is quadratic. Once
+ * time for most codes, a million heaps in about a second; for the rest the time is quadratic. Once
  * `period` is proved, a pile may be of any size.
  *
  * > octal("0.07", 6)

@@ -1,6 +1,7 @@
 #include "families/family.h"
 
 #include "families/reading.h"
+#include "value/value_set.h"
 
 enum { DIGITS_PER_REPORT = 1 << 16 };
 
@@ -29,7 +30,7 @@ static Value build_member(const Family *family, const Code *code) {
     return member;
 }
 
-/* A member whose items are words is changed in place, for as long as the visitor does not keep it. */
+/* The member is changed in place, for as long as the visitor does not keep it. */
 typedef struct {
     const Family *family;
     Value member;
@@ -47,6 +48,7 @@ static void walker_clear(Walker *walker) {
     memory_free(walker->block_of);
 }
 
+/* Replaces the items from `changed` on. What the list knows of its items stays true, if cautious. */
 static bool update_items(const Walker *walker, const Code *code, size_t changed) {
     List *list = value_list(walker->member);
     if (list->capacity < code->length)
@@ -54,7 +56,12 @@ static bool update_items(const Walker *walker, const Code *code, size_t changed)
     const Family *family = walker->family;
     const size_t *digits = code->digits, length = code->length;
     Value *items = list->items;
-    if (family->items.tag == VALUE_LIST) {
+    if (!family->all_words) {
+        while (list->count > changed)
+            value_release(items[--list->count]);
+        for (size_t i = changed; i < length; i++)
+            list_push(walker->member, value_retain(family_item(family, digits[i])));
+    } else if (family->items.tag == VALUE_LIST) {
         const Value *source = value_list(family->items)->items;
         for (size_t i = changed; i < length; i++)
             items[i] = source[digits[i]];
@@ -67,12 +74,14 @@ static bool update_items(const Walker *walker, const Code *code, size_t changed)
     return true;
 }
 
-/* The items from `changed` on are the last of their blocks, and an emptied block is the last one. */
+/* The items from `changed` on are the last of their blocks, and an emptied block is the last one. The
+ * member as a whole keeps the same items, so what it knows of them stays true. */
 static bool update_blocks(Walker *walker, const Code *code, size_t changed) {
     List *blocks = value_list(walker->member);
     for (size_t i = 0; i < blocks->count; i++)
         if (!value_is_unshared(blocks->items[i]))
             return false;
+    /* Each item takes its reference along from one block to the next. */
     for (size_t i = code->length; i-- > changed;)
         if (--value_list(blocks->items[walker->block_of[i]])->count == 0)
             walker->spare[walker->spare_count++] = blocks->items[--blocks->count];
@@ -126,7 +135,7 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
         const size_t changed = kind->next(family->shape, &code);
         if (changed == CODE_END)
             return STATUS_OK;
-        if (!family->all_words || !value_is_unshared(walker.member) ||
+        if (!value_is_unshared(walker.member) ||
             !(walker.block_of ? update_blocks(&walker, &code, changed)
                               : update_items(&walker, &code, changed)))
             rebuild(&walker, &code);
@@ -195,6 +204,27 @@ bool family_takes_range(Value sequence) {
            words.count == (uint64_t)range->count.word;
 }
 
+Status family_list_items(Context *context, Value sequence, Value *out) {
+    LOCAL_VALUE(given);
+    TRY(sequence_to_list(context, sequence, &given));
+    if (value_is_data(given)) {
+        *out = value_take(&given);
+        return STATUS_OK;
+    }
+    LOCAL_VALUE(list);
+    list = list_new(value_list(given)->count);
+    for (size_t i = 0; i < value_list(given)->count; i++) {
+        Value item = value_list(given)->items[i];
+        if (value_is_sequence(item))
+            TRY(family_list_items(context, item, &item));
+        else
+            value_retain(item);
+        TRY(list_append(context, list, item));
+    }
+    *out = value_take(&list);
+    return STATUS_OK;
+}
+
 Value family_of_items(const FamilyKind *kind, Value items, size_t k) {
     const Value value = family_of_size(kind, 0);
     Family *family = (Family *)value.object;
@@ -205,7 +235,7 @@ Value family_of_items(const FamilyKind *kind, Value items, size_t k) {
     }
     const List *list = value_list(items);
     family->items = value_retain(items);
-    family->shape = (Shape){list->count, k};
+    family->shape = (Shape){list->count, list->count ? k : k > 0};
     for (size_t i = 0; i < list->count && family->all_words; i++)
         family->all_words = list->items[i].tag == VALUE_WORD;
     return value;

@@ -14,7 +14,9 @@ typedef struct {
     bool all_words;
 } Family;
 
-/* `items` is a list, or a range of words. */
+/* Lists a sequence, and the ranges and families within it, so that value_order can judge equality. */
+Status family_list_items(Context *context, Value sequence, Value *out);
+/* `items` is such a list, or a range of words. */
 Value family_of_items(const FamilyKind *kind, Value items, size_t k);
 Value family_of_size(const FamilyKind *kind, size_t n);
 /* Whether family_of_items can take this sequence without its being listed. */

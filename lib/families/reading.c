@@ -9,28 +9,12 @@
 
 enum { STEPS_PER_REPORT = 1 << 16 };
 
-/* Lists the ranges and families within a value, so that value_order can judge equality. */
-static Status make_comparable(Context *context, Value value, Value *out) {
-    if (value_is_data(value)) {
-        *out = value_retain(value);
+static Status require_data(Context *context, Value list) {
+    if (value_is_data(list))
         return STATUS_OK;
-    }
-    if (!value_is_sequence(value))
-        return FAIL(context, value_plain(value).tag == VALUE_DEFERRED ? STATUS_REFUSED : STATUS_UNDEFINED,
-                    "a family can be searched only if its items, and what is sought, are exact "
-                    "numbers or lists, but one is %s",
-                    value_noun(value));
-    LOCAL_VALUE(given);
-    LOCAL_VALUE(list);
-    TRY(sequence_to_list(context, value, &given));
-    list = list_new(value_list(given)->count);
-    for (size_t i = 0; i < value_list(given)->count; i++) {
-        Value item;
-        TRY(make_comparable(context, value_list(given)->items[i], &item));
-        TRY(list_append(context, list, item));
-    }
-    *out = value_take(&list);
-    return STATUS_OK;
+    return FAIL(context, value_list(list)->has_deferred ? STATUS_REFUSED : STATUS_UNDEFINED,
+                "a family can be searched only if its items, and what is sought, are made of "
+                "exact numbers and lists");
 }
 
 static bool position_in_range(const WordRange *range, Value item, size_t *position) {
@@ -146,26 +130,22 @@ Status family_read(Context *context, const Family *family, Value member, Code *c
     if (!value_is_sequence(member) || sequence_is_endless(member))
         return STATUS_OK;
     LOCAL_VALUE(entries);
-    LOCAL_VALUE(items);
-    TRY(make_comparable(context, member, &entries));
+    TRY(family_list_items(context, member, &entries));
+    TRY(require_data(context, entries));
     if (!family->all_words)
-        TRY(make_comparable(context, family->items, &items));
-    const Family plain = {.kind = family->kind,
-                          .shape = family->shape,
-                          .items = family->all_words ? family->items : items,
-                          .range = family->range};
+        TRY(require_data(context, family->items));
     const List *list = value_list(entries);
     const CodeForm form = family->kind->form;
     if (form == FORM_BLOCKS)
-        return read_blocks(context, &plain, list, code, found);
+        return read_blocks(context, family, list, code, found);
     if (family->kind->has_k && list->count != family->shape.k)
         return STATUS_OK;
     *code = (Code){memory_array(list->count, sizeof(size_t)), list->count};
-    if (plain.items.tag != VALUE_LIST)
-        *found = read_from_range(&plain, list, code);
+    if (family->items.tag != VALUE_LIST)
+        *found = read_from_range(family, list, code);
     else if (form == FORM_RISING || form == FORM_NOT_FALLING)
-        *found = read_in_order(value_list(plain.items), list, form == FORM_NOT_FALLING, code);
+        *found = read_in_order(value_list(family->items), list, form == FORM_NOT_FALLING, code);
     else
-        *found = read_in_any_order(value_list(plain.items), list, form == FORM_ANY, code);
+        *found = read_in_any_order(value_list(family->items), list, form == FORM_ANY, code);
     return STATUS_OK;
 }

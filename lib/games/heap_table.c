@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { KEPT_TABLES = 32, KEPT_HEAPS = 1 << 27, FIRST_CHECK = 64 };
-static const double SECONDS_PER_STEP = 3e-10;
+static const double SECONDS_PER_STEP = 6e-10;
 
 struct HeapTable {
     Value rules;

@@ -5,7 +5,7 @@
 #include "games/heap_rules.h"
 
 /* The search for a period ends at either of these. */
-#define PERIOD_MOST_STEPS UINT64_C(8000000000)
+#define PERIOD_MOST_STEPS UINT64_C(5000000000)
 #define PERIOD_MOST_HEAPS UINT64_C(100000000)
 
 typedef struct HeapTable HeapTable;

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { PACKED_BITS = 63, KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
+enum { PACKED_BITS = 63, STEPS_PER_CHECK = 1 << 16, KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
 static const uint64_t MOST_STEPS = 100000000;
 static const double KEPT_BYTES = 1 << 28;
 
@@ -28,13 +28,15 @@ typedef struct {
     size_t count;
     Memo memo;
     Graph graph;
-    bool packs; /* not beside the user's own game, where a cycle would show the states */
+    uint64_t steps; /* moves looked at, with more for those among many piles */
+    /* The user's own game is as long as they made it, and a cycle in it shows the states unpacked. */
+    bool custom;
 } Session;
 
 /* Turns each move in one part of a state into the state that it leads to. A state is the key of the
  * only part, or the list of the keys of several. */
 typedef struct {
-    const Session *session;
+    Session *session;
     Value from;
     size_t index;
     Part part;
@@ -46,9 +48,9 @@ static int compare_piles(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* They are few, or nearly in order but for the first time. */
+/* Insertion suits them: they are few, or nearly in order. */
 static void sort_piles(Value *piles, size_t count) {
-    if (count > 32) {
+    if (count > 256) {
         qsort(piles, count, sizeof *piles, compare_piles);
         return;
     }
@@ -106,7 +108,7 @@ static Value make_key(const Session *session, const Part *part, const Move *move
     }
     if (part->kind->symmetric)
         sort_piles(list->items, list->count);
-    return session->packs ? pack_piles(*scratch, part->kind->symmetric) : *scratch;
+    return session->custom ? *scratch : pack_piles(*scratch, part->kind->symmetric);
 }
 
 static Value first_state(const Session *session) {
@@ -119,9 +121,21 @@ static Value first_state(const Session *session) {
     return value_retain(session->count == 1 ? value_list(keys)->items[0] : keys);
 }
 
+static Status take_steps(Session *session, uint64_t steps) {
+    session->steps += steps;
+    if (session->steps % STEPS_PER_CHECK >= steps)
+        return STATUS_OK;
+    if (!session->custom && session->steps > MOST_STEPS)
+        return FAIL(session->context, STATUS_REFUSED,
+                    "this game is too large to search: it goes on after a hundred million steps");
+    return context_progress(session->context, "positions searched",
+                            (double)session->memo.solver.states.count, 0);
+}
+
 static Status visit_state_after(Mover *mover, const Move *move, Visitor visit, void *state) {
     const Value key = make_key(mover->session, &mover->part, move, &mover->scratch);
     const size_t count = mover->session->count;
+    TRY(take_steps(mover->session, 4 * count - 3 + mover->part.count / 4));
     if (count == 1)
         return visit(state, key);
     LOCAL_VALUE(keys);
@@ -144,7 +158,7 @@ static Status relay_option(void *state, const Move *move) {
 }
 
 static Status list_options(void *state, Value from, Visitor visit, void *visit_state) {
-    const Session *session = state;
+    Session *session = state;
     for (size_t i = 0; i < session->count; i++) {
         const Value *key = session->count == 1 ? &from : &value_list(from)->items[i];
         Part part = session->parts[i];
@@ -214,10 +228,8 @@ static Status session_open(Context *context, const Part *parts, size_t count, bo
                         misere ? "the misere verdict" : "the Grundy value", parts[i].name);
         custom = custom || parts[i].kind->is_custom;
     }
-    /* The user's own game is as long as they made it. */
-    const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES,
-                         custom ? UINT64_MAX : MOST_STEPS};
-    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph, .packs = !custom};
+    const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES};
+    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph, .custom = custom};
     NOTE_METHOD(context, "depth-first search of the positions");
     Memos *kept = context_cache(context, &memos_type);
     for (size_t i = kept->count; i-- > 0;)

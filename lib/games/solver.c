@@ -3,7 +3,7 @@
 #include "value/number.h"
 #include "value/print.h"
 
-enum { STEPS_PER_REPORT = 1 << 14, CYCLE_STATES_SHOWN = 8 };
+enum { STEPS_PER_CHECK = 1 << 14, CYCLE_STATES_SHOWN = 8 };
 static const uint32_t UNSEEN = UINT32_MAX, ON_PATH = UINT32_MAX - 1;
 
 /* A state on the path. Its options are those from `first` up to the next frame's. */
@@ -17,7 +17,7 @@ typedef struct {
     Solver *solver;
     const Graph *graph;
     size_t old_states;
-    uint64_t steps, next_report; /* a state that is a list counts as several steps */
+    uint64_t steps;
     Frame *path;
     size_t depth, path_capacity;
     uint32_t *options;
@@ -52,11 +52,10 @@ static Status check_budget(const Search *search) {
     const size_t states = solver->states.count - search->old_states;
     const double bytes = solver->bytes + (double)(search->option_capacity * sizeof(uint32_t) +
                                                   search->path_capacity * sizeof(Frame));
-    if (states > search->graph->most_states || search->steps > search->graph->most_steps ||
-        bytes > search->context->limits.bytes / 2)
+    if (states > search->graph->most_states || bytes > search->context->limits.bytes / 2)
         return FAIL(search->context, STATUS_REFUSED,
                     "this game is too large to search: it goes on after %zu positions", states);
-    return context_progress(search->context, "positions searched", (double)states, 0);
+    return STATUS_OK;
 }
 
 static Status add_option(void *state, Value option) {
@@ -67,12 +66,9 @@ static Status add_option(void *state, Value option) {
         search->options = memory_reserve(search->options, &search->option_capacity,
                                          search->option_count + 1, sizeof(uint32_t));
     search->options[search->option_count++] = node;
-    search->steps += option.tag == VALUE_LIST ? 2 + value_list(option)->count / 2 : 1;
-    if (search->steps >= search->next_report ||
-        search->solver->bytes - old_bytes > STEPS_PER_REPORT) {
-        search->next_report = search->steps + STEPS_PER_REPORT;
+    if (++search->steps % STEPS_PER_CHECK == 0 ||
+        search->solver->bytes - old_bytes > STEPS_PER_CHECK)
         TRY(check_budget(search));
-    }
     /* One move to a lost position settles a misere verdict. */
     if (search->graph->misere && search->solver->values[node] == 0) {
         search->path[search->depth - 1].next = search->option_count - 1;
@@ -158,7 +154,7 @@ Status solver_value(Context *context, Solver *solver, const Graph *graph, Value 
     const uint32_t root = node_of(solver, state);
     if (solver->values[root] == UNSEEN) {
         Search search = {
-            .context = context, .solver = solver, .graph = graph, .next_report = STEPS_PER_REPORT, .old_states = solver->states.count};
+            .context = context, .solver = solver, .graph = graph, .old_states = solver->states.count};
         const Status status = run(&search, root);
         while (search.depth)
             leave(&search, UNSEEN);

@@ -7,13 +7,12 @@
 
 typedef struct {
     void *state;
-    /* Gives each state that one move leads to. States are told apart by value_order. */
+    /* Gives each state that one move leads to. States are told apart by value_order. It also
+     * calls context_progress. */
     Status (*options)(void *state, Value from, Visitor visit, void *visit_state);
     /* The value is then 1 if the player to move wins, else 0, in place of the Grundy value. */
     bool misere;
-    /* Past either of these, one search is refused. */
-    size_t most_states;
-    uint64_t most_steps;
+    size_t most_states; /* that one search may add */
 } Graph;
 
 /* Remembers the states of one graph. Start from {0}. */

@@ -3,7 +3,8 @@
  * In most heap games there is a mask such that nearly every value is "common": it has an odd number
  * of bits under the mask. Two common values xor to a rare one. So the common options of a heap all
  * come from the few splits with a rare half, which are listed in full; the rare options abound, and
- * a search for each ends early. The mask affects only the speed: any mask gives the right values. */
+ * a search for each ends early. split_block.h does most of both for many heaps at once.
+ * The mask affects only the speed: any mask gives the right values. */
 #ifndef COMBI_GAMES_SPARSE_SPACE_H
 #define COMBI_GAMES_SPARSE_SPACE_H
 

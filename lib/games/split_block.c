@@ -7,7 +7,7 @@ enum {
     SHIFTS = 8,
     BLOCK_WORDS = 8,
     BATCH = 8,
-    LEAST_RARE = 64,  /* with fewer in reach, or values past MOST_LIMIT, blocks do not pay */
+    LEAST_RARE = 16,  /* with fewer in reach, or values past MOST_LIMIT, blocks do not pay */
     MOST_LIMIT = 768,
     MOST_SPAN = 2048,
     MOST_REACH = 1 << 17,
@@ -138,9 +138,9 @@ SplitBlock *split_block_new(const BlockPlan *plan, BlockCover *cover) {
         frequencies[value].value = value;
     for (size_t heap = plan->total - SAMPLE; heap < plan->total; heap++)
         frequencies[plan->values[heap]].count++;
-    /* One heap in 256 may have a larger value, and go the long way. */
+    /* One heap in 128 may have a larger value, and go the long way. */
     size_t limit = plan->span;
-    for (size_t larger = 0; (larger += frequencies[limit - 1].count) < SAMPLE / 256;)
+    for (size_t larger = 0; (larger += frequencies[limit - 1].count) < SAMPLE / 128;)
         limit--;
     if (end - first < LEAST_RARE || limit > MOST_LIMIT)
         return NULL;

@@ -63,11 +63,57 @@ static Route check_space(Value rules, size_t count) {
 }
 
 Test(heap_table, sparse_games_match_the_mex_loop) {
-    cr_assert(check_space(octal("0.6"), 30000).masked);
+    cr_assert(check_space(octal("0.6"), 20000).masked);
     cr_assert(check_space(octal("0.354"), 8000).masked);
     cr_assert(check_space(octal("0.56"), 8000).masked);
     cr_assert(check_space(octal("0.104"), 8000).masked);
-    cr_assert(check_space(heap_rules_grundy(), 30000).masked);
+    cr_assert(check_space(heap_rules_grundy(), 20000).masked);
+}
+
+static unsigned naive_value(const HeapRules *rules, const uint16_t *values, size_t n) {
+    bool seen[1024] = {false};
+    for (size_t i = 0; i < rules->count; i++) {
+        const size_t rest = n - rules->takes[i].amount, digit = rules->takes[i].digit;
+        seen[values[rest]] |= (digit & LEAVE_ONE) != 0;
+        for (size_t a = 1; digit & LEAVE_TWO && 2 * a + rules->unequal <= rest; a++)
+            seen[values[a] ^ values[rest - a]] = true;
+    }
+    unsigned value = 0;
+    while (seen[value])
+        value++;
+    return value;
+}
+
+/* Blocks start too late for the mex loop to follow them all the way. So every heap is held against a
+ * table that never has a block, and some against the loop too. Takes over the rules. */
+static void check_blocks(Value rules) {
+    enum { BEFORE_BLOCKS = 30000, COUNT = 115000 };
+    LOCAL_CONTEXT(context);
+    SparseSpace plain;
+    sparse_space_init(&plain, heap_rules(rules));
+    cr_assert_eq(sparse_space_extend(context, &plain, BEFORE_BLOCKS, UINT64_MAX), STATUS_OK);
+    plain.next_review = SIZE_MAX;
+    cr_assert_eq(sparse_space_extend(context, &plain, COUNT, UINT64_MAX), STATUS_OK);
+    cr_assert_null(plain.block);
+    for (size_t n = BEFORE_BLOCKS; n < COUNT; n += 401)
+        cr_assert_eq(plain.values[n], naive_value(heap_rules(rules), plain.values, n));
+    for (int path = 0; path < 2; path++, context->avx2 = false) {
+        SparseSpace space;
+        sparse_space_init(&space, heap_rules(rules));
+        cr_assert_eq(sparse_space_extend(context, &space, COUNT, UINT64_MAX), STATUS_OK);
+        cr_assert_not_null(space.block);
+        cr_assert_arr_eq(space.values, plain.values, COUNT * sizeof(uint16_t));
+        sparse_space_clear(&space);
+    }
+    sparse_space_clear(&plain);
+    value_release(rules);
+}
+
+Test(heap_table, blocks_change_no_value) {
+    check_blocks(octal("0.6"));
+    check_blocks(octal("0.354"));
+    check_blocks(octal("0.127"));
+    check_blocks(heap_rules_grundy());
 }
 
 Test(heap_table, random_codes_match_the_mex_loop) {
