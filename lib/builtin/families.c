@@ -35,8 +35,8 @@ static Status choose_from_items(const Call *call, const FamilyKind *kind, const 
     LOCAL_VALUE(given);
     TRY(value_in(call->context, call->arguments[0], &exact, &given));
     if (!value_is_sequence(given)) {
-        const Status status =
-            CALL_FAIL(call, STATUS_UNDEFINED, "L must be a list or a range, but is %s", BRIEF(given));
+        const Status status = CALL_FAIL(call, STATUS_UNDEFINED,
+                                        "L must be a list or a range, but is %s", BRIEF(given));
         context_hint(call->context, "write 1..n for n things, or %s for the count alone", counter);
         return status;
     }
@@ -116,7 +116,7 @@ static Status permutations_any(const Call *call, Value *out) {
  * > permutations(0..9)[999999]
  * [2, 7, 8, 3, 9, 1, 5, 4, 6, 0]
  * > permutations(5, 2)
- * ! 3 perm(n, k)
+ * ! 3 or perm
  */
 const Builtin builtin_permutations = {.signature = "X|n", .any = permutations_any};
 

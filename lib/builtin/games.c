@@ -20,8 +20,8 @@ static Status check_normal_play(const Call *call) {
     TRY(check_game(call));
     if (!value_game(call->arguments[0])->misere)
         return STATUS_OK;
-    const Status status =
-        CALL_FAIL(call, STATUS_UNDEFINED, "Grundy values belong to normal play, not to misere play");
+    const Status status = CALL_FAIL(call, STATUS_UNDEFINED,
+                                    "Grundy values belong to normal play, not to misere play");
     context_hint(call->context, "`wins` and `winningmoves` work on a misere game");
     return status;
 }
@@ -48,7 +48,8 @@ static Status grundy_exact(const Call *call, Value *out) {
  * > grundy(nim(3, 4) + kayles(7) + subtraction([1, 2], 5))
  * 7
  */
-const Builtin builtin_grundy = {.signature = "v", .check = check_normal_play, .exact = grundy_exact};
+const Builtin builtin_grundy = {
+    .signature = "v", .check = check_normal_play, .exact = grundy_exact};
 
 static Status wins_exact(const Call *call, Value *out) {
     bool wins;
@@ -77,7 +78,8 @@ static Status winningmoves_exact(const Call *call, Value *out) {
     LOCAL_MOVES(moves);
     TRY(game_winning_moves(call->context, game, MOST_LISTED_MOVES + 1, &moves));
     if (moves.count > MOST_LISTED_MOVES)
-        return FAIL_WITH_HINT(call->context, STATUS_REFUSED, "print the position to see ten of them",
+        return FAIL_WITH_HINT(call->context, STATUS_REFUSED,
+                              "print the position to see ten of them",
                               "there are over a million winning moves, too many to list");
     double piles = 0;
     for (size_t i = 0; i < game->count; i++)
@@ -175,7 +177,8 @@ static Status period_exact(const Call *call, Value *out) {
  * > period(octal("0.156"))
  * [3479, 349]
  */
-const Builtin builtin_period = {.signature = "v", .check = check_normal_play, .exact = period_exact};
+const Builtin builtin_period = {
+    .signature = "v", .check = check_normal_play, .exact = period_exact};
 
 static Status explain_exact(const Call *call, Value *out) {
     LOCAL_TEXT(text);

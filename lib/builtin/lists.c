@@ -231,7 +231,8 @@ static Status diffs_any(const Call *call, Value *out) {
             TRY(context_progress(call->context, "items", (double)i, (double)given->count));
         const Value later = given->items[i], earlier = given->items[i - 1];
         Value difference;
-        if (domain_is_exact(call->domain) && (later.tag == VALUE_DEFERRED || earlier.tag == VALUE_DEFERRED))
+        if (domain_is_exact(call->domain) &&
+            (later.tag == VALUE_DEFERRED || earlier.tag == VALUE_DEFERRED))
             difference = deferred_operation(SUBTRACT, later, earlier);
         else
             TRY(domain_operate(call->context, call->domain, SUBTRACT, later, earlier, &difference));

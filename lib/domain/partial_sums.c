@@ -34,9 +34,9 @@ static Status evaluate_sum(Context *context, Object *self, Domain *domain, Value
     static const CacheType cache_type = {sizeof(LastSum), forget_sum};
     const PartialSum *partial = (const PartialSum *)self;
     LastSum *last = context_cache(context, &cache_type);
-    const bool goes_on = last->terms.tag == VALUE_LIST &&
-                         last->terms.object == partial->terms.object &&
-                         last->count <= partial->count && domain_keys_equal(&last->key, &domain->key);
+    const bool goes_on =
+        last->terms.tag == VALUE_LIST && last->terms.object == partial->terms.object &&
+        last->count <= partial->count && domain_keys_equal(&last->key, &domain->key);
     LOCAL_VALUE(sum);
     sum = goes_on ? value_retain(last->sum) : value_word(0);
     for (size_t i = goes_on ? last->count : 0; i < partial->count; i++)

@@ -106,7 +106,11 @@ static bool all_data(const Value *items, size_t count) {
 /* Leaves the keys in the order of their items. */
 static Status sort_keys(Context *context, const Value *items, size_t count, Sorter *sorter) {
     TRY(list_afford(context, 4 * (double)count));
-    *sorter = (Sorter){context, items, count, 0, all_data(items, count),
+    *sorter = (Sorter){context,
+                       items,
+                       count,
+                       0,
+                       all_data(items, count),
                        memory_array(count + count / 2, sizeof(Key))};
     bool all_lists = true;
     for (size_t i = 0; i < count && all_lists; i++)

@@ -175,7 +175,8 @@ typedef struct {
 /* A merge sort by position. Encoding takes from digits[index] the number of earlier entries that are
  * smaller. Decoding starts from those digits as positions, and lifts each over the earlier entries
  * that it must skip. Neither needs room for all n positions. */
-static void convert_lehmer(Entry *entries, Entry *spare, size_t count, bool decode, size_t *digits) {
+static void convert_lehmer(Entry *entries, Entry *spare, size_t count, bool decode,
+                           size_t *digits) {
     if (count < 2)
         return;
     const size_t half = count / 2;

@@ -55,7 +55,8 @@ static bool read_from_range(const Family *family, const List *member, Code *code
 
 static bool read_in_order(const List *items, const List *member, bool repeats, Code *code) {
     for (size_t i = 0, position = 0; i < member->count; i++, position += !repeats) {
-        while (position < items->count && value_order(items->items[position], member->items[i]) != 0)
+        while (position < items->count &&
+               value_order(items->items[position], member->items[i]) != 0)
             position++;
         if (position == items->count)
             return false;

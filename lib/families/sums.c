@@ -145,7 +145,8 @@ static Status partitions_rank(Context *context, Shape shape, const Code *code, m
 static Status partitions_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
     /* The first part of a typical partition is 0.4 sqrt(n) log n. */
     const double n = (double)shape.n;
-    TRY(afford_row(context, shape.n, fmin(0.5 * sqrt(n) * log1p(n), (double)mpz_sizeinbase(rank, 2))));
+    TRY(afford_row(context, shape.n,
+                   fmin(0.5 * sqrt(n) * log1p(n), (double)mpz_sizeinbase(rank, 2))));
     LOCAL_NUMBER_ROW(counts, shape.n + 1);
     mpz_set_ui(counts.at[0], 1);
     Bounded row = {.context = context, .counts = counts.at};

@@ -27,15 +27,16 @@ static Status collect(void *state, const Move *move) {
         const Value piles = list_new(move->count);
         for (size_t i = 0; i < move->count; i++) {
             list_push(piles, value_retain(move->piles[i]));
-            collector->bytes += move->piles[i].tag == VALUE_BIG ? value_bits(move->piles[i]) / 8 : 0;
+            collector->bytes +=
+                move->piles[i].tag == VALUE_BIG ? value_bits(move->piles[i]) / 8 : 0;
         }
         collector->bytes += (double)(sizeof(KeptMove) + sizeof(List) + move->count * sizeof(Value));
         moves->items =
             memory_reserve(moves->items, &moves->capacity, moves->count + 1, sizeof(KeptMove));
-        moves->items[moves->count++] = (KeptMove){
-            collector->part,
-            {move->first, move->replaced, value_list(piles)->items, move->count},
-            piles};
+        moves->items[moves->count++] =
+            (KeptMove){collector->part,
+                       {move->first, move->replaced, value_list(piles)->items, move->count},
+                       piles};
         if (collector->bytes > collector->context->limits.bytes)
             TRY(context_afford(collector->context, (Cost){.bytes = collector->bytes}));
     }

@@ -37,8 +37,9 @@ static Status show_powers(Context *context, const Game *game, bool introduce, Te
         text_append(text, "Split each pile into powers of two, and pair off equal ones from the "
                           "largest\ndown. One that is left without a partner is in brackets.\n");
     else if (introduce)
-        text_append(text, "Write each pile in binary, and pair off the ones in each column from the "
-                          "left.\nA column with one left over is marked ^.\n");
+        text_append(text,
+                    "Write each pile in binary, and pair off the ones in each column from the "
+                    "left.\nA column with one left over is marked ^.\n");
     text_append(text, "\n");
     TRY(draw_powers(context, &rows, nim_sum, text));
     text_append(text, "\n");
@@ -98,11 +99,12 @@ static Status explain_misere_nim(Context *context, const Game *game, Text *text)
     TRY(show_piles(context, game, text));
     LOCAL_MOVES(moves);
     TRY(game_winning_moves(context, game, 1, &moves));
-    text_append(text, large ? "This is the endgame, and the large pile can become 0 or 1 as you "
-                              "need: go first.\n"
-                      : moves.count
-                          ? "This is the endgame, with an even number of single tokens: go first.\n"
-                          : "This is the endgame, with an odd number of single tokens: go second.\n");
+    text_append(text,
+                large ? "This is the endgame, and the large pile can become 0 or 1 as you "
+                        "need: go first.\n"
+                : moves.count
+                    ? "This is the endgame, with an even number of single tokens: go first.\n"
+                    : "This is the endgame, with an odd number of single tokens: go second.\n");
     if (moves.count == 0)
         return STATUS_OK;
     LOCAL_VALUE(after);

@@ -62,8 +62,9 @@ static double fibnim_search_steps(const Part *part) {
 const GameKind fibnim_kind = {
     .moves = fibnim_moves,
     .winning_moves = fibnim_winning_moves,
-    .principle = "In Fibonacci Nim, write the pile as a sum of Fibonacci numbers, taking the largest\n"
-                 "that fits each time. The player to move wins just when the rules let them take\n"
-                 "the smallest term of that sum.",
+    .principle =
+        "In Fibonacci Nim, write the pile as a sum of Fibonacci numbers, taking the largest\n"
+        "that fits each time. The player to move wins just when the rules let them take\n"
+        "the smallest term of that sum.",
     .search_steps = fibnim_search_steps,
     .has_memory = true};

@@ -32,8 +32,9 @@ static Status add_games(Context *context, Value left, Value right, Value *out) {
         return STATUS_OK;
     }
     if (first->misere || second->misere)
-        return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "add first: misere(G + H)",
-                              "misere play is a rule for a whole position, not for a part of a sum");
+        return FAIL_WITH_HINT(
+            context, STATUS_UNDEFINED, "add first: misere(G + H)",
+            "misere play is a rule for a whole position, not for a part of a sum");
     const size_t count = first->count + second->count;
     LOCAL_ARRAY(Part, parts, count);
     memcpy(parts, first->parts, first->count * sizeof(Part));

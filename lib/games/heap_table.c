@@ -146,9 +146,10 @@ Status heap_table_prove_period(Context *context, HeapTable *table) {
     if (space->rules->unequal)
         return FAIL(context, STATUS_REFUSED,
                     "whether Grundy's game has a period is an open problem");
-    NOTE_METHOD(context, "%s", table->run_start     ? "closed form for a run of amounts"
-                               : space->split_count ? "sparse-space table and the Guy-Smith bound"
-                                                    : "table of values and a repeated window");
+    NOTE_METHOD(context, "%s",
+                table->run_start     ? "closed form for a run of amounts"
+                : space->split_count ? "sparse-space table and the Guy-Smith bound"
+                                     : "table of values and a repeated window");
     TRY(extend(context, table, PERIOD_MOST_HEAPS, PERIOD_MOST_STEPS));
     if (!table->period.length)
         check_period(table);

@@ -11,7 +11,7 @@
 typedef struct HeapTable HeapTable;
 
 typedef struct {
-    uint64_t start; /* the least e with g(n + length) = g(n) for all n >= e */
+    uint64_t start;  /* the least e with g(n + length) = g(n) for all n >= e */
     uint64_t length; /* the least; 0 if no period is proved */
 } Period;
 

@@ -48,9 +48,9 @@ struct GameKind {
 
     bool independent; /* each pile is a game of its own, and an empty one is none */
     bool symmetric;   /* the order of the piles does not matter */
-    bool unordered;   /* `winning_moves` replaces all the piles, and lists them in no useful order */
-    bool has_memory;  /* the last pile is not shown: it records what earlier moves allow */
-    bool is_custom;   /* the one pile is any state that the user chose */
+    bool unordered;  /* `winning_moves` replaces all the piles, and lists them in no useful order */
+    bool has_memory; /* the last pile is not shown: it records what earlier moves allow */
+    bool is_custom;  /* the one pile is any state that the user chose */
 };
 
 extern const GameKind nim_kind;

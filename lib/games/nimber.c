@@ -154,7 +154,8 @@ static void invert(Field *field, mp_limb_t *inverse, const mp_limb_t *x, size_t 
 /* left * right, or 1/left if `right` is NULL. */
 static Status operate(Context *context, mpz_ptr result, mpz_srcptr left, mpz_srcptr right) {
     Field field = {context, byte_table(context), STATUS_OK};
-    const size_t longest = right && mpz_size(right) > mpz_size(left) ? mpz_size(right) : mpz_size(left);
+    const size_t longest =
+        right && mpz_size(right) > mpz_size(left) ? mpz_size(right) : mpz_size(left);
     if (longest <= 1) {
         const uint64_t a = mpz_get_ui(left);
         mpz_set_ui(result, right ? word_product(field.table, a, mpz_get_ui(right), 64)

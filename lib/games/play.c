@@ -55,7 +55,8 @@ static void parse_reply(const char *line, Reply *reply) {
             line += 2;
         } else {
             if (!strchr(" \t\r\n:,", *line))
-                text_repeat(&reply->shape, (char)(*line == '#' ? '?' : tolower((unsigned char)*line)), 1);
+                text_repeat(&reply->shape,
+                            (char)(*line == '#' ? '?' : tolower((unsigned char)*line)), 1);
             line++;
         }
     }

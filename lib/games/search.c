@@ -6,7 +6,13 @@
 
 #include <stdlib.h>
 
-enum { PACKED_BITS = 63, STEPS_PER_CHECK = 1 << 16, KEPT_MEMOS = 8, MOST_STATES = 4000000, MOST_CUSTOM_STATES = 20000000 };
+enum {
+    PACKED_BITS = 63,
+    STEPS_PER_CHECK = 1 << 16,
+    KEPT_MEMOS = 8,
+    MOST_STATES = 4000000,
+    MOST_CUSTOM_STATES = 20000000
+};
 static const uint64_t MOST_STEPS = 100000000;
 static const double KEPT_BYTES = 1 << 28;
 
@@ -141,8 +147,7 @@ static Status visit_state_after(Mover *mover, const Move *move, Visitor visit, v
     LOCAL_VALUE(keys);
     keys = list_new(count);
     for (size_t i = 0; i < count; i++)
-        list_push(keys,
-                  value_retain(i == mover->index ? key : value_list(mover->from)->items[i]));
+        list_push(keys, value_retain(i == mover->index ? key : value_list(mover->from)->items[i]));
     return visit(state, keys);
 }
 
@@ -229,7 +234,8 @@ static Status session_open(Context *context, const Part *parts, size_t count, bo
         custom = custom || parts[i].kind->is_custom;
     }
     const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES};
-    *session = (Session){.context = context, .parts = parts, .count = count, .graph = graph, .custom = custom};
+    *session = (Session){
+        .context = context, .parts = parts, .count = count, .graph = graph, .custom = custom};
     NOTE_METHOD(context, "depth-first search of the positions");
     Memos *kept = context_cache(context, &memos_type);
     for (size_t i = kept->count; i-- > 0;)
@@ -304,7 +310,8 @@ static Status moves_to_value(Context *context, const Part *parts, size_t count, 
     LOCAL_VALUE(state);
     state = first_state(&session);
     const Part *part = &parts[index];
-    Filter filter = {{&session, state, index, *part, {.tag = VALUE_NONE}}, &session, target, sink, NULL};
+    Filter filter = {
+        {&session, state, index, *part, {.tag = VALUE_NONE}}, &session, target, sink, NULL};
     const Status status = part->kind->moves(context, part, (MoveSink){filter_move, &filter});
     value_release(filter.mover.scratch);
     return status;

@@ -153,8 +153,10 @@ Status solver_value(Context *context, Solver *solver, const Graph *graph, Value 
                     uint32_t *value) {
     const uint32_t root = node_of(solver, state);
     if (solver->values[root] == UNSEEN) {
-        Search search = {
-            .context = context, .solver = solver, .graph = graph, .old_states = solver->states.count};
+        Search search = {.context = context,
+                         .solver = solver,
+                         .graph = graph,
+                         .old_states = solver->states.count};
         const Status status = run(&search, root);
         while (search.depth)
             leave(&search, UNSEEN);

@@ -109,9 +109,9 @@ static void rebuild(SparseSpace *space, bool avx2) {
     refill_ring(space, avx2);
     split_block_free(space->block);
     const bool may_pay = space->mask && space->count > space->split_amounts[0];
-    const BlockPlan plan = {space->values,     may_pay ? space->count - space->split_amounts[0] : 0,
-                            space->span,       space->searchable,
-                            space->rare,       space->rare_count};
+    const BlockPlan plan = {space->values, may_pay ? space->count - space->split_amounts[0] : 0,
+                            space->span,   space->searchable,
+                            space->rare,   space->rare_count};
     space->block = split_block_new(&plan, &space->cover);
 }
 

@@ -7,7 +7,7 @@ enum {
     SHIFTS = 8,
     BLOCK_WORDS = 8,
     BATCH = 8,
-    LEAST_RARE = 16,  /* with fewer in reach, or values past MOST_LIMIT, blocks do not pay */
+    LEAST_RARE = 16, /* with fewer in reach, or values past MOST_LIMIT, blocks do not pay */
     MOST_LIMIT = 768,
     MOST_SPAN = 2048,
     MOST_REACH = 1 << 17,
@@ -45,14 +45,14 @@ struct SplitBlock {
     size_t total;         /* the first of the next block */
 
     uint64_t *unshifted; /* a row of bits for each value, all 0 between blocks */
-    uint64_t *found; /* for each word of values, a word for each total */
-    size_t used;     /* totals of the block that have been handed out */
+    uint64_t *found;     /* for each word of values, a word for each total */
+    size_t used;         /* totals of the block that have been handed out */
 };
 
 static void add_probe(SplitBlock *block, size_t half, uint32_t value) {
     const size_t bytes = (half + 7) / 8;
-    block->probes =
-        memory_reserve(block->probes, &block->probe_capacity, block->probe_count + 1, sizeof(Probe));
+    block->probes = memory_reserve(block->probes, &block->probe_capacity, block->probe_count + 1,
+                                   sizeof(Probe));
     block->probes[block->probe_count++] = (Probe){value, (uint32_t)bytes};
     block->reach = bytes > block->reach ? bytes : block->reach;
 }

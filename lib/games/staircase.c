@@ -57,5 +57,6 @@ const GameKind staircase_kind = {
     .grundy = staircase_grundy,
     .changing_moves = staircase_changing_moves,
     .winning_moves = staircase_winning_moves,
-    .principle = "Staircase Nim is Nim on stairs 1, 3, 5 and so on: coins that your opponent moves\n"
-                 "onto one of those, you pass on to the stair below."};
+    .principle =
+        "Staircase Nim is Nim on stairs 1, 3, 5 and so on: coins that your opponent moves\n"
+        "onto one of those, you pass on to the stair below."};

@@ -21,8 +21,8 @@ static bool are_equal(Value left, Value right) {
 static uint64_t *slot_of(const ValueSet *set, Value value, uint64_t hash) {
     for (size_t i = home_of(set, hash);; i = slot_after(set, i)) {
         uint64_t *slot = &set->slots[i];
-        if (*slot == 0 || ((*slot ^ hash) >> 32 == 0 &&
-                           are_equal(set->items[(uint32_t)*slot - 1], value)))
+        if (*slot == 0 ||
+            ((*slot ^ hash) >> 32 == 0 && are_equal(set->items[(uint32_t)*slot - 1], value)))
             return slot;
     }
 }

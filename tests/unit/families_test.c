@@ -208,7 +208,8 @@ Test(families, ranks_follow_the_walk) {
     for (size_t kind = 0; kind < ITEM_KIND_COUNT + SIZE_KIND_COUNT; kind++)
         for (size_t n = 7; n <= 21; n += 14) {
             Ranking ranking = {context, any_family(kind, n, 5), 0};
-            const Status status = sequence_walk(context, ranking.family, NULL, check_rank, &ranking);
+            const Status status =
+                sequence_walk(context, ranking.family, NULL, check_rank, &ranking);
             cr_assert(status == STATUS_OK || status == STATUS_DONE);
             value_release(ranking.family);
         }

@@ -306,7 +306,8 @@ Test(games, splits_of_periodic_heaps) {
             game = game_new((Part[]){{&heap_kind, "kayles", rules, piles, 1},
                                      {&nim_kind, "nim", {.tag = VALUE_NONE}, piles + 1, 1}},
                             2, false);
-            cr_assert_eq(game_winning_moves(context, value_game(game), SIZE_MAX, &moves), STATUS_OK);
+            cr_assert_eq(game_winning_moves(context, value_game(game), SIZE_MAX, &moves),
+                         STATUS_OK);
             size_t expected = values[n] < target;
             for (int64_t rest = n - 2; rest < n; rest++)
                 for (int64_t a = 0; 2 * a <= rest; a++)

@@ -223,7 +223,8 @@ Test(heap_table, an_interrupted_table_goes_on) {
 
 Test(heap_table, bad_codes_are_undefined) {
     LOCAL_CONTEXT(context);
-    static const char *const codes[] = {"", ".", "77", "1.7", "0.8", "0.7.7", "0,77", "0.7 ", "00.7"};
+    static const char *const codes[] = {"",      ".",    "77",   "1.7", "0.8",
+                                        "0.7.7", "0,77", "0.7 ", "00.7"};
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++) {
         Value rules;
         cr_assert_eq(heap_rules_octal(context, codes[i], &rules), STATUS_UNDEFINED, "%s", codes[i]);
