@@ -274,8 +274,8 @@ Test(range, tabled_quotients_match_products) {
         const uint64_t n = (top < p ? top : p - 1) - random_below(&seed, 20);
         const uint64_t a = n - random_below(&seed, 9), b = random_below(&seed, round % 2 ? n : 9);
         uint64_t quotient;
-        if (!tabled_quotient(context, power, n, a, b, 1, &quotient) &&
-            !tabled_quotient(context, power, n, a, b, 1, &quotient)) {
+        tabled_quotient(context, power, n, a, b, 1, &quotient); /* pays for the table */
+        if (!tabled_quotient(context, power, n, a, b, 1, &quotient)) {
             cr_assert_gt(n + 8, p);
             continue;
         }

@@ -25,13 +25,11 @@ def binomial(n: int, k: int, prime: int, power: int, products: list[int]) -> int
 
 
 def main() -> None:
-    parts = [
-        (prime, power, unit_products(prime, power), MODULUS // power * pow(MODULUS // power, -1, power))
-        for prime, power in PRIME_POWERS
-    ]
+    parts = [(prime, power, unit_products(prime, power)) for prime, power in PRIME_POWERS]
+    basis = [MODULUS // power * pow(MODULUS // power, -1, power) for _, power in PRIME_POWERS]
     for line in sys.stdin:
         n, k = map(int, line.split())
-        print(sum(binomial(n, k, *part[:3]) * part[3] for part in parts) % MODULUS)
+        print(sum(binomial(n, k, *part) * unit for part, unit in zip(parts, basis)) % MODULUS)
 
 
 if __name__ == "__main__":
