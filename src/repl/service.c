@@ -160,7 +160,7 @@ static bool reads_back(Value value) {
     return true;
 }
 
-static Status evaluate(Service *service, Statement *statement, Text *text) {
+static Status compute_answer(Service *service, Statement *statement, Text *text) {
     LOCAL_VALUE(value);
     TRY(session_evaluate(service->session, statement, &value));
     const Value plain = value.tag == VALUE_FORMATTED ? value_plain(value) : value;
@@ -176,7 +176,7 @@ static Status perform(Service *service, const Message *request, Message *reply, 
     host_connect(context, service->options);
     service->session->digits = request->digits;
     if (request->kind == MESSAGE_EVALUATE)
-        return evaluate(service, statement, value);
+        return compute_answer(service, statement, value);
     if (request->manner.explained) {
         how_report_reading(statement);
         how_start(context);
