@@ -6,6 +6,13 @@
 #ifdef HAVE_ECM
 #include <ecm.h>
 
+/* GMP-ECM 7.0.5 loses a few residues on each curve, which no caller can free. LeakSanitizer, where
+ * it is linked, is told to look away for that one call. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __lsan_disable(void) __attribute__((weak));
+void __lsan_enable(void) __attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                             uint64_t bound) {
     static const char library[] = "libecm.so.1";
@@ -26,7 +33,11 @@ bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr 
     parameters->param = ECM_PARAM_BATCH_SQUARE;
     parameters->maxmem = context->limits.bytes / (2 * context->threads);
     mpz_set_ui(parameters->sigma, sigma);
+    if (__lsan_disable)
+        __lsan_disable();
     const int outcome = factor(divisor, copy, (double)bound, parameters);
+    if (__lsan_enable)
+        __lsan_enable();
     clear(parameters);
     if (!ECM_FACTOR_FOUND_P(outcome))
         mpz_set_ui(divisor, 1);

@@ -51,7 +51,7 @@ static Status group_of(Context *context, mpz_srcptr m, const Group **out) {
     TRY(units_modulus_factors(context, m, &factors));
     Group *group = context_cache(context, &GROUP);
     if (!group->below)
-        group->below = memory_array(factors->count, sizeof(Factors));
+        group->below = memory_array(factors->count + 1, sizeof(Factors));
     LOCAL_MPZ(order);
     while (group->below_count < factors->count) {
         LOCAL_FACTORS(below);

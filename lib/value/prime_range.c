@@ -147,10 +147,17 @@ static Status count_down(void *state, Value prime) {
     return STATUS_DONE;
 }
 
+/* No gap between primes below 2^64 is longer than 1550. */
+static bool range_surely_has(const Object *self, mpz_srcptr index) {
+    uint64_t low, high;
+    word_ends((const PrimeRange *)self, &low, &high);
+    return low < high && mpz_cmp_ui(index, (high - low) / 1550) < 0;
+}
+
 static Status range_item(Context *context, Object *self, mpz_srcptr index, Value *out) {
     uint64_t low, high, below, prime;
-    word_ends((PrimeRange *)self, &low, &high);
-    if (is_window((PrimeRange *)self)) {
+    const bool is_whole = word_ends((PrimeRange *)self, &low, &high);
+    if (is_window((PrimeRange *)self) && (is_whole || !range_surely_has(self, index))) {
         const List *list;
         TRY(list_window(context, self, &list));
         *out = value_retain(list->items[mpz_get_ui(index)]);
@@ -177,8 +184,11 @@ static Status range_contains(Context *context, Object *self, Value exact, bool *
     return primes_contain_big(context, AS_MPZ(n), found);
 }
 
-static const SequenceType range_sequence = {
-    .walk = walk_range, .length = range_length, .item = range_item, .contains = range_contains};
+static const SequenceType range_sequence = {.walk = walk_range,
+                                            .length = range_length,
+                                            .item = range_item,
+                                            .surely_has = range_surely_has,
+                                            .contains = range_contains};
 static const ObjectType range_type = {
     .noun = "a list of primes", .clear = clear_range, .sequence = &range_sequence};
 
