@@ -24,7 +24,7 @@ AC_DEFUN([COMBI_REQUIRE],
    AC_CHECK_LIB([$2], [$3], [$5="-l$2 $$5"],
      [AC_MSG_ERROR([lib$2 is missing or too old: install the package $4])])])
 
-AC_SEARCH_LIBS([lgamma], [m])
+AC_SEARCH_LIBS([log1p], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 COMBI_REQUIRE([gmp.h], [gmp], [__gmpz_roinit_n], [libgmp-dev], [LIBS])
