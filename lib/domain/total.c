@@ -75,19 +75,14 @@ static Status count_deferred(Total *total, Value item) {
 
 Status total_visit(void *state, Value item) {
     Total *total = state;
-    int64_t word;
     if (total->kind == TOTAL_COUNT) {
         if (item.tag == VALUE_DEFERRED)
             return count_deferred(total, item);
         total->latest.word += item.tag != VALUE_TRUTH || item.word;
         return STATUS_OK;
     }
-    if (total->latest.tag == VALUE_WORD && item.tag == VALUE_WORD &&
-        domain_keeps_words(total->domain) &&
-        word_operate(operation_of(total), total->latest.word, item.word, &word)) {
-        total->latest.word = word;
+    if (item.tag == VALUE_WORD && total_add_word(total, item.word))
         return STATUS_OK;
-    }
     return total_merge(total, item);
 }
 

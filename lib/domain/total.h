@@ -24,6 +24,18 @@ void total_clear(Total *total);
 static inline Domain *total_item_domain(const Total *total) {
     return total->kind == TOTAL_COUNT ? NULL : total->domain;
 }
+
+/* Takes in a word, if that is all that it takes. */
+static inline bool total_add_word(Total *total, int64_t item) {
+    int64_t sum;
+    if (total->kind != TOTAL_SUM || total->latest.tag != VALUE_WORD ||
+        !domain_keeps_words(total->domain) ||
+        __builtin_add_overflow(total->latest.word, item, &sum))
+        return false;
+    total->latest.word = sum;
+    return true;
+}
+
 /* A Visitor whose state is the total. */
 Status total_visit(void *state, Value item);
 /* Takes in the result of another total of the same kind. */

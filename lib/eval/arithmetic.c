@@ -9,11 +9,12 @@
 #include "eval/resolve.h"
 #include "eval/thunk.h"
 
-#define COLD __attribute__((noinline))
+/* Keeps a slower path out of a fast one, which then has fewer registers to save. */
+#define APART __attribute__((noinline))
 
 /* Takes over both operands, of which the right may be a failure. */
-static COLD Value combine(const Node *node, const Frame *frame, Domain *domain, Operation operation,
-                          Value left, Value right) {
+static APART Value combine(const Node *node, const Frame *frame, Domain *domain,
+                           Operation operation, Value left, Value right) {
     const Status status = failed(right)
                               ? (Status)right.word
                               : domain_accumulate(frame->context, domain, operation, &left, right);
@@ -28,7 +29,7 @@ static inline Value fold(const Node *node, const Frame *frame, Domain *domain, V
                          uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end && !failed(total); i++) {
         const Node *child = node->children[i];
-        const Operation operation = (Operation)(child->join - JOIN_ADD);
+        const Operation operation = operation_of(child->join);
         const Value operand = evaluate(child, frame, domain);
         int64_t word;
         if (total.tag == VALUE_WORD && operand.tag == VALUE_WORD &&
@@ -40,12 +41,25 @@ static inline Value fold(const Node *node, const Frame *frame, Domain *domain, V
     return total;
 }
 
-_Static_assert(JOIN_SUBTRACT - JOIN_ADD == SUBTRACT && JOIN_MULTIPLY - JOIN_ADD == MULTIPLY &&
-                   JOIN_DIVIDE - JOIN_ADD == DIVIDE,
-               "joins are in the order of operations");
+static APART Value fold_first(const Node *node, const Frame *frame, Domain *domain,
+                              uint32_t count) {
+    return fold(node, frame, domain, evaluate(node->children[0], frame, domain), 1, count);
+}
+
+/* The likes of n - 1 need no stack frame. */
+static inline Value fold_children(const Node *node, const Frame *frame, Domain *domain,
+                                  uint32_t count) {
+    int64_t left, right, word;
+    if (count == 2 && holds_word(node->children[0], frame, &left) &&
+        holds_word(node->children[1], frame, &right) &&
+        word_operate(operation_of(node->children[1]->join), left, right, &word) &&
+        domain_keeps_words(domain))
+        return value_word(word);
+    return fold_first(node, frame, domain, count);
+}
 
 Value walk_sum(const Node *node, const Frame *frame, Domain *domain) {
-    return fold(node, frame, domain, evaluate(node->children[0], frame, domain), 1, node->count);
+    return fold_children(node, frame, domain, node->count);
 }
 
 Value walk_negate(const Node *node, const Frame *frame, Domain *domain) {
@@ -148,8 +162,8 @@ static Status floor_divide(const Frame *frame, Domain *domain, Value dividend, V
                                        : status;
 }
 
-static COLD Value round_quotient(const Node *node, const Frame *frame, Domain *domain,
-                                 uint32_t index, Value dividend, Value right) {
+static APART Value round_quotient(const Node *node, const Frame *frame, Domain *domain,
+                                  uint32_t index, Value dividend, Value right) {
     const Node *child = node->children[index];
     Dividend waiting = {OBJECT_ON_STACK(&dividend_type), node, frame, index};
     LOCAL_VALUE(divisor);
@@ -171,17 +185,14 @@ static COLD Value round_quotient(const Node *node, const Frame *frame, Domain *d
     return outcome(node, frame, status, &result);
 }
 
-/* The first attempt of `%` at a word, made here since it is nearly always the last. Takes over the
- * value, and gives VALUE_NONE where the full driver is needed. */
-static inline Value attempt_residue(const Frame *frame, ResidueDomain *residues, Value value) {
-    const int64_t modulus = (int64_t)residues->domain.key.first;
+static APART Value finish_attempt(const Frame *frame, ResidueDomain *residues, Value value) {
     Value result = {.tag = VALUE_NONE};
     if (value.tag == VALUE_WORD)
-        result = value_word(word_remainder(value.word, modulus));
+        result = value_word(word_remainder(value.word, (int64_t)residues->domain.key.first));
     else if (value.tag == VALUE_RESIDUE && !frame->context->host.method)
         result = value_word((int64_t)value.residue);
     else if (value.tag == VALUE_BIG)
-        result = value_word((int64_t)mpz_fdiv_ui(AS_MPZ(value), (unsigned long)modulus));
+        result = value_word((int64_t)mpz_fdiv_ui(AS_MPZ(value), residues->domain.key.first));
     else if (failed(value) && value.word != STATUS_NOT_UNIT && value.word != STATUS_IRRATIONAL &&
              !status_gives_way((Status)value.word))
         result = value;
@@ -190,45 +201,65 @@ static inline Value attempt_residue(const Frame *frame, ResidueDomain *residues,
     return result;
 }
 
-static inline Value round_at(const Node *node, const Frame *frame, Domain *domain, uint32_t index) {
+/* The first attempt of `%` at a word, made here since it is nearly always the last. Gives VALUE_NONE
+ * where the full driver is needed. */
+static inline Value attempt_remainder(const Node *node, const Frame *frame, uint32_t index,
+                                      int64_t modulus) {
+    ResidueDomain residues =
+        residue_domain_of_word(frame->context, (uint64_t)modulus, RESIDUES_OF_INTEGERS);
+    const Value value = fold(node, frame, &residues.domain,
+                             evaluate(node->children[0], frame, &residues.domain), 1, index);
+    if (value.tag == VALUE_WORD && !residues.modulus)
+        return value_word(word_remainder(value.word, modulus));
+    return finish_attempt(frame, &residues, value);
+}
+
+static APART Value floor_divide_by_word(const Node *node, const Frame *frame, Domain *domain,
+                                        uint32_t index, int64_t divisor) {
+    Domain *eager = &frame->machine->eager;
+    LOCAL_VALUE(dividend);
+    dividend = fold(node, frame, eager, evaluate(node->children[0], frame, eager), 1, index);
+    if (dividend.tag == VALUE_WORD)
+        return value_word(dividend.word / divisor - (dividend.word % divisor < 0));
+    if (failed(dividend) && !status_defers((Status)dividend.word))
+        return dividend;
+    return round_quotient(node, frame, domain, index,
+                          failed(dividend) ? (Value){.tag = VALUE_NONE} : dividend,
+                          value_word(divisor));
+}
+
+static Value round_at(const Node *node, const Frame *frame, Domain *domain, uint32_t index) {
     const Value divisor = evaluate(node->children[index], frame, &frame->machine->exact);
-    Value dividend = {.tag = VALUE_NONE};
+    Value result = {.tag = VALUE_NONE};
     if (divisor.tag == VALUE_WORD && divisor.word > 1 &&
         (index == 1 || last_rounding(node, index) == 0)) {
-        const bool is_remainder = node->children[index]->join == JOIN_REMAINDER;
-        ResidueDomain residues =
-            residue_domain_of_word(frame->context, (uint64_t)divisor.word, RESIDUES_OF_INTEGERS);
-        Domain *first = is_remainder ? &residues.domain : &frame->machine->eager;
-        dividend = fold(node, frame, first, evaluate(node->children[0], frame, first), 1, index);
-        if (is_remainder) {
-            if ((dividend = attempt_residue(frame, &residues, dividend)).tag != VALUE_NONE)
-                return dividend;
-        } else if (dividend.tag == VALUE_WORD) {
-            return value_word(dividend.word / divisor.word - (dividend.word % divisor.word < 0));
-        } else if (failed(dividend)) {
-            if (!status_defers((Status)dividend.word))
-                return dividend;
-            dividend.tag = VALUE_NONE;
-        }
+        if (node->children[index]->join == JOIN_FLOOR_DIVIDE)
+            return floor_divide_by_word(node, frame, domain, index, divisor.word);
+        result = attempt_remainder(node, frame, index, divisor.word);
     }
-    const Value result = round_quotient(node, frame, domain, index, dividend, divisor);
-    value_release(dividend);
-    return result;
+    return result.tag != VALUE_NONE ? result
+                                    : round_quotient(node, frame, domain, index, result, divisor);
+}
+
+static APART Value multiply_after_rounding(const Node *node, const Frame *frame, Domain *domain,
+                                           uint32_t rounding, uint32_t count) {
+    return fold(node, frame, domain, round_at(node, frame, domain, rounding), rounding + 1, count);
 }
 
 /* `rounding` is the index of the last `//` or `%` below `count`, or 0. */
-static inline Value product_up_to(const Node *node, const Frame *frame, Domain *domain,
-                                  uint32_t rounding, uint32_t count) {
-    const Value start = rounding == 0 ? evaluate(node->children[0], frame, domain)
-                                      : round_at(node, frame, domain, rounding);
-    return fold(node, frame, domain, start, rounding + 1, count);
+static Value product_up_to(const Node *node, const Frame *frame, Domain *domain, uint32_t rounding,
+                           uint32_t count) {
+    if (rounding == 0)
+        return fold_children(node, frame, domain, count);
+    return rounding + 1 == count ? round_at(node, frame, domain, rounding)
+                                 : multiply_after_rounding(node, frame, domain, rounding, count);
 }
 
 Value walk_product(const Node *node, const Frame *frame, Domain *domain) {
     return product_up_to(node, frame, domain, node->slot, node->count);
 }
 
-static COLD Value reduce_node(const Node *node, const Frame *frame, Value modulus) {
+static APART Value reduce_node(const Node *node, const Frame *frame, Value modulus) {
     Value result;
     SPOTLIGHT(node, frame);
     Status status = require_modulus(frame->context, modulus);
@@ -246,8 +277,8 @@ Value walk_mod(const Node *node, const Frame *frame, Domain *domain) {
 }
 
 /* Takes over both operands. */
-static COLD Value raise_in_domain(const Node *node, const Frame *frame, Domain *domain, Value base,
-                                  Value exponent) {
+static APART Value raise_in_domain(const Node *node, const Frame *frame, Domain *domain, Value base,
+                                   Value exponent) {
     Value result;
     SPOTLIGHT(node, frame);
     Status status = failed(exponent)
@@ -262,7 +293,7 @@ static COLD Value raise_in_domain(const Node *node, const Frame *frame, Domain *
 }
 
 /* As exp(E), so that e^0 is exact, and e^x a series of fractions. */
-static COLD Value raise_e(const Node *node, const Frame *frame, Domain *domain) {
+static APART Value raise_e(const Node *node, const Frame *frame, Domain *domain) {
     LOCAL_VALUE(exponent);
     Value result;
     if (failed(exponent = evaluate_or_defer(node->children[1], frame)))
@@ -271,20 +302,33 @@ static COLD Value raise_e(const Node *node, const Frame *frame, Domain *domain) 
                    &result);
 }
 
-Value walk_power(const Node *node, const Frame *frame, Domain *domain) {
-    const Node *left = node->children[0];
-    if (left->kind == NODE_NAME && strcmp(left->symbol->name, "e") == 0 &&
-        scope_find(frame->scope, left->symbol)->variable.tag == VALUE_NONE)
-        return raise_e(node, frame, domain);
-    const Value base = evaluate(left, frame, domain);
-    if (failed(base))
-        return base;
-    const Value exponent = evaluate_or_defer(node->children[1], frame);
+static inline Value raise_value(const Node *node, const Frame *frame, Domain *domain, Value base,
+                                Value exponent) {
     int64_t word;
     if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD &&
         word_power(base.word, exponent.word, &word) && domain_keeps_words(domain))
         return value_word(word);
     return raise_in_domain(node, frame, domain, base, exponent);
+}
+
+static APART Value raise_nodes(const Node *node, const Frame *frame, Domain *domain) {
+    const Node *left = node->children[0];
+    if (left->kind == NODE_NAME && strcmp(left->symbol->name, "e") == 0 &&
+        scope_find(frame->scope, left->symbol)->variable.tag == VALUE_NONE)
+        return raise_e(node, frame, domain);
+    const Value base = evaluate(left, frame, domain);
+    return failed(base) ? base
+                        : raise_value(node, frame, domain, base,
+                                      evaluate_or_defer(node->children[1], frame));
+}
+
+Value walk_power(const Node *node, const Frame *frame, Domain *domain) {
+    int64_t base, exponent, power;
+    if (holds_word(node->children[0], frame, &base) &&
+        holds_word(node->children[1], frame, &exponent) && word_power(base, exponent, &power) &&
+        domain_keeps_words(domain))
+        return value_word(power);
+    return raise_nodes(node, frame, domain);
 }
 
 Value walk_xor(const Node *node, const Frame *frame, Domain *domain) {

@@ -6,7 +6,25 @@
 
 static Status run_for(const Loop *loop, uint32_t clause);
 
-static inline Status run_from(const Loop *loop, uint32_t clause) {
+static Status located(const Loop *loop, const Node *item, Status status) {
+    return status == STATUS_OK || status == STATUS_DONE
+               ? status
+               : (Status)fail_at(item, loop->frame, status).word;
+}
+
+static inline Status emit_to_total(const Loop *loop, const Node *item) {
+    const Value value = loop->domain ? evaluate(item, loop->frame, loop->domain)
+                                     : evaluate_or_defer(item, loop->frame);
+    if (value.tag == VALUE_WORD && total_add_word(loop->total, value.word))
+        return STATUS_OK;
+    if (failed(value))
+        return (Status)value.word;
+    const Status status = total_visit(loop->total, value);
+    value_release(value);
+    return located(loop, item, status);
+}
+
+__attribute__((always_inline)) static inline Status run_from(const Loop *loop, uint32_t clause) {
     const Node *generator = loop->generator;
     for (; clause + 1 < generator->count; clause++) {
         const Node *node = generator->children[clause];
@@ -16,7 +34,8 @@ static inline Status run_from(const Loop *loop, uint32_t clause) {
         if (failed(passes) || !passes.word)
             return (Status)passes.word;
     }
-    return loop->emit(loop, generator->children[clause]);
+    const Node *item = generator->children[clause];
+    return loop->total ? emit_to_total(loop, item) : loop->emit(loop, item);
 }
 
 Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first,
@@ -158,25 +177,9 @@ Status loop_run(Loop *loop, const Node *node) {
     return status;
 }
 
-static Status located(const Loop *loop, const Node *item, Status status) {
-    return status == STATUS_OK || status == STATUS_DONE
-               ? status
-               : (Status)fail_at(item, loop->frame, status).word;
-}
-
-static Status emit_to_total(const Loop *loop, const Node *item) {
-    const Value value = loop->domain ? evaluate(item, loop->frame, loop->domain)
-                                     : evaluate_or_defer(item, loop->frame);
-    if (failed(value))
-        return (Status)value.word;
-    const Status status = total_visit(loop->total, value);
-    value_release(value);
-    return located(loop, item, status);
-}
-
 Loop loop_into_total(const Frame *frame, Total *total) {
     return (Loop){.frame = frame,
-                  .emit = emit_to_total,
+
                   .domain = total_item_domain(total),
                   .total = total,
                   .needs_end = true};

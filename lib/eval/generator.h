@@ -26,7 +26,8 @@ struct Loop {
     Status (*emit)(const Loop *loop, const Node *item);
     void *state;
     Domain *domain;
-    Total *total;   /* if it is set, the items go there, and the loop may be split over threads */
+    Total *
+        total; /* if it is set, the items go there instead, and the loop may be split over threads */
     bool needs_end; /* an endless range is refused */
     bool stores;    /* the items go to a list */
     const Node *generator;

@@ -62,13 +62,6 @@ static const char *similar_name(const Frame *frame, const Symbol *symbol, bool i
     return suggestion.best;
 }
 
-const char *similar_builtin(const char *name) {
-    Suggestion suggestion = suggestion_for(name);
-    for (size_t i = 0; i < registry_name_count; i++)
-        consider(&suggestion, registry_names[i].name);
-    return suggestion.best;
-}
-
 /* Whether a `where` that covers a generator stands near the top, with this among its variables. */
 static bool is_hidden_loop_variable(const Node *node, const Symbol *symbol, unsigned depth) {
     if (!node || depth == 0)

@@ -7,9 +7,6 @@
 Status unknown_variable(const Frame *frame, const Symbol *symbol) __attribute__((cold));
 Status unknown_function(const Frame *frame, const Node *call) __attribute__((cold));
 
-/* The built-in that a mistyped name is closest to; NULL if none is close. */
-const char *similar_builtin(const char *name);
-
 /* Such as pi, which needs no brackets. */
 static inline bool is_builtin_constant(const Symbol *symbol) {
     return symbol->builtin && symbol->builtin->builtin->signature[0] == '\0';

@@ -3,8 +3,8 @@
 #include "domain/reduce.h"
 #include "domain/rounding.h"
 #include "eval/call.h"
-#include "eval/generator.h"
 #include "eval/thunk.h"
+#include "families/family.h"
 
 /* The exact value, but for irrational numbers, which are rounded. */
 static Status settle(Context *context, Value value, Value *out) {
@@ -14,6 +14,12 @@ static Status settle(Context *context, Value value, Value *out) {
         if (status == STATUS_IRRATIONAL)
             return approximate_value(context, value, DEFAULT_DIGITS, out);
         return status == STATUS_OK ? settle(context, exact, out) : status;
+    }
+    const Family *family = value_family(value);
+    if (family && family->items.tag == VALUE_LIST && value_list(family->items)->has_deferred) {
+        LOCAL_VALUE(members);
+        TRY(sequence_to_list(context, value, &members));
+        return settle(context, members, out);
     }
     if (value.tag != VALUE_LIST || !value_list(value)->has_deferred) {
         if (value.tag == VALUE_OBJECT && value_is_sequence(value) && !value.object->type->print)

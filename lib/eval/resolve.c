@@ -1,7 +1,7 @@
 #include "eval/resolve.h"
 
 #include "base/stack.h"
-#include "builtin/signature.h"
+#include "domain/rational.h"
 
 enum { SHALLOW_DEPTH = 200 };
 
@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Statement *statement;
     uint64_t mark;
+    bool folds;
     size_t mention_capacity;
     Shadow *shadows;
     size_t shadow_count, shadow_capacity;
@@ -72,6 +73,22 @@ uint32_t last_rounding(const Node *product, uint32_t count) {
     return count;
 }
 
+/* So that a loop does not work out 10^9 + 7 on each turn. */
+static void fold_words(Node *node) {
+    int64_t word = node->children[0]->constant.word;
+    bool folds = node->children[0]->constant.tag == VALUE_WORD;
+    for (uint32_t i = 1; folds && i < node->count; i++) {
+        const Node *child = node->children[i];
+        if (child->constant.tag != VALUE_WORD || child->join >= JOIN_FLOOR_DIVIDE)
+            return;
+        folds = node->kind == NODE_POWER
+                    ? word_power(word, child->constant.word, &word)
+                    : word_operate(operation_of(child->join), word, child->constant.word, &word);
+    }
+    if (folds)
+        node->constant = value_word(word);
+}
+
 static void resolve(Resolver *resolver, Node *node);
 
 static void resolve_call(Resolver *resolver, Node *node) {
@@ -105,6 +122,9 @@ static void resolve(Resolver *resolver, Node *node) {
     for (uint32_t i = 0; i < node->count; i++)
         resolve(resolver, node->children[i]);
     unbind_to(resolver, outer);
+    if (resolver->folds &&
+        (node->kind == NODE_SUM || node->kind == NODE_PRODUCT || node->kind == NODE_POWER))
+        fold_words(node);
     if (node->kind == NODE_BINDING) {
         node->slot = resolver->statement->frame_size++;
         bind(resolver, node->symbol, node->slot);
@@ -136,7 +156,9 @@ static Status resolve_whole(void *state) {
 Status resolve_statement(Context *context, Statement *statement) {
     if (statement->resolved)
         return STATUS_OK;
-    Resolver resolver = {.statement = statement, .mark = context_serial(context)};
+    Resolver resolver = {.statement = statement,
+                         .mark = context_serial(context),
+                         .folds = context->thresholds.kept_bits > 0};
     return statement->depth <= SHALLOW_DEPTH ? resolve_whole(&resolver)
                                              : stack_call_deep(context, resolve_whole, &resolver);
 }

@@ -40,6 +40,12 @@ static Value held_value(const Node *node, const Frame *frame, Value held, Domain
     return outcome(node, frame, value_in(frame->context, held, domain, &value), &value);
 }
 
+static Value walk_constant(const Node *node, const Frame *frame, Domain *domain) {
+    (void)frame;
+    (void)domain;
+    return value_retain(node->constant);
+}
+
 static Value walk_local(const Node *node, const Frame *frame, Domain *domain) {
     return held_value(node, frame, frame->slots[node->slot], domain);
 }
@@ -121,8 +127,7 @@ static Value walk_list(const Node *node, const Frame *frame, Domain *domain) {
     return value_take(&list);
 }
 
-static Value rational_or_failure(const Node *node, const Frame *frame, Value value,
-                                 const char *what) {
+Value rational_or_failure(const Node *node, const Frame *frame, Value value, const char *what) {
     Context *context = frame->context;
     Value number;
     Status status = failed(value) ? (Status)value.word
@@ -132,11 +137,6 @@ static Value rational_or_failure(const Node *node, const Frame *frame, Value val
         status = FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it",
                                 "%s must be exact, but is a real number", what);
     return outcome(node, frame, finally(status), &number);
-}
-
-Value evaluate_rational(const Node *node, const Frame *frame, const char *what) {
-    const Value value = evaluate(node, frame, &frame->machine->exact);
-    return value_is_rational(value) ? value : rational_or_failure(node, frame, value, what);
 }
 
 /* A real end, as in 2..sqrt(n), moves back to the last item. */
@@ -217,13 +217,28 @@ static Value walk_index(const Node *node, const Frame *frame, Domain *domain) {
                                : fail_at(node, frame, status);
 }
 
-/* Constants are left to `evaluate`, and clauses to their parents. */
+/* Clauses are left to their parents. */
 const Walker walkers[] = {
-    [NODE_NAME] = walk_name,      [NODE_LOCAL] = walk_local,      [NODE_FIELD] = walk_field,
-    [NODE_SUM] = walk_sum,        [NODE_PRODUCT] = walk_product,  [NODE_COMPARE] = walk_compare,
-    [NODE_AND] = walk_connective, [NODE_OR] = walk_connective,    [NODE_XOR] = walk_xor,
-    [NODE_NOT] = walk_not,        [NODE_NEGATE] = walk_negate,    [NODE_POWER] = walk_power,
-    [NODE_MOD] = walk_mod,        [NODE_OPERATOR] = walk_builtin, [NODE_CALL] = walk_call,
-    [NODE_INDEX] = walk_index,    [NODE_RANGE] = walk_range,      [NODE_IF] = walk_if,
-    [NODE_LIST] = walk_list,      [NODE_WHERE] = walk_where,      [NODE_GENERATOR] = walk_generator,
+    [NODE_CONSTANT] = walk_constant,
+    [NODE_NAME] = walk_name,
+    [NODE_LOCAL] = walk_local,
+    [NODE_FIELD] = walk_field,
+    [NODE_SUM] = walk_sum,
+    [NODE_PRODUCT] = walk_product,
+    [NODE_COMPARE] = walk_compare,
+    [NODE_AND] = walk_connective,
+    [NODE_OR] = walk_connective,
+    [NODE_XOR] = walk_xor,
+    [NODE_NOT] = walk_not,
+    [NODE_NEGATE] = walk_negate,
+    [NODE_POWER] = walk_power,
+    [NODE_MOD] = walk_mod,
+    [NODE_OPERATOR] = walk_builtin,
+    [NODE_CALL] = walk_call,
+    [NODE_INDEX] = walk_index,
+    [NODE_RANGE] = walk_range,
+    [NODE_IF] = walk_if,
+    [NODE_LIST] = walk_list,
+    [NODE_WHERE] = walk_where,
+    [NODE_GENERATOR] = walk_generator,
 };

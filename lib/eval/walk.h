@@ -19,11 +19,17 @@ extern const Walker walkers[]; /* by NodeKind */
 /* Runs the walker on a fresh segment of the stack. */
 Value walk_further(Walker walker, const Node *node, const Frame *frame, Domain *domain);
 
+/* Whether the node is a constant or a local that is a word. */
+static inline bool holds_word(const Node *node, const Frame *frame, int64_t *word) {
+    const Value *held = node->kind == NODE_LOCAL ? &frame->slots[node->slot] : &node->constant;
+    *word = held->word;
+    return held->tag == VALUE_WORD;
+}
+
 static inline Value evaluate(const Node *node, const Frame *frame, Domain *domain) {
-    if (node->kind == NODE_CONSTANT)
-        return value_retain(node->constant);
-    if (node->kind == NODE_LOCAL && frame->slots[node->slot].tag == VALUE_WORD)
-        return value_word(frame->slots[node->slot].word);
+    int64_t word;
+    if (holds_word(node, frame, &word))
+        return value_word(word);
     if (__builtin_expect(stack_is_low(&frame->machine->stack), 0))
         return walk_further(walkers[node->kind], node, frame, domain);
     return walkers[node->kind](node, frame, domain);
@@ -127,8 +133,15 @@ Value walk_generator(const Node *node, const Frame *frame, Domain *domain);
 
 /* A truth value: whether the node's value is true, or a number other than 0. */
 Value evaluate_condition(const Node *node, const Frame *frame);
-/* A plain rational. `what` names it in a message. */
-Value evaluate_rational(const Node *node, const Frame *frame, const char *what);
+/* Takes over the node's exact value. `what` names it in a message. */
+Value rational_or_failure(const Node *node, const Frame *frame, Value value, const char *what);
+
+/* A plain rational. */
+static inline Value evaluate_rational(const Node *node, const Frame *frame, const char *what) {
+    const Value value = evaluate(node, frame, &frame->machine->exact);
+    return value_is_rational(value) ? value : rational_or_failure(node, frame, value, what);
+}
+
 /* An item for a list: a residue under `mod`; elsewhere exact or deferred. */
 Value evaluate_item(const Node *node, const Frame *frame, Domain *domain);
 /* A sequence, which may hold numbers of the domain only if it could not be built exactly. */

@@ -27,7 +27,7 @@ typedef struct Domain Domain;
 typedef struct SequenceType SequenceType;
 
 typedef struct {
-    ValueTag tag;
+    uint64_t tag; /* a ValueTag; with padding after it, each copy would have to mask it */
     union {
         int64_t word;
         uint64_t residue;
