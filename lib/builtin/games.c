@@ -197,7 +197,7 @@ static Status explain_exact(const Call *call, Value *out) {
  * binary. For misere Nim it explains the endgame. For other games it shows the Grundy value of each
  * part as a Nim pile. There is colour on a terminal, and plain ASCII elsewhere.
  *
- * $ combi -e 'explain(nim(4, 6, 7))' | grep -e 'pile 3' -e 'move'
+ * $ combi -e 'explain(nim(4, 6, 7))' | grep -e 'pile 3' -e 'The move'
  *   pile 3:  7   oooo   oo  [o]
  * The move: pile 1: 4 -> 1 (take 3)
  *   pile 3:  7   oooo   oo   o
