@@ -14,7 +14,8 @@ enum { GUARD_BITS = 32 };
 static Status working_precision(Context *context, const Interval *out, double log_bits,
                                 mpfr_prec_t *precision) {
     if (!(log_bits < MAX_SCALE_BITS))
-        return FAIL(context, STATUS_REFUSED, "even the exponent of this number is too long to write");
+        return FAIL(context, STATUS_REFUSED,
+                    "even the exponent of this number is too long to write");
     *precision = interval_precision(out) + GUARD_BITS + (mpfr_prec_t)fmax(log_bits, 0);
     return context_afford(context,
                           (Cost){.seconds = 400 * multiplication_seconds((double)*precision)});
@@ -95,7 +96,8 @@ Status interval_fubini(Context *context, Interval *out, mpz_srcptr n) {
 }
 
 /* Sets `shifted` to 24n + offset, and x to pi sqrt(shifted / divisor). */
-static void modular_argument(Interval *x, Interval *shifted, mpz_srcptr n, long offset, long divisor) {
+static void modular_argument(Interval *x, Interval *shifted, mpz_srcptr n, long offset,
+                             long divisor) {
     LOCAL_INTERVAL(pi, interval_precision(x));
     interval_set_z(shifted, n);
     interval_mul_si(shifted, shifted, 24);
@@ -136,7 +138,8 @@ Status interval_partitions(Context *context, Interval *out, mpz_srcptr n) {
  * over [0, 2]. With sqrt(1 - u) = 1 - the sum of c(j) u^j, it is 1 - the sum of c(j) m(j), where
  * m(j) = (3/2)(5/2)...(j + 1/2) / (2x)^j. The c(j) add up to 1, so stopping before j errs by at
  * most 3 m(j), the integrals beyond 2 included. */
-static Status scaled_bessel(Context *context, Interval *out, const Interval *x, mpfr_prec_t wanted) {
+static Status scaled_bessel(Context *context, Interval *out, const Interval *x,
+                            mpfr_prec_t wanted) {
     LOCAL_INTERVAL(moment, 64);
     LOCAL_INTERVAL(term, interval_precision(out));
     interval_set_si(out, 0);
@@ -296,7 +299,8 @@ Status interval_power_sum(Context *context, Interval *out, mpz_srcptr n, mpz_src
 
 /* For |r| < 1, the factors (1 - r^(n - k + i)) / (1 - r^i) past i = I change the product by less than
  * 8 |r|^I / (1 - |r|) of itself, once that is small. For |q| > 1 it is q^(k (n - k)) times that at 1/q. */
-Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k, mpq_srcptr q) {
+Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k,
+                           mpq_srcptr q) {
     LOCAL_MPQ(r);
     const bool is_large = mpz_cmpabs(mpq_numref(q), mpq_denref(q)) > 0;
     (is_large ? mpq_inv : mpq_set)(r, q);
@@ -305,9 +309,11 @@ Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_sr
         return STATUS_UNABLE;
     mpfr_prec_t precision;
     TRY(working_precision(context, out, 2 * length_of(n) + 32, &precision));
-    const double needed = ((double)interval_precision(out) + 64) / -log2(1 - fmin(gap, 1 - 1e-9)) + 1;
+    const double needed =
+        ((double)interval_precision(out) + 64) / -log2(1 - fmin(gap, 1 - 1e-9)) + 1;
     const double count = fmin(1.001 * needed, rough_value(k));
-    TRY(context_afford(context, (Cost){.seconds = count * (1e-6 + 12 * multiplication_seconds((double)precision))}));
+    TRY(context_afford(context, (Cost){.seconds = count * (1e-6 + 12 * multiplication_seconds(
+                                                                           (double)precision))}));
     LOCAL_INTERVAL(ratio, precision);
     LOCAL_INTERVAL(low, precision);
     LOCAL_INTERVAL(high, precision);

@@ -19,6 +19,7 @@ Status interval_harmonic(Context *context, Interval *out, const Interval *n);
 /* For n, k >= 1. */
 Status interval_power_sum(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k);
 /* For 0 <= 2k <= n, and q other than 0, 1 and -1. */
-Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k, mpq_srcptr q);
+Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k,
+                           mpq_srcptr q);
 
 #endif

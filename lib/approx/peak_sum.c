@@ -66,7 +66,8 @@ static void add_errors(Interval *sum, Interval *edges, const Grid *grid) {
     const double width = (double)grid->count * (double)grid->step + 1;
     interval_shift(edges, edges, (long)log2(2 * width) + 2);
     if (grid->step > 1) {
-        interval_shift(edges, edges, (long)(grid->log2_growth + log2(2 + grid->height / width)) + 2);
+        interval_shift(edges, edges,
+                       (long)(grid->log2_growth + log2(2 + grid->height / width)) + 2);
         LOCAL_INTERVAL(aliasing, 64);
         interval_add(aliasing, sum, edges); /* I is less than twice this */
         interval_shift(aliasing, aliasing, (long)grid->log2_aliasing + 4);
@@ -166,7 +167,8 @@ static double ratio_growth(const Peak *peak, double low, double high) {
 
 /* Adds the terms on one side of the centre, relative to it, each from its neighbour. Once they have
  * fallen far enough, the rest are no larger than the last one taken. */
-static Status add_side(Context *context, const TermSum *sum, Interval *total, uint64_t j, bool rises) {
+static Status add_side(Context *context, const TermSum *sum, Interval *total, uint64_t j,
+                       bool rises) {
     const double negligible = -(double)interval_precision(total) - 8;
     LOCAL_INTERVAL(term, interval_precision(total));
     interval_set_si(term, 1);

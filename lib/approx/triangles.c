@@ -19,7 +19,8 @@ Status interval_alternating_sum(Context *context, Interval *out, Triangle triang
     if (isinf(last) || length > MAX_SCALE_BITS)
         return STATUS_UNABLE;
     const double load = length > 1000 ? 0 : rough_value(top) * exp(-mpz_get_d(n) / last);
-    const double wanted = (double)interval_precision(out) + 8, bits = wanted + 5.2 * load + length + 32;
+    const double wanted = (double)interval_precision(out) + 8,
+                 bits = wanted + 5.2 * load + length + 32;
     const double terms = fmin(last, 4 * load + wanted / fmax(1, -log2(load)) + 2);
     const double cost = terms * length * (2e-7 + 3 * multiplication_seconds(bits));
     if (!(cost < seconds))

@@ -41,7 +41,8 @@ static Status bernoulli_exact(const Call *call, Value *out) {
 static Status bernoulli_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
     if (!is_even_index(call))
         return STATUS_UNABLE;
-    return tabled_residue(call->context, &bernoulli_residues, modulus, ARGUMENT_MPZ(call, 0), residue);
+    return tabled_residue(call->context, &bernoulli_residues, modulus, ARGUMENT_MPZ(call, 0),
+                          residue);
 }
 
 static Status bernoulli_in_padics(const Call *call, Modulus *power, Padic *out) {
@@ -94,12 +95,14 @@ static Status harmonic_exact(const Call *call, Value *out) {
 static Status harmonic_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
     if (call_has_deferred(call))
         return STATUS_UNABLE;
-    return tabled_residue(call->context, &harmonic_residues, modulus, ARGUMENT_MPZ(call, 0), residue);
+    return tabled_residue(call->context, &harmonic_residues, modulus, ARGUMENT_MPZ(call, 0),
+                          residue);
 }
 
 static Status harmonic_in_padics(const Call *call, Modulus *power, Padic *out) {
-    return call_has_deferred(call) ? STATUS_UNABLE
-                                   : harmonic_padic(call->context, power, ARGUMENT_MPZ(call, 0), out);
+    return call_has_deferred(call)
+               ? STATUS_UNABLE
+               : harmonic_padic(call->context, power, ARGUMENT_MPZ(call, 0), out);
 }
 
 static Status harmonic_approx(const Call *call, Interval *out) {

@@ -114,8 +114,9 @@ static Status qbinom_any(const Call *call, Value *out) {
         return give_word(out, mpz_sgn(less) >= 0);
     if (is_root_or_zero(q))
         return q_binomial_at_root(call, q.word, out);
-    TRY(context_afford(call->context,
-                       (Cost){.seconds = mpz_fits_slong_p(less) ? 2e-7 * mpz_get_d(less) : INFINITY}));
+    TRY(context_afford(
+        call->context,
+        (Cost){.seconds = mpz_fits_slong_p(less) ? 2e-7 * mpz_get_d(less) : INFINITY}));
     const uint64_t count = mpz_get_ui(less);
     LOCAL_VALUE(rest);
     LOCAL_VALUE(top);
@@ -130,7 +131,8 @@ static Status qbinom_any(const Call *call, Value *out) {
     /* The domain has found the divisor to be exactly 0, so q was 1 or -1 in disguise. */
     value_clear(&q);
     TRY(value_exact(call->context, call->arguments[2], &q));
-    return is_root_or_zero(value_plain(q)) ? q_binomial_at_root(call, value_plain(q).word, out) : status;
+    return is_root_or_zero(value_plain(q)) ? q_binomial_at_root(call, value_plain(q).word, out)
+                                           : status;
 }
 
 /** qbinom(n, k, q)

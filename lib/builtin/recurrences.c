@@ -27,9 +27,10 @@ static Status sequence_exact(const Call *call, Holonomic sequence, Value *out) {
     return STATUS_OK;
 }
 
-static Status sequence_mod(const Call *call, Holonomic sequence, Modulus *modulus, mpz_ptr residue) {
-    return tabled_residue(call->context, &holonomic_residues[sequence], modulus, ARGUMENT_MPZ(call, 0),
-                          residue);
+static Status sequence_mod(const Call *call, Holonomic sequence, Modulus *modulus,
+                           mpz_ptr residue) {
+    return tabled_residue(call->context, &holonomic_residues[sequence], modulus,
+                          ARGUMENT_MPZ(call, 0), residue);
 }
 
 static Status sum_approx(const Call *call, const TermSum *sum, double bits, Interval *out) {
@@ -280,8 +281,9 @@ static Status pair_approx(const Call *call, bool lucas, Interval *out) {
     LOCAL_INTERVAL(n, 64);
     TRY(enclose_value(call->context, call->arguments[0], n));
     const double length = interval_log2_estimate(n);
-    interval_set_precision(n, interval_precision(out) + 32 +
-                                  (length > 0 && length < MAX_SCALE_BITS ? (mpfr_prec_t)length : 0));
+    interval_set_precision(n,
+                           interval_precision(out) + 32 +
+                               (length > 0 && length < MAX_SCALE_BITS ? (mpfr_prec_t)length : 0));
     TRY(enclose_value(call->context, call->arguments[0], n));
     const bool is_negative = interval_is_negative(n);
     interval_abs(n, n);

@@ -66,8 +66,8 @@ static Status multinomial_any(const Call *call, Value *out) {
         LOCAL_VALUE(top);
         LOCAL_VALUE(binomial);
         top = value_from_mpz(total);
-        TRY(builtin_call(call->context, call->domain, "binom", (Value[]){top, call->arguments[i]}, 2,
-                         &binomial));
+        TRY(builtin_call(call->context, call->domain, "binom", (Value[]){top, call->arguments[i]},
+                         2, &binomial));
         TRY(total_visit(&product, binomial));
     }
     return total_finish(&product, out);
@@ -90,8 +90,10 @@ static Status multinomial_any(const Call *call, Value *out) {
  * > multinomial([1e6, 1e6, 1e6]) mod 1e9+7
  * 140335347
  */
-const Builtin builtin_multinomial = {
-    .signature = "n*", .bits = multinomial_bits, .exact = multinomial_exact, .any = multinomial_any};
+const Builtin builtin_multinomial = {.signature = "n*",
+                                     .bits = multinomial_bits,
+                                     .exact = multinomial_exact,
+                                     .any = multinomial_any};
 
 /** multichoose(n, k)
  * topic: counting
@@ -254,8 +256,9 @@ const Builtin builtin_ballot = {
  * [120, 240, 120, 20, 1]
  */
 const Builtin builtin_lah = {.signature = "nz",
-                             .formula = "lah(n, k) = if n == k then 1 else if k < 1 or k > n then 0 "
-                                        "else binom(n - 1, k - 1)*falling(n, n - k)"};
+                             .formula =
+                                 "lah(n, k) = if n == k then 1 else if k < 1 or k > n then 0 "
+                                 "else binom(n - 1, k - 1)*falling(n, n - k)"};
 
 /** necklaces(n, k)
  * topic: counting
@@ -274,7 +277,8 @@ const Builtin builtin_lah = {.signature = "nz",
  */
 const Builtin builtin_necklaces = {
     .signature = "nN",
-    .formula = "necklaces(n, k) = if n == 0 then 1 else sum(phi(d)*k^(n/d) for d in divisors(n))/n"};
+    .formula =
+        "necklaces(n, k) = if n == 0 then 1 else sum(phi(d)*k^(n/d) for d in divisors(n))/n"};
 
 /** bracelets(n, k)
  * topic: counting

@@ -34,7 +34,8 @@ static int locate(const Call *call, Triangle triangle, mpz_ptr k) {
 
 static double entry_bits(const Call *call, Triangle triangle) {
     LOCAL_MPZ(k);
-    return locate(call, triangle, k) == INSIDE ? triangle_bits(triangle, ARGUMENT_MPZ(call, 0), k) : 0;
+    return locate(call, triangle, k) == INSIDE ? triangle_bits(triangle, ARGUMENT_MPZ(call, 0), k)
+                                               : 0;
 }
 
 static bool is_negated(const Call *call, bool is_signed) {
@@ -277,8 +278,11 @@ static Status bell_approx(const Call *call, Interval *out) {
  * > bell(1e15)
  * ! 4 digits
  */
-const Builtin builtin_bell = {
-    .signature = "n", .bits = bell_size, .exact = bell_exact, .mod = bell_mod, .approx = bell_approx};
+const Builtin builtin_bell = {.signature = "n",
+                              .bits = bell_size,
+                              .exact = bell_exact,
+                              .mod = bell_mod,
+                              .approx = bell_approx};
 
 static double fubini_size(const Call *call) {
     return fubini_bits(call_double(call, 0));

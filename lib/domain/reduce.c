@@ -112,9 +112,9 @@ static Status reduce_without_building(Context *context, Value value, Value modul
     if (modulus.tag == VALUE_WORD && modulus.word == 1)
         return padic_reduce(context, value, AS_MPZ(value_word(2)), 0, out);
     SCOPED(residue_domain_clear)
-    ResidueDomain domain =
-        modulus.tag == VALUE_WORD ? residue_domain_of_word(context, (uint64_t)modulus.word, 0)
-                                  : residue_domain(context, AS_MPZ(modulus), 0);
+    ResidueDomain domain = modulus.tag == VALUE_WORD
+                               ? residue_domain_of_word(context, (uint64_t)modulus.word, 0)
+                               : residue_domain(context, AS_MPZ(modulus), 0);
     Status status = map_numbers(context, value, &domain.domain, read_residue, &domain, out);
     if (status == STATUS_OK && (domain.word.m || domain.modulus))
         NOTE_METHOD(context, "residues modulo %s", BRIEF(modulus));

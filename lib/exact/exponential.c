@@ -90,7 +90,8 @@ static void sum_piece(void *state, size_t index) {
 
 /* The argument is halved until it has LEADING_ZEROS after the point, and the result squared as often. */
 Status big_exp(Context *context, mpz_ptr out, int64_t *shift, mpz_srcptr x, uint64_t point) {
-    const size_t size = mpz_sizeinbase(x, 2), halvings = LEADING_ZEROS + (size > point ? size - point : 0);
+    const size_t size = mpz_sizeinbase(x, 2),
+                 halvings = LEADING_ZEROS + (size > point ? size - point : 0);
     const uint64_t precision = point + halvings + GUARD_BITS;
     const size_t count = word_bit_length((point + halvings - 1) / LEADING_ZEROS);
     LOCAL_INTEGERS(parts);

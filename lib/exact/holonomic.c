@@ -125,10 +125,8 @@ static void recur(mpz_ptr out, Holonomic sequence, int64_t n, mpz_srcptr old, mp
     const struct {
         int64_t old, older, divisor;
     } rules[HOLONOMIC_COUNT] = {
-        [DERANGEMENTS] = {n - 1, n - 1, 1},
-        [INVOLUTIONS] = {1, n - 1, 1},
-        [MOTZKIN] = {2 * n + 1, 3 * n - 3, n + 2},
-        [SCHROEDER] = {6 * n - 3, 2 - n, n + 1},
+        [DERANGEMENTS] = {n - 1, n - 1, 1},         [INVOLUTIONS] = {1, n - 1, 1},
+        [MOTZKIN] = {2 * n + 1, 3 * n - 3, n + 2},  [SCHROEDER] = {6 * n - 3, 2 - n, n + 1},
         [CENTRAL_DELANNOY] = {6 * n - 3, 1 - n, n},
     };
     mpz_mul_si(out, older, rules[sequence].older);

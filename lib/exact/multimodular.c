@@ -116,15 +116,18 @@ static void run_kernel(void *state, size_t index) {
 
 static double batch_count(const Multimodular *problem) {
     const ResidueKernel *kernel = problem->kernel;
-    return ceil((1.000001 * problem->bits + 8) / (kernel->modulus_bits - 0.01) / (double)kernel->batch);
+    return ceil((1.000001 * problem->bits + 8) / (kernel->modulus_bits - 0.01) /
+                (double)kernel->batch);
 }
 
 static double batch_seconds(const Multimodular *problem) {
-    return (double)problem->kernel->batch * problem->products * problem->kernel->seconds_per_product;
+    return (double)problem->kernel->batch * problem->products *
+           problem->kernel->seconds_per_product;
 }
 
 double multimodular_seconds(const Context *context, const Multimodular *problem) {
-    return batch_count(problem) * (batch_seconds(problem) + 1.5e-6 * (double)problem->kernel->batch) +
+    return batch_count(problem) *
+               (batch_seconds(problem) + 1.5e-6 * (double)problem->kernel->batch) +
            4 * log2(problem->bits + 2) * big_mul_cost(context, problem->bits).seconds;
 }
 
@@ -134,12 +137,13 @@ Status multimodular_solve(Context *context, mpz_ptr out, const Multimodular *pro
     LOCAL_ARRAY(uint64_t, moduli, count);
     LOCAL_ARRAY(uint64_t, residues, count);
     choose_moduli(problem, moduli, count);
-    Job job = {problem, moduli, residues, count, batch * ((size_t)(2e-3 / batch_seconds(problem)) + 1)};
+    Job job = {problem, moduli, residues, count,
+               batch * ((size_t)(2e-3 / batch_seconds(problem)) + 1)};
     if (count <= job.per_task && !problem->transform_length)
         run_kernel(&job, 0);
     else
-        TRY(parallel_for_with_progress(context, "residues", (count + job.per_task - 1) / job.per_task,
-                                       run_kernel, &job));
+        TRY(parallel_for_with_progress(
+            context, "residues", (count + job.per_task - 1) / job.per_task, run_kernel, &job));
     LOCAL_MPZ(product);
     return chinese_remainder(context, out, product, moduli, residues, count);
 }

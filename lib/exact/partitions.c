@@ -31,7 +31,7 @@ Status big_bounded_partitions(Context *context, mpz_ptr out, mpz_srcptr n, uint6
     if (mpz_cmp_ui(n, k) <= 0)
         return big_partitions(context, out, mpz_get_ui(n));
     const double bits = isinf(rough_value(n)) ? (double)k * (double)mpz_sizeinbase(n, 2)
-                                                    : bounded_partition_bits(mpz_get_d(n), (double)k);
+                                              : bounded_partition_bits(mpz_get_d(n), (double)k);
     TRY(context_afford(context, (Cost){.bits = bits}));
     LOCAL_MPZ(bound);
     /* Few different moduli, so that a loop finds its table again. */

@@ -33,7 +33,8 @@ static inline Lanes lanes_power(Lanes base, uint64_t exponent, const Montgomery 
     return power;
 }
 
-static void fill_powers(const SievedDifference *plan, Lanes *restrict powers, const Montgomery *restrict mods) {
+static void fill_powers(const SievedDifference *plan, Lanes *restrict powers,
+                        const Montgomery *restrict mods) {
     const uint64_t n = mpz_get_ui(plan->sum->n);
     const uint32_t last = (uint32_t)plan->sum->last;
     for (uint32_t i = 1; i <= last; i++) {

@@ -26,7 +26,8 @@ TARGET_AVX2 static inline __m256d multiply(__m256d a, __m256d b, const Moduli *m
     return _mm256_fnmadd_pd(quotient, mods->m.of[v], high) + _mm256_fmsub_pd(a, b, high);
 }
 
-TARGET_AVX2 static inline void raise_to(Lanes *out, uint32_t base, uint64_t exponent, const Moduli *mods) {
+TARGET_AVX2 static inline void raise_to(Lanes *out, uint32_t base, uint64_t exponent,
+                                        const Moduli *mods) {
     const __m256d factor = _mm256_set1_pd(base);
     Lanes power;
     EACH_VECTOR power.of[v] = factor;
@@ -60,14 +61,16 @@ TARGET_AVX2 static void take_difference(const SievedDifference *sieved, Lanes *r
             raise_to(power, i, n, mods);
         }
         const __m256d carry = _mm256_set1_pd((double)(int64_t)(sum.carry + sum.carry_step * i));
-        const __m256d up = _mm256_set1_pd((double)(int64_t)(sum.top - j)), down = _mm256_set1_pd(j + 1);
+        const __m256d up = _mm256_set1_pd((double)(int64_t)(sum.top - j)),
+                      down = _mm256_set1_pd(j + 1);
         EACH_VECTOR {
             if (carries)
                 y.of[v] = multiply(y.of[v], carry, mods, v) + power->of[v];
             else
                 y.of[v] = power->of[v];
             denominator.of[v] = multiply(denominator.of[v], down, mods, v);
-            total.of[v] = multiply(y.of[v], denominator.of[v], mods, v) - multiply(total.of[v], up, mods, v);
+            total.of[v] =
+                multiply(y.of[v], denominator.of[v], mods, v) - multiply(total.of[v], up, mods, v);
         }
     }
     fraction[0] = total;
@@ -78,7 +81,8 @@ TARGET_AVX2 static void difference_kernel(const void *state, const uint64_t *mod
                                           uint64_t *residues, size_t count) {
     const SievedDifference *sieved = state;
     /* At least 1 KiB, and so aligned. */
-    SCOPED(scoped_memory_free) Lanes *powers = memory_array(sieved->sum->last / 2 + 8, sizeof *powers);
+    SCOPED(scoped_memory_free)
+    Lanes *powers = memory_array(sieved->sum->last / 2 + 8, sizeof *powers);
     for (size_t first = 0; first < count; first += LANES) {
         Moduli mods;
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -89,7 +93,8 @@ TARGET_AVX2 static void difference_kernel(const void *state, const uint64_t *mod
         take_difference(sieved, powers, &mods, fraction);
         for (size_t lane = 0; lane < LANES; lane++) {
             const WordModulus mod = word_modulus(moduli[first + lane]);
-            const uint64_t total = word_from_signed((int64_t)fraction[0].of[lane / 4][lane % 4], &mod);
+            const uint64_t total =
+                word_from_signed((int64_t)fraction[0].of[lane / 4][lane % 4], &mod);
             uint64_t divisor = word_from_signed((int64_t)fraction[1].of[lane / 4][lane % 4], &mod);
             if (sieved->sum->over_factorial)
                 divisor = word_mul(divisor, divisor, &mod);

@@ -45,22 +45,28 @@ Status power_difference_directly(Context *context, mpz_ptr out, const PowerDiffe
     return STATUS_OK;
 }
 
-static Multimodular as_residues(const Context *context, double n, double top, double last, double bits) {
+static Multimodular as_residues(const Context *context, double n, double top, double last,
+                                double bits) {
     const ResidueKernel *kernel = &portable_difference_kernel;
 #ifdef HAVE_AVX2_CODE
     if (context->avx2 && top < 0x1p48)
         kernel = &vector_difference_kernel;
 #endif
     (void)context, (void)top;
-    return (Multimodular){bits, (uint32_t)fmin(last, UINT32_MAX),
-                          last * (5 + 1.5 * log2(n + 1) / log(last + 2)), kernel, NULL, 0};
+    return (Multimodular){bits,
+                          (uint32_t)fmin(last, UINT32_MAX),
+                          last * (5 + 1.5 * log2(n + 1) / log(last + 2)),
+                          kernel,
+                          NULL,
+                          0};
 }
 
 Status power_difference_by_residues(Context *context, mpz_ptr out, const PowerDifference *sum,
                                     double bits) {
     SCOPED(scoped_memory_free) uint16_t *factors = small_factor_table((uint32_t)sum->last);
     const SievedDifference sieved = {sum, factors};
-    Multimodular problem = as_residues(context, mpz_get_d(sum->n), (double)sum->top, (double)sum->last, bits);
+    Multimodular problem =
+        as_residues(context, mpz_get_d(sum->n), (double)sum->top, (double)sum->last, bits);
     problem.state = &sieved;
     return multimodular_solve(context, out, &problem);
 }
@@ -82,10 +88,12 @@ Status power_difference(Context *context, mpz_ptr out, const PowerDifference *su
     const double last = (double)sum->last, direct = direct_seconds(context, last, bits);
     const double by_residues = residue_seconds(context, mpz_get_d(sum->n), last, bits);
     if (direct < by_residues) {
-        TRY(context_afford(context, (Cost){bits, big_mul_cost(context, bits).bytes + bits / 2, direct}));
+        TRY(context_afford(context,
+                           (Cost){bits, big_mul_cost(context, bits).bytes + bits / 2, direct}));
         NOTE_METHOD(context, "an alternating sum of %.0f powers", last);
         return power_difference_directly(context, out, sum);
     }
-    TRY(context_afford(context, (Cost){bits, 66 * last * context->threads + 6 * bits, by_residues}));
+    TRY(context_afford(context,
+                       (Cost){bits, 66 * last * context->threads + 6 * bits, by_residues}));
     return power_difference_by_residues(context, out, sum, bits);
 }

@@ -52,7 +52,8 @@ static void roots_clear(Roots *roots) {
 }
 
 static void push_root(Roots *roots, uint64_t l) {
-    roots->roots = memory_reserve(roots->roots, &roots->capacity, roots->count + 1, sizeof(uint32_t));
+    roots->roots =
+        memory_reserve(roots->roots, &roots->capacity, roots->count + 1, sizeof(uint32_t));
     roots->roots[roots->count++] = (uint32_t)l;
 }
 
@@ -279,7 +280,9 @@ double rademacher_seconds(const Context *context, double n) {
 
 Status rademacher_partitions(Context *context, mpz_ptr out, uint64_t n) {
     const double bits = partition_bits((double)n);
-    TRY(context_afford(context, (Cost){bits, 12 * bits, n >> 59 ? INFINITY : rademacher_seconds(context, (double)n)}));
+    TRY(context_afford(
+        context,
+        (Cost){bits, 12 * bits, n >> 59 ? INFINITY : rademacher_seconds(context, (double)n)}));
     MPFR_SCOPE(context);
     SCOPED(series_clear) Series series = {.last = term_count((double)n)};
     NOTE_METHOD(context, "%u terms of the Hardy-Ramanujan-Rademacher series", series.last);

@@ -30,7 +30,8 @@ Status big_q_binomial(Context *context, mpq_ptr out, uint64_t n, uint64_t k, mpq
     mpq_set_ui(out, 1, 1);
     if (k == 0)
         return STATUS_OK;
-    const double size = (double)(mpz_sizeinbase(mpq_numref(q), 2) + mpz_sizeinbase(mpq_denref(q), 2));
+    const double size =
+        (double)(mpz_sizeinbase(mpq_numref(q), 2) + mpz_sizeinbase(mpq_denref(q), 2));
     const double bits = (double)k * (double)(n - k) * (size - 2);
     const Cost product = big_mul_cost(context, 2 * bits);
     TRY(context_afford(context, (Cost){bits, product.bytes + bits / 2, 20 * product.seconds}));

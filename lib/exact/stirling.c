@@ -5,10 +5,10 @@
 #include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
-#include "exact/wide_poly.h"
 #include "exact/multimodular.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "exact/wide_poly.h"
 #include "modular/poly.h"
 
 #include <math.h>
@@ -184,7 +184,8 @@ Status stirling1_by_product(Context *context, mpz_ptr out, uint64_t n, uint64_t 
     LOCAL_INTEGERS(sums);
     integers_extend(&sums, dot.tasks);
     dot.sums = sums.items;
-    const Product whole = {context, .first = 1, .end = n, .wanted = index + 1, .reversed = reversed};
+    const Product whole = {context, .first = 1, .end = n, .wanted = index + 1,
+                           .reversed = reversed};
     const Status status =
         build_halves(&whole, dot.halves)
             ? parallel_for_with_progress(context, "products", dot.tasks, add_products, &dot)
@@ -203,7 +204,8 @@ typedef struct {
 } Coefficient;
 
 /* A fork can fail only by being stopped, which its parent then sees too. */
-static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *residues, size_t count) {
+static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *residues,
+                          size_t count) {
     const Coefficient *wanted = state;
     Context *fork = context_fork(wanted->context);
     fork->limits = (Limits){INFINITY, INFINITY, INFINITY};
@@ -219,8 +221,9 @@ static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *r
 static Multimodular as_residues(const Context *context, double k, double rest) {
     static const ResidueKernel kernel = {rising_kernel, 8, 49, 1e-9};
     const double n = k + rest, seconds = 5e-5 + 1e-8 * n + 4 * convolve_cost(context, n, 3).seconds;
-    return (Multimodular){stirling1_bits(k, rest), 0, seconds / kernel.seconds_per_product, &kernel,
-                          NULL, (uint64_t)fmin(n, 0x1p40)};
+    return (Multimodular){
+        stirling1_bits(k, rest),  0, seconds / kernel.seconds_per_product, &kernel, NULL,
+        (uint64_t)fmin(n, 0x1p40)};
 }
 
 Cost stirling1_residue_cost(const Context *context, double k, double rest) {

@@ -23,7 +23,8 @@ double triangle_bits(Triangle triangle, mpz_srcptr n, mpz_srcptr k) {
 /* The tree is left alone where it does not fit, unless nothing else is in reach either. */
 static double product_seconds(const Context *context, mpz_srcptr n, mpz_srcptr k) {
     const Cost cost = stirling1_product_cost(context, mpz_get_d(k), rough_difference(n, k));
-    return cost.bytes <= context->limits.bytes ? cost.seconds : fmax(cost.seconds, context->limits.seconds);
+    return cost.bytes <= context->limits.bytes ? cost.seconds
+                                               : fmax(cost.seconds, context->limits.seconds);
 }
 
 static double general_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
@@ -33,7 +34,8 @@ static double general_seconds(const Context *context, Triangle triangle, mpz_src
     if (triangle == STIRLING1)
         return fmin(product_seconds(context, n, k),
                     stirling1_residue_cost(context, mpz_get_d(k), rough_difference(n, k)).seconds);
-    return power_difference_seconds(context, mpz_get_d(n), mpz_get_d(k), triangle_bits(triangle, n, k));
+    return power_difference_seconds(context, mpz_get_d(n), mpz_get_d(k),
+                                    triangle_bits(triangle, n, k));
 }
 
 static double diagonal_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
@@ -58,7 +60,9 @@ Status triangle_lone_entry(Context *context, mpz_ptr out, Triangle triangle, mpz
     if (isinf(general))
         return context_afford(context, (Cost){.bits = bits, .seconds = general});
     if (triangle == STIRLING1)
-        return (product_seconds(context, n, k) == general ? stirling1_by_product : stirling1_by_residues)(context, out, mpz_get_ui(n), mpz_get_ui(k));
+        return (product_seconds(context, n, k) == general
+                    ? stirling1_by_product
+                    : stirling1_by_residues)(context, out, mpz_get_ui(n), mpz_get_ui(k));
     const PowerDifference sum =
         (triangle == STIRLING2 ? stirling2_difference : eulerian_difference)(n, mpz_get_ui(k));
     return power_difference(context, out, &sum, bits);

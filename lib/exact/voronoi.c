@@ -65,8 +65,8 @@ static uint64_t signed_sum(const WordModulus *mod, uint64_t r) {
         const uint64_t bits = x * minus_inverse;
         x = (uint64_t)((uint128_t)bits * p >> 64) + 1;
         uint64_t part = 0;
-        _Pragma("GCC unroll 8") for (size_t byte = 0; byte < 8; byte++)
-            part += tables[byte][bits >> 8 * byte & 255];
+        _Pragma("GCC unroll 8") for (size_t byte = 0; byte < 8; byte++) part +=
+            tables[byte][bits >> 8 * byte & 255];
         sum = ((sum * factor + (uint64_t)((uint32_t)sum * factor_over_p) * p) >> 32) + part;
     }
     sum = word_mul(sum, weights[half % 64], mod);

@@ -16,12 +16,14 @@ static Status afford_steps(Context *context, const Modulus *modulus, double step
 
 /* f(i) = (-1)^i D(i) obeys f(i) = 1 - i f(i - 1). Once the product of the last few i is 0, it does
  * not matter where that starts. */
-static Status derangement_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
+static Status derangement_part(Context *context, Modulus *part, const void *state,
+                               mpz_ptr residue) {
     mpz_srcptr n = state;
     double needed = rough_value(n);
     const uint64_t p = small_prime(part, needed);
     if (p)
-        needed = fmin(needed, (double)mpz_fdiv_ui(n, p) + (double)p * (double)(part->exponent - 1) + 1);
+        needed =
+            fmin(needed, (double)mpz_fdiv_ui(n, p) + (double)p * (double)(part->exponent - 1) + 1);
     TRY(afford_steps(context, part, needed));
     NOTE_METHOD(context, "%.0f steps of a recurrence", needed);
     const uint64_t steps = (uint64_t)needed;
@@ -187,18 +189,21 @@ static Cost newton_cost(Context *context, Modulus *modulus, double count) {
 }
 
 const ResidueSequence holonomic_residues[HOLONOMIC_COUNT] = {
-    [DERANGEMENTS] = {RESIDUE_TABLE_CACHE, lone_derangements, linear_term_seconds, fill_derangements,
-                      linear_table_cost, NULL},
+    [DERANGEMENTS] = {RESIDUE_TABLE_CACHE, lone_derangements, linear_term_seconds,
+                      fill_derangements, linear_table_cost, NULL},
     [INVOLUTIONS] = {RESIDUE_TABLE_CACHE, lone_involutions, linear_term_seconds, fill_involutions,
                      linear_table_cost, NULL},
-    [MOTZKIN] = {RESIDUE_TABLE_CACHE, lone_motzkin, linear_term_seconds, fill_motzkin, newton_cost, NULL},
-    [SCHROEDER] = {RESIDUE_TABLE_CACHE, lone_schroeder, linear_term_seconds, fill_schroeder, newton_cost, NULL},
+    [MOTZKIN] = {RESIDUE_TABLE_CACHE, lone_motzkin, linear_term_seconds, fill_motzkin, newton_cost,
+                 NULL},
+    [SCHROEDER] = {RESIDUE_TABLE_CACHE, lone_schroeder, linear_term_seconds, fill_schroeder,
+                   newton_cost, NULL},
     [CENTRAL_DELANNOY] = {RESIDUE_TABLE_CACHE, lone_delannoy, linear_term_seconds, fill_delannoy,
                           newton_cost, NULL},
 };
 
 /* From (a, b) = (F(i), F(i + 1)): F(2i) = a (2b - a) and F(2i + 1) = a^2 + b^2. */
-Status fibonacci_mod(Context *context, Modulus *modulus, mpz_srcptr n, bool lucas, mpz_ptr residue) {
+Status fibonacci_mod(Context *context, Modulus *modulus, mpz_srcptr n, bool lucas,
+                     mpz_ptr residue) {
     const size_t bits = mpz_sizeinbase(n, 2);
     if (bits > 64 || !modulus->is_word)
         TRY(afford_steps(context, modulus, 2 * (double)bits));

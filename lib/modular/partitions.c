@@ -96,7 +96,8 @@ static double lone_partition_seconds(Context *context, Modulus *modulus, double 
 }
 
 static Status lone_distinct(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {
-    TRY(context_afford(context, (Cost){.seconds = distinct_partition_seconds(context, rough_value(n))}));
+    TRY(context_afford(context,
+                       (Cost){.seconds = distinct_partition_seconds(context, rough_value(n))}));
     TRY(big_distinct_partitions(context, residue, mpz_get_ui(n)));
     mpz_mod(residue, residue, modulus->m);
     return STATUS_OK;
@@ -107,8 +108,9 @@ static double lone_distinct_seconds(Context *context, Modulus *modulus, double n
     return distinct_partition_seconds(context, n);
 }
 
-const ResidueSequence partition_residues = {RESIDUE_TABLE_CACHE, lone_partitions,
-                                            lone_partition_seconds, fill_partitions, table_cost, extend_partitions};
+const ResidueSequence partition_residues = {
+    RESIDUE_TABLE_CACHE, lone_partitions, lone_partition_seconds,
+    fill_partitions,     table_cost,      extend_partitions};
 const ResidueSequence distinct_partition_residues = {
     RESIDUE_TABLE_CACHE, lone_distinct, lone_distinct_seconds, fill_distinct, table_cost, NULL};
 
@@ -148,7 +150,8 @@ Status partitions_by_halving(Context *context, const Zmod *z, mpz_srcptr n, uint
             }
             count = count + part < room ? count + part : room;
             for (size_t j = count; j-- > part;)
-                zmod_add(z, ZMOD_AT(z, terms, j), ZMOD_AT(z, terms, j), ZMOD_AT(z, terms, j - part));
+                zmod_add(z, ZMOD_AT(z, terms, j), ZMOD_AT(z, terms, j),
+                         ZMOD_AT(z, terms, j - part));
             TRY(poll_pass(context, z, count, bit * k + i));
         }
         const size_t parity = (size_t)mpz_tstbit(n, bit), half = (count + 1 - parity) / 2;
@@ -197,7 +200,8 @@ static Status move_column(Context *context, const Zmod *z, Column *column, uint6
     const size_t count = goes_on ? column->count : (size_t)1 << word_bit_length(n + n / 4);
     const double seconds =
         sum_seconds(z->modulus, (double)count * (double)(goes_on ? k - column->k : k + 2));
-    if (seconds > column->spent || zmod_bytes(z->modulus, (double)count) > shared_table_bytes(context))
+    if (seconds > column->spent ||
+        zmod_bytes(z->modulus, (double)count) > shared_table_bytes(context))
         return STATUS_UNABLE;
     if (!goes_on) {
         replace_attached(context, z->modulus, &column->terms, &column->count,

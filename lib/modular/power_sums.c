@@ -109,8 +109,8 @@ static Status sum_unit_powers(Context *context, Modulus *power, mpz_srcptr n, mp
     LOCAL_MPZ(blocks);
     const uint64_t turn = mpz_fdiv_q_ui(blocks, n, p);
     mpz_mod(blocks, blocks, power->m);
-    TRY(context_afford(context, (Cost){.seconds = (double)e / 3 *
-                                                  power_sum_seconds(context, blocks, (double)e)}));
+    TRY(context_afford(
+        context, (Cost){.seconds = (double)e / 3 * power_sum_seconds(context, blocks, (double)e)}));
     LOCAL_INTEGERS(early); /* b runs to `blocks`, or stops one short */
     LOCAL_INTEGERS(late);
     integers_extend(&early, e);
@@ -125,7 +125,8 @@ static Status sum_unit_powers(Context *context, Modulus *power, mpz_srcptr n, mp
         modulus_mul(power, early.items[t], early.items[t], scale);
         modulus_mul(power, late.items[t], late.items[t], scale);
     }
-    return expand_at_units(context, power, k, &early, mpz_sgn(blocks) ? &late : NULL, turn, residue);
+    return expand_at_units(context, power, k, &early, mpz_sgn(blocks) ? &late : NULL, turn,
+                           residue);
 }
 
 static Status power_sum_part(Context *context, Modulus *part, const void *state, mpz_ptr residue);
@@ -137,10 +138,10 @@ static Status power_sum_mod_prime(Context *context, Modulus *prime, mpz_srcptr n
     const mp_limb_t top = mpz_fdiv_ui(n, p), exponent = mpz_fdiv_ui(k, p - 1);
     mpz_t views[2];
     if (exponent)
-        return power_sum_part(context, prime,
-                              (mpz_srcptr[]){mpz_roinit_n(views[0], &top, 1),
-                                             mpz_roinit_n(views[1], &exponent, 1)},
-                              residue);
+        return power_sum_part(
+            context, prime,
+            (mpz_srcptr[]){mpz_roinit_n(views[0], &top, 1), mpz_roinit_n(views[1], &exponent, 1)},
+            residue);
     mpz_fdiv_q_ui(residue, n, p);
     mpz_sub(residue, n, residue);
     mpz_mod(residue, residue, prime->m);
@@ -188,7 +189,8 @@ static Status scaled_bernoulli(Context *context, const Modulus *power, mpz_srcpt
         modulus_reduce_rational(finer, residue, bernoulli);
         return STATUS_OK;
     }
-    TRY(context_afford(context, (Cost){.seconds = (double)e * bernoulli_seconds(context, (double)e)}));
+    TRY(context_afford(context,
+                       (Cost){.seconds = (double)e * bernoulli_seconds(context, (double)e)}));
     LOCAL_INTEGERS(weights);
     integers_extend(&weights, e + 1);
     for (uint64_t t = 0; t <= e; t++) {
@@ -258,8 +260,9 @@ static Cost bernoulli_table_cost(Context *context, Modulus *modulus, double coun
     return linear_table_cost(context, modulus, 10 * count);
 }
 
-const ResidueSequence bernoulli_residues = {RESIDUE_TABLE_CACHE, lone_bernoulli, linear_term_seconds,
-                                            fill_bernoulli, bernoulli_table_cost, NULL};
+const ResidueSequence bernoulli_residues = {RESIDUE_TABLE_CACHE,  lone_bernoulli,
+                                            linear_term_seconds,  fill_bernoulli,
+                                            bernoulli_table_cost, NULL};
 
 static Status harmonic_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     mpz_srcptr n = state;
@@ -269,8 +272,8 @@ static Status harmonic_part(Context *context, Modulus *part, const void *state, 
     double terms = size;
     if (part->exponent == 1 && part->word_prime && size > (double)part->word_prime / 2 && size > 1)
         terms = (double)(part->word_prime - 1 - mpz_get_ui(n)); /* H(p - 1 - n) = H(n) */
-    TRY(context_afford(context,
-                       (Cost){.seconds = terms < 0x1p52 ? 2 * terms * zmod_seconds(part) : INFINITY}));
+    TRY(context_afford(
+        context, (Cost){.seconds = terms < 0x1p52 ? 2 * terms * zmod_seconds(part) : INFINITY}));
     NOTE_METHOD(context, "a sum of fractions, with one inverse");
     LOCAL_ZMOD(z, part);
     LOCAL_RESIDUES(z, numerator, 2);
@@ -310,8 +313,9 @@ static Status fill_harmonic(Context *context, const Zmod *z, mp_limb_t *terms, s
     return STATUS_OK;
 }
 
-const ResidueSequence harmonic_residues = {RESIDUE_TABLE_CACHE, lone_harmonic, linear_term_seconds,
-                                           fill_harmonic, linear_table_cost, NULL};
+const ResidueSequence harmonic_residues = {RESIDUE_TABLE_CACHE, lone_harmonic,
+                                           linear_term_seconds, fill_harmonic,
+                                           linear_table_cost,   NULL};
 
 /* H(n) = H(n / p) / p + the sum of the reciprocals of the units up to n. With p^top <= n, only the
  * first e levels show in p^top H(n) modulo p^e. */
@@ -329,7 +333,8 @@ Status harmonic_padic(Context *context, Modulus *power, mpz_srcptr n, Padic *out
     LOCAL_MPZ(total);
     mpz_set_si(minus_one, -1);
     for (uint64_t depth = 0; depth <= top && depth < power->exponent; depth++) {
-        LOCAL_MODULUS(coarser, modulus_acquire_power(context, power->prime, power->exponent - depth));
+        LOCAL_MODULUS(coarser,
+                      modulus_acquire_power(context, power->prime, power->exponent - depth));
         mpz_fdiv_q(range, n, scale);
         mpz_fdiv_q_ui(scale, scale, p);
         TRY(sum_unit_powers(context, coarser, range, minus_one, level));

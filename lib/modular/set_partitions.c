@@ -107,8 +107,8 @@ static Cost fill_cost(Context *context, Modulus *modulus, double count) {
 /* Touchard's congruence is B(n + p) = B(n + 1) + B(n) modulo p. Modulo p^e its characteristic
  * polynomial needs the power 2e - 1: the map x^n -> B(n) takes ((x)_p - 1) f(x) to the image of
  * f(x + p) - f(x), so each two factors from the ideal (p, x^p - x - 1) give a factor of p. */
-static Status bell_by_touchard(Context *context, const Zmod *z, mpz_srcptr n, const mp_limb_t *first,
-                               size_t order, mpz_ptr residue) {
+static Status bell_by_touchard(Context *context, const Zmod *z, mpz_srcptr n,
+                               const mp_limb_t *first, size_t order, mpz_ptr residue) {
     NOTE_METHOD(context, "Touchard's congruence");
     const size_t p = z->modulus->word_prime;
     LOCAL_RESIDUES(z, bottom, order + 1);
@@ -154,8 +154,9 @@ static Status bell_part(Context *context, Modulus *part, const void *state, mpz_
 
 static Status lone_bell(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {
     mpz_set_ui(residue, 1);
-    return mpz_sgn(n) ? crt_over_small_primes(context, modulus, rough_value(n), bell_part, n, residue)
-                      : STATUS_OK;
+    return mpz_sgn(n)
+               ? crt_over_small_primes(context, modulus, rough_value(n), bell_part, n, residue)
+               : STATUS_OK;
 }
 
 static double lone_bell_seconds(Context *context, Modulus *modulus, double n) {
@@ -186,10 +187,10 @@ static Status lone_fubini(Context *context, Modulus *modulus, mpz_srcptr n, mpz_
                : STATUS_OK;
 }
 
-const ResidueSequence bell_residues = {RESIDUE_TABLE_CACHE, lone_bell, lone_bell_seconds, fill_bell,
-                                       fill_cost, NULL};
+const ResidueSequence bell_residues = {RESIDUE_TABLE_CACHE, lone_bell, lone_bell_seconds,
+                                       fill_bell,           fill_cost, NULL};
 const ResidueSequence fubini_residues = {RESIDUE_TABLE_CACHE, lone_fubini, linear_term_seconds,
-                                         fill_fubini, fill_cost, NULL};
+                                         fill_fubini,         fill_cost,   NULL};
 
 static Status surjection_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     const mpz_srcptr *arguments = state;

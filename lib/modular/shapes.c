@@ -13,7 +13,8 @@ static Status split_by_order(Context *context, Modulus *prime, mpz_srcptr n, mpz
     LOCAL_MPZ(top);
     LOCAL_MPZ(bottom);
     LOCAL_MPZ(binomial);
-    const uint64_t small_n = mpz_fdiv_q_ui(top, n, order), small_k = mpz_fdiv_q_ui(bottom, k, order);
+    const uint64_t small_n = mpz_fdiv_q_ui(top, n, order),
+                   small_k = mpz_fdiv_q_ui(bottom, k, order);
     mpz_set_ui(residue, 0);
     if (small_k > small_n)
         return STATUS_OK;
@@ -37,7 +38,8 @@ Status q_binomial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcp
     LOCAL_ZMOD(z, modulus);
     LOCAL_RESIDUES(z, base, 7);
     mp_limb_t *high = ZMOD_AT(z, base, 1), *low = ZMOD_AT(z, base, 2), *top = ZMOD_AT(z, base, 3);
-    mp_limb_t *bottom = ZMOD_AT(z, base, 4), *factor = ZMOD_AT(z, base, 5), *one = ZMOD_AT(z, base, 6);
+    mp_limb_t *bottom = ZMOD_AT(z, base, 4), *factor = ZMOD_AT(z, base, 5),
+              *one = ZMOD_AT(z, base, 6);
     low[0] = top[0] = bottom[0] = one[0] = 1;
     zmod_set(z, base, q);
     mpz_sub(residue, n, k);

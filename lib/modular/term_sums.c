@@ -11,8 +11,11 @@ Cost power_stream_cost(const Modulus *modulus, mpz_srcptr n, double last, double
 }
 
 PowerStream power_stream_new(const Zmod *z, mpz_srcptr n, uint64_t last) {
-    return (PowerStream){z, n, small_factor_table((uint32_t)last),
-                         memory_array((last / 2 + 2) * z->width, sizeof(mp_limb_t)), 0,
+    return (PowerStream){z,
+                         n,
+                         small_factor_table((uint32_t)last),
+                         memory_array((last / 2 + 2) * z->width, sizeof(mp_limb_t)),
+                         0,
                          (uint32_t)last / 2};
 }
 
@@ -65,7 +68,8 @@ static inline const mp_limb_t *restore(const Zmod *z, const Valuation *valuation
     if (valuation->exponent == 0)
         return x;
     mp_limb_t exponent = (mp_limb_t)valuation->exponent;
-    mp_limb_t *power = ZMOD_AT(z, valuation->powers, exponent < KEPT_POWERS ? exponent : KEPT_POWERS);
+    mp_limb_t *power =
+        ZMOD_AT(z, valuation->powers, exponent < KEPT_POWERS ? exponent : KEPT_POWERS);
     mpz_t view;
     if (exponent >= z->modulus->exponent)
         power = memset(spare, 0, z->width * sizeof *spare);
@@ -85,15 +89,16 @@ static inline void scale_twice(const Zmod *z, mp_limb_t *x, uint64_t a, uint64_t
 }
 
 static double largest_divisor(const TermSum *sum) {
-    return fmax((double)linear_at(sum->down[0], sum->last), (double)linear_at(sum->down[1], sum->last));
+    return fmax((double)linear_at(sum->down[0], sum->last),
+                (double)linear_at(sum->down[1], sum->last));
 }
 
 static Status sum_terms(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     const TermSum *sum = state;
     TRY(context_afford(context, (Cost){.seconds = 4 * (double)sum->last * zmod_seconds(part)}));
     LOCAL_ZMOD(z, part);
-    SCOPED(valuation_clear) Valuation valuation =
-        valuation_new(z, small_prime(part, largest_divisor(sum)));
+    SCOPED(valuation_clear)
+    Valuation valuation = valuation_new(z, small_prime(part, largest_divisor(sum)));
     LOCAL_RESIDUES(z, term, 4); /* term and total are over the one denominator */
     mp_limb_t *total = ZMOD_AT(z, term, 1), *denominator = ZMOD_AT(z, term, 2);
     term[0] = total[0] = denominator[0] = 1;
@@ -158,5 +163,6 @@ static Status take_difference(Context *context, Modulus *part, const void *state
 Status power_difference_mod(Context *context, Modulus *modulus, const PowerDifference *sum,
                             mpz_ptr residue) {
     NOTE_METHOD(context, "an alternating sum of %zu sieved powers", (size_t)sum->last);
-    return crt_over_small_primes(context, modulus, (double)sum->last, take_difference, sum, residue);
+    return crt_over_small_primes(context, modulus, (double)sum->last, take_difference, sum,
+                                 residue);
 }

@@ -57,7 +57,8 @@ static Cost entry_cost(Context *context, Modulus *part, const Entry *entry) {
         return power_stream_cost(part, entry->n, k + 1, 3);
     const double count = fmin(k, entry->rest) + 1;
     Cost cost = zmod_rising_cost(context, part, count, k);
-    cost.seconds += zmod_poly_cost(context, part, count, 4 + 2 * log2(entry->rest / count + 1)).seconds;
+    cost.seconds +=
+        zmod_poly_cost(context, part, count, 4 + 2 * log2(entry->rest / count + 1)).seconds;
     return cost;
 }
 
@@ -88,8 +89,8 @@ static Status stirling2_by_series(Context *context, Modulus *part, const Entry *
 }
 
 /* An entry of the first p rows, inside the triangle or not, times binom(top, bottom). */
-static Status small_entry_times_binomial(Context *context, Modulus *prime, Triangle kind, uint64_t n,
-                                         uint64_t k, mpz_srcptr top, mpz_srcptr bottom,
+static Status small_entry_times_binomial(Context *context, Modulus *prime, Triangle kind,
+                                         uint64_t n, uint64_t k, mpz_srcptr top, mpz_srcptr bottom,
                                          mpz_ptr residue) {
     LOCAL_MPZ(small);
     mpz_t row, column;
@@ -212,7 +213,8 @@ static void clear_rows(void *rows) {
         memory_free(((Row *)rows)[i].entries);
 }
 
-static Status advance_row(Context *context, const Zmod *z, Triangle triangle, Row *row, uint64_t n) {
+static Status advance_row(Context *context, const Zmod *z, Triangle triangle, Row *row,
+                          uint64_t n) {
     LOCAL_RESIDUES(z, previous, 1);
     for (uint64_t unreported = 0; row->n < n;) {
         row->n++;
@@ -275,9 +277,11 @@ static Status move_row(Context *context, Modulus *modulus, Row *row, const Entry
                               ? step * (double)(n - row->n) * fmin((double)row->count, (double)n)
                               : INFINITY;
     const double afresh = step * (double)n * (double)filled;
-    const Cost direct = direct_row_cost(context, modulus, entry->triangle, (double)n, (double)filled);
+    const Cost direct =
+        direct_row_cost(context, modulus, entry->triangle, (double)n, (double)filled);
     const double seconds = fmin(onward, fmin(afresh, direct.seconds));
-    const bool is_slow = entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
+    const bool is_slow =
+        entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
     row->spent += 1e-6 + (is_slow ? 10 : 1) * entry_cost(context, modulus, entry).seconds;
     if (seconds > row->spent / 2 || !(seconds < context->limits.seconds) ||
         zmod_bytes(modulus, 8 * (double)count) > shared_table_bytes(context))

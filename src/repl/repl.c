@@ -46,7 +46,8 @@ static bool is_unfinished(Repl *repl, const Text *text) {
 
 /* Given how many are open at `start`. */
 static uint32_t count_open_brackets(const Text *text, size_t start, uint32_t brackets) {
-    Lexer lexer = {text_string(text), (uint32_t)text->length, brackets, .token = {TOKEN_NEWLINE, .end = (uint32_t)start}};
+    Lexer lexer = {text_string(text), (uint32_t)text->length, brackets,
+                   .token = {TOKEN_NEWLINE, .end = (uint32_t)start}};
     while (lexer.token.kind != TOKEN_END)
         lexer_advance(&lexer);
     return lexer.brackets;

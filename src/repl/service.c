@@ -134,7 +134,7 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
     Printer printer = {.context = service->context, .options = service->options};
     Display display = {.context = service->context,
                        .whole = manner.whole,
-.quiet = service->options->quiet,
+                       .quiet = service->options->quiet,
                        .colour = output_has_colour(STDOUT_FILENO)};
     service->context->host.colour = display.colour && !manner.bare;
     if (!manner.bare && manner.typed && lacks_only_n(session, statement))

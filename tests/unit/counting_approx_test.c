@@ -14,7 +14,8 @@
 static const mpfr_prec_t precisions[] = {12, 64, 200};
 
 /* Counts the calls that gave an enclosure. */
-static size_t encloses(Status status, const Interval *x, mpq_srcptr exact, const char *what, uint64_t n) {
+static size_t encloses(Status status, const Interval *x, mpq_srcptr exact, const char *what,
+                       uint64_t n) {
     if (status == STATUS_UNABLE)
         return 0;
     cr_assert_eq(status, STATUS_OK, "%s: %zu", what, n);
@@ -66,7 +67,8 @@ Test(counting_approx, sequences) {
             ASSERT_OK(sequences[i].exact(context, mpq_numref(exact), n));
             for (size_t j = 0; j < COUNT(precisions); j++) {
                 LOCAL_INTERVAL(x, precisions[j]);
-                enclosed += encloses(sequences[i].enclose(context, x, NUMBER(n)), x, exact, sequences[i].name, n);
+                enclosed += encloses(sequences[i].enclose(context, x, NUMBER(n)), x, exact,
+                                     sequences[i].name, n);
             }
         }
         cr_assert_geq(enclosed, 5, "%s", sequences[i].name);
@@ -80,11 +82,13 @@ Test(counting_approx, peaks_of_sums) {
     for (Holonomic sequence = INVOLUTIONS; sequence <= HOLONOMIC_COUNT; sequence++) {
         size_t enclosed = 0;
         for (int64_t n = 1; n < 200000; n += 1 + 2 * n) {
-            const TermSum sum = sequence < HOLONOMIC_COUNT ? holonomic_sum(sequence, n) : delannoy_sum(n / 3, n);
+            const TermSum sum =
+                sequence < HOLONOMIC_COUNT ? holonomic_sum(sequence, n) : delannoy_sum(n / 3, n);
             ASSERT_OK(term_sum(context, mpq_numref(exact), &sum, 3 * (double)n));
             for (size_t j = 0; j < 2; j++) {
                 LOCAL_INTERVAL(x, precisions[j]);
-                enclosed += encloses(interval_term_sum(context, x, &sum, INFINITY), x, exact, "sum", (uint64_t)n);
+                enclosed += encloses(interval_term_sum(context, x, &sum, INFINITY), x, exact, "sum",
+                                     (uint64_t)n);
             }
         }
         cr_assert_geq(enclosed, 20, "%d", sequence);
@@ -119,8 +123,17 @@ Test(counting_approx, triangles) {
     LOCAL_CONTEXT(context);
     MPFR_SCOPE(context);
     LOCAL_MPQ(exact);
-    static const uint64_t entries[][2] = {{5, 2}, {40, 3}, {40, 19}, {300, 7}, {600, 290}, {1500, 200},
-        {1500, 700}, {1500, 1200}, {3000, 1000}, {100000, 99700}, {1000000000000, 999999999600}};
+    static const uint64_t entries[][2] = {{5, 2},
+                                          {40, 3},
+                                          {40, 19},
+                                          {300, 7},
+                                          {600, 290},
+                                          {1500, 200},
+                                          {1500, 700},
+                                          {1500, 1200},
+                                          {3000, 1000},
+                                          {100000, 99700},
+                                          {1000000000000, 999999999600}};
     for (Triangle triangle = 0; triangle < TRIANGLE_COUNT; triangle++) {
         size_t by_sum = 0, by_integral = 0;
         for (size_t i = 0; i < COUNT(entries); i++) {
@@ -131,9 +144,13 @@ Test(counting_approx, triangles) {
             for (size_t j = 0; j < COUNT(precisions); j++) {
                 LOCAL_INTERVAL(x, precisions[j]);
                 if (triangle != STIRLING1)
-                    by_sum += encloses(interval_alternating_sum(context, x, triangle, NUMBER(n), NUMBER(k), 0.02), x, exact, "sum", n);
+                    by_sum += encloses(
+                        interval_alternating_sum(context, x, triangle, NUMBER(n), NUMBER(k), 0.02),
+                        x, exact, "sum", n);
                 if (triangle != EULERIAN)
-                    by_integral += encloses(interval_saddle_point(context, x, triangle, NUMBER(n), NUMBER(k), INFINITY), x, exact, "integral", n);
+                    by_integral += encloses(
+                        interval_saddle_point(context, x, triangle, NUMBER(n), NUMBER(k), INFINITY),
+                        x, exact, "integral", n);
             }
         }
         cr_assert(triangle == STIRLING1 || by_sum >= 10, "%d: %zu", triangle, by_sum);
@@ -152,7 +169,8 @@ Test(counting_approx, fractions_and_power_sums) {
     for (uint64_t n = 2; n < 1200; n += 2 + n / 8 * 2) {
         LOCAL_INTERVAL(x, precisions[random_below(&seed, COUNT(precisions))]);
         ASSERT_OK(big_bernoulli(context, exact, n));
-        enclosed[0] += encloses(interval_bernoulli(context, x, NUMBER(n)), x, exact, "bernoulli", n);
+        enclosed[0] +=
+            encloses(interval_bernoulli(context, x, NUMBER(n)), x, exact, "bernoulli", n);
         interval_set_ui(index, 8 * n);
         ASSERT_OK(big_harmonic(context, exact, 8 * n));
         enclosed[1] += encloses(interval_harmonic(context, x, index), x, exact, "harmonic", n);
@@ -160,11 +178,13 @@ Test(counting_approx, fractions_and_power_sums) {
         for (size_t i = 0; i < COUNT(tops); i++) {
             mpq_set_ui(exact, 0, 1);
             ASSERT_OK(big_power_sum(context, mpq_numref(exact), NUMBER(tops[i]), n));
-            enclosed[2] += encloses(interval_power_sum(context, x, NUMBER(tops[i]), NUMBER(n)), x, exact, "powersum", n);
+            enclosed[2] += encloses(interval_power_sum(context, x, NUMBER(tops[i]), NUMBER(n)), x,
+                                    exact, "powersum", n);
         }
         mpq_set_si(q, n % 3 ? -2 : 5, n % 4 ? 3 : 7);
         ASSERT_OK(big_q_binomial(context, exact, n, n / 3, q));
-        enclosed[3] += encloses(interval_q_binomial(context, x, NUMBER(n), NUMBER(n / 3), q), x, exact, "qbinom", n);
+        enclosed[3] += encloses(interval_q_binomial(context, x, NUMBER(n), NUMBER(n / 3), q), x,
+                                exact, "qbinom", n);
     }
     for (size_t i = 0; i < COUNT(enclosed); i++)
         cr_assert_geq(enclosed[i], 5, "%zu", i);

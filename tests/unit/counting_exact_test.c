@@ -1,9 +1,8 @@
 /* Each exact method, called directly, against the plain recurrence. */
 #include "approx/mpfr_scope.h"
 #include "exact/bernoulli.h"
-#include "exact/exponential.h"
-#include "exact/voronoi.h"
 #include "exact/count_sizes.h"
+#include "exact/exponential.h"
 #include "exact/harmonic.h"
 #include "exact/holonomic.h"
 #include "exact/partitions.h"
@@ -12,19 +11,24 @@
 #include "exact/rademacher.h"
 #include "exact/stirling.h"
 #include "exact/term_table.h"
+#include "exact/voronoi.h"
 #include "unit/counting.h"
 
 #include <mpfr.h>
 
 static void next_row(Triangle triangle, mpz_t *row, uint64_t n) {
     for (uint64_t k = n; k > 0; k--) {
-        mpz_mul_ui(row[k], row[k], triangle == STIRLING1 ? n - 1 : triangle == STIRLING2 ? k : k + 1);
+        mpz_mul_ui(row[k], row[k],
+                   triangle == STIRLING1   ? n - 1
+                   : triangle == STIRLING2 ? k
+                                           : k + 1);
         mpz_addmul_ui(row[k], row[k - 1], triangle == EULERIAN ? n - k : 1);
     }
     mpz_set_ui(row[0], n == 0 || triangle == EULERIAN);
 }
 
-static void check_difference(Context *context, PowerDifference sum, double bits, mpz_srcptr expected) {
+static void check_difference(Context *context, PowerDifference sum, double bits,
+                             mpz_srcptr expected) {
     LOCAL_MPZ(found);
     cr_assert_leq((double)mpz_sizeinbase(expected, 2), bits + 1.001);
     ASSERT_OK(power_difference_directly(context, found, &sum));
@@ -46,9 +50,10 @@ static void check_entry(Context *context, Triangle triangle, uint64_t n, uint64_
         ASSERT_OK(stirling1_by_residues(context, found, n, k));
         cr_assert_eq(mpz_cmp(found, expected), 0, "residues: %zu %zu", n, k);
     } else if (n < 400) {
-        check_difference(context,
-                         (triangle == STIRLING2 ? stirling2_difference : eulerian_difference)(NUMBER(n), k),
-                         bits, expected);
+        check_difference(
+            context,
+            (triangle == STIRLING2 ? stirling2_difference : eulerian_difference)(NUMBER(n), k),
+            bits, expected);
     }
     if (triangle != EULERIAN && n - k < 200) {
         ASSERT_OK(stirling_near_diagonal(context, found, triangle, NUMBER(n), n - k));
@@ -67,11 +72,13 @@ Test(counting_exact, triangles) {
         integers_extend(&row, LAST + 1);
         for (uint64_t n = 0; n <= LAST; n++) {
             next_row(triangle, row.items, n);
-            const uint64_t first = 1 + (triangle == STIRLING2), end = triangle == EULERIAN ? (n + 1) / 2 : n;
+            const uint64_t first = 1 + (triangle == STIRLING2),
+                           end = triangle == EULERIAN ? (n + 1) / 2 : n;
             for (uint64_t k = first; k < end; k++) {
                 const bool is_edge = k == first || k == end - 1 || k == 100 || k == 101;
                 if (n < 20 || (is_edge && n % 110 == 0) || random_below(&seed, n * n / 8) == 0)
-                    check_entry(random_below(&seed, 2) ? context : portable, triangle, n, k, row.items[k]);
+                    check_entry(random_below(&seed, 2) ? context : portable, triangle, n, k,
+                                row.items[k]);
                 if (n < 160 || k == 7 || n == 300) { /* the kept rows, a column and a row */
                     ASSERT_OK(triangle_entry(context, found, triangle, NUMBER(n), NUMBER(k)));
                     cr_assert_eq(mpz_cmp(found, row.items[k]), 0, "%d: %zu %zu", triangle, n, k);
@@ -99,8 +106,10 @@ Test(counting_exact, bell_and_fubini) {
             mpz_add(fubini, fubini, row.items[k]);
         }
         for (int path = 0; path < 2 && n > 0 && (n < 20 || n % 50 <= 1); path++) {
-            check_difference(path ? context : portable, bell_difference(NUMBER(n)), bell_bits((double)n), bell);
-            check_difference(path ? context : portable, fubini_difference(NUMBER(n)), fubini_bits((double)n), fubini);
+            check_difference(path ? context : portable, bell_difference(NUMBER(n)),
+                             bell_bits((double)n), bell);
+            check_difference(path ? context : portable, fubini_difference(NUMBER(n)),
+                             fubini_bits((double)n), fubini);
         }
         ASSERT_OK(big_bell(context, found, n));
         cr_assert_eq(mpz_cmp(found, bell), 0, "%zu", n);
@@ -118,7 +127,8 @@ Test(counting_exact, sums_agree_with_recurrences) {
     PATH_CONTEXT(context, true);
     LOCAL_MPZ(shared);
     LOCAL_MPZ(lone);
-    static const int64_t indices[] = {0, 1, 2, 3, 4, 17, 18, 40, 333, 2047, 2048, 2049, 2050, 2049, 2140, 2139, 5000, 4999, 5000, 5003};
+    static const int64_t indices[] = {0,    1,    2,    3,    4,    17,   18,   40,   333,  2047,
+                                      2048, 2049, 2050, 2049, 2140, 2139, 5000, 4999, 5000, 5003};
     for (Holonomic sequence = 0; sequence < HOLONOMIC_COUNT; sequence++) {
         for (size_t i = 0; i < COUNT(indices); i++) {
             ASSERT_OK(holonomic_term(context, shared, sequence, indices[i]));
@@ -216,7 +226,8 @@ Test(counting_exact, voronoi_agrees_with_zeta) {
     for (size_t i = 0; i < COUNT(indices); i++) {
         ASSERT_OK(big_bernoulli(context, exact, indices[i]));
         /* More primes than the exact value was made from. */
-        ASSERT_OK(bernoulli_residue(context, residue, modulus, indices[i], 4 * (uint32_t)indices[i] + 3000));
+        ASSERT_OK(bernoulli_residue(context, residue, modulus, indices[i],
+                                    4 * (uint32_t)indices[i] + 3000));
         cr_assert_gt(mpz_sizeinbase(modulus, 2), 2000);
         mpz_mul(residue, residue, mpq_denref(exact));
         cr_assert(mpz_congruent_p(residue, mpq_numref(exact), modulus), "%zu", indices[i]);

@@ -9,10 +9,23 @@
 #include "modular/triangles.h"
 #include "unit/counting.h"
 
-static const char *const moduli[] = {"2", "7", "8", "27", "101", "10201", "720720", "998244353", "1000000007",
-    "1000036000099", "18446744073709551557", "18446744073709551615", "9223372036854775808",
-    "18446744073709551616", "170141183460469231731687303715884105727",
-    "1000000000000000000000000000000", "47660691512487140601616277547"};
+static const char *const moduli[] = {"2",
+                                     "7",
+                                     "8",
+                                     "27",
+                                     "101",
+                                     "10201",
+                                     "720720",
+                                     "998244353",
+                                     "1000000007",
+                                     "1000036000099",
+                                     "18446744073709551557",
+                                     "18446744073709551615",
+                                     "9223372036854775808",
+                                     "18446744073709551616",
+                                     "170141183460469231731687303715884105727",
+                                     "1000000000000000000000000000000",
+                                     "47660691512487140601616277547"};
 
 static Modulus *modulus_number(Context *context, size_t index) {
     LOCAL_MPZ(m);
@@ -55,7 +68,8 @@ static void check_sequence(const ResidueSequence *sequence, ExactTerm term, size
             cr_assert(status == STATUS_OK && is_residue(modulus, found, expected),
                       "lone %zu: %zu mod %s", which, n, moduli[index]);
             ASSERT_OK(tabled_residue(context, sequence, modulus, NUMBER(n), found));
-            cr_assert(is_residue(modulus, found, expected), "%zu: %zu mod %s", which, n, moduli[index]);
+            cr_assert(is_residue(modulus, found, expected), "%zu: %zu mod %s", which, n,
+                      moduli[index]);
             zmod_get(z, found, ZMOD_AT(z, terms, n));
             cr_assert(filled != STATUS_OK || is_residue(modulus, found, expected),
                       "table %zu: %zu mod %s", which, n, moduli[index]);
@@ -109,7 +123,8 @@ static void check_entry(Context *context, Modulus *modulus, Triangle triangle, m
     LOCAL_MPZ(exact);
     LOCAL_MPZ(found);
     ASSERT_OK(triangle_entry(context, exact, triangle, n, k));
-    ASSERT_OK((is_lone ? triangle_lone_mod : triangle_mod)(context, modulus, triangle, n, k, found));
+    ASSERT_OK(
+        (is_lone ? triangle_lone_mod : triangle_mod)(context, modulus, triangle, n, k, found));
     cr_assert(is_residue(modulus, found, exact), "%d: %g, %g mod %g", triangle, mpz_get_d(n),
               mpz_get_d(k), mpz_get_d(modulus->m));
 }
@@ -124,7 +139,8 @@ Test(counting_modular, triangles) {
         for (Triangle triangle = 0; triangle < TRIANGLE_COUNT; triangle++) {
             for (size_t round = 0; round < test_rounds(30); round++) {
                 const uint64_t n = 5 + random_below(&seed, round % 10 ? 120 : 600);
-                const uint64_t k = 2 + random_below(&seed, (triangle == EULERIAN ? (n + 1) / 2 : n) - 2);
+                const uint64_t k =
+                    2 + random_below(&seed, (triangle == EULERIAN ? (n + 1) / 2 : n) - 2);
                 check_entry(context, modulus, triangle, NUMBER(n), NUMBER(k), true);
             }
             for (uint64_t k = 2; k < 60; k++)
@@ -139,7 +155,8 @@ Test(counting_modular, triangles) {
     }
 }
 
-static void check_bounded(Context *context, Modulus *modulus, uint64_t n, uint64_t k, mpz_srcptr exact) {
+static void check_bounded(Context *context, Modulus *modulus, uint64_t n, uint64_t k,
+                          mpz_srcptr exact) {
     LOCAL_ZMOD(z, modulus);
     LOCAL_MPZ(found);
     ASSERT_OK(partitions_by_halving(context, z, NUMBER(n), k, found));
@@ -186,7 +203,8 @@ Test(counting_modular, power_sums) {
         FOR_EACH_MODULUS(index) {
             LOCAL_MODULUS(modulus, modulus_number(context, index));
             ASSERT_OK(power_sum_mod(context, modulus, n, NUMBER(k), found));
-            cr_assert(is_residue(modulus, found, exact), "%g, %zu mod %s", mpz_get_d(n), k, moduli[index]);
+            cr_assert(is_residue(modulus, found, exact), "%g, %zu mod %s", mpz_get_d(n), k,
+                      moduli[index]);
         }
     }
 }
@@ -211,7 +229,8 @@ Test(counting_modular, fractions_as_padic_numbers) {
     static const uint64_t primes[] = {2, 3, 7, 11}, exponents[] = {1, 2, 5, 30};
     for (size_t i = 0; i < COUNT(primes) * COUNT(exponents); i++) {
         const uint64_t p = primes[i % COUNT(primes)];
-        LOCAL_MODULUS(power, modulus_acquire_power(context, NUMBER(p), exponents[i / COUNT(primes)]));
+        LOCAL_MODULUS(power,
+                      modulus_acquire_power(context, NUMBER(p), exponents[i / COUNT(primes)]));
         for (uint64_t n = p; n < 400; n += n < 24 ? 1 : 31) {
             ASSERT_OK(big_harmonic(context, exact, n));
             ASSERT_OK(harmonic_padic(context, power, NUMBER(n), &found));

@@ -124,7 +124,8 @@ static bool reduce_text(const char *text, mpz_srcptr modulus, Text *out) {
 
 static void compare_residues(Trial *trial) {
     for (size_t i = random_below(&trial->seed, 5); i < COUNT(moduli); i += 5) {
-        const bool exists = reduce_text(text_string(&trial->exact), trial->moduli[i], &trial->expected);
+        const bool exists =
+            reduce_text(text_string(&trial->exact), trial->moduli[i], &trial->expected);
         text_truncate(&trial->program, 0);
         text_printf(&trial->program, "%s mod (%s)", text_string(&trial->call), moduli[i]);
         expect_forced(trial, exists ? STATUS_OK : STATUS_UNDEFINED, text_string(&trial->expected));
@@ -132,7 +133,8 @@ static void compare_residues(Trial *trial) {
 }
 
 static void compare_approximations(Trial *trial, const char *value) {
-    const unsigned digits = 1 + (unsigned)random_below(&trial->seed, random_below(&trial->seed, 2) ? 8 : 60);
+    const unsigned digits =
+        1 + (unsigned)random_below(&trial->seed, random_below(&trial->seed, 2) ? 8 : 60);
     text_truncate(&trial->program, 0);
     text_printf(&trial->program, "approx(%s, %u)", value, digits);
     cr_assert_eq(run_program(trial->plain, text_string(&trial->program), &trial->expected), 0, "%s",
