@@ -221,7 +221,10 @@ static APART Value floor_divide_by_word(const Node *node, const Frame *frame, Do
     dividend = fold(node, frame, eager, evaluate(node->children[0], frame, eager), 1, index);
     if (dividend.tag == VALUE_WORD)
         return value_word(dividend.word / divisor - (dividend.word % divisor < 0));
-    if (failed(dividend) && !status_defers((Status)dividend.word))
+    /* A second eager attempt would fail too, and double the work at each level of a recursion. */
+    if (failed(dividend) &&
+        (!status_defers((Status)dividend.word) ||
+         (dividend.word == STATUS_TOO_LARGE && domain->key.kind == DOMAIN_EAGER)))
         return dividend;
     return round_quotient(node, frame, domain, index,
                           failed(dividend) ? (Value){.tag = VALUE_NONE} : dividend,
