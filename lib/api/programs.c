@@ -53,10 +53,9 @@ static Status parse_into(Session *session, Cursor *cursor, Value *held) {
 
 /* Runs every statement but the last, and gives that one's value. */
 static Status evaluate_last(Session *session, const char *program, Value *out) {
-    LOCAL_VALUE(source);
     LOCAL_VALUE(last);
     Cursor cursor = {.source = source_new("program", program, strlen(program), 1)};
-    source = value_object(VALUE_OBJECT, cursor.source);
+    HOLD_OBJECT(source, cursor.source);
     for (;;) {
         LOCAL_VALUE(next);
         TRY(parse_into(session, &cursor, &next));
@@ -97,10 +96,9 @@ typedef struct {
 static Status define(combi_context *handle, void *state) {
     const Definition *definition = state;
     Session *session = handle->session;
-    LOCAL_VALUE(source);
     LOCAL_VALUE(parsed);
     Cursor cursor = {.source = source_new("name", definition->name, strlen(definition->name), 1)};
-    source = value_object(VALUE_OBJECT, cursor.source);
+    HOLD_OBJECT(source, cursor.source);
     const Status status = parse_into(session, &cursor, &parsed);
     const Node *body =
         status == STATUS_OK && parsed.tag != VALUE_NONE ? ((Statement *)parsed.object)->body : NULL;

@@ -52,8 +52,9 @@ static Status run_job(Job *job, const char *name) {
     Status status = STATUS_OK;
     while (status == STATUS_OK && run_next_task(job)) {
         if (name)
-            status = context_progress(job->context, name, (double)(job->next - 1 - started / 2),
-                                      (double)job->count + (double)started);
+            status =
+                context_progress(job->context, name, (double)(job->next - 1) - (double)started / 2,
+                                 (double)job->count + (double)started);
     }
     job->next = job->count;
     /* While it waits, the caller lends its core to whatever the last tasks start. */

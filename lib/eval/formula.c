@@ -17,8 +17,7 @@ static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
         TRY(parse_statement(machine->context, &machine->formula_symbols, cursor, &statement));
         if (!statement)
             return STATUS_OK;
-        LOCAL_VALUE(held);
-        held = value_object(VALUE_OBJECT, statement);
+        HOLD_OBJECT(held, statement);
         TRY(resolve_statement(machine->context, statement));
         define_clause(machine->context, scope, statement);
     }

@@ -19,7 +19,7 @@ Machine *machine_new(Context *context) {
 void machine_forget(Machine *machine) {
     if (machine->records && machine->record_count == 0)
         return;
-    for (size_t i = 0; i < machine->record_capacity; i++) {
+    for (size_t i = 0; machine->records && i < machine->record_capacity; i++) {
         Record *record = machine->records[i];
         if (!record)
             continue;

@@ -94,7 +94,7 @@ static Status run_batch(Batch *batch, unsigned threads, bool *is_whole) {
  * is left to the caller with all that follows it, so that errors are those of one thread. */
 static Status run_batches(Batch *batch) {
     Context *context = batch->loop->frame->context;
-    const unsigned threads = context->threads;
+    const unsigned threads = context->threads > 2 ? context->threads : 2;
     const size_t most_pieces = (size_t)threads * PIECES_PER_THREAD;
     LOCAL_ARRAY(Context *, workers, threads);
     LOCAL_ARRAY(Value, subtotals, most_pieces);

@@ -216,8 +216,7 @@ Status session_run_text(Session *session, const char *name, const char *text,
         TRY(parse_statement(session->context, &session->symbols, &cursor, &statement));
         if (!statement)
             return STATUS_OK;
-        LOCAL_VALUE(held);
-        held = value_object(VALUE_OBJECT, statement);
+        HOLD_OBJECT(held, statement);
         TRY(session_run(session, statement, receiver));
     }
 }

@@ -170,7 +170,7 @@ Status big_harmonic(Context *context, mpq_ptr out, uint64_t n) {
             mpq_set_ui(out, 0, 1);
         else
             TRY(harmonic_by_primes(context, out, n));
-        if (n > 1e8) /* too large to keep */
+        if (n > 100000000) /* too large to keep */
             return STATUS_OK;
         mpq_set(latest->value, out);
         latest->n = n < 64 ? 0 : n;

@@ -60,7 +60,7 @@ Status lone_distinct_partitions(Context *context, mpz_ptr out, uint64_t n) {
     for (uint64_t i = 0; 2 * pentagonal(i) <= n; i++) {
         TRY(big_partitions(context, term, n - 2 * pentagonal(i)));
         (pentagonal_sign(i) > 0 ? mpz_add : mpz_sub)(out, out, term);
-        if (n > 1e4)
+        if (n > 10000)
             TRY(context_progress(context, "partitions", (double)i, 1.16 * sqrt(x)));
     }
     NOTE_METHOD(context, "a pentagonal sum of partition numbers");

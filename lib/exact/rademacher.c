@@ -231,7 +231,7 @@ static double term_precision(const Series *series, uint64_t k, size_t roots) {
 
 static void add_terms(void *state, size_t task) {
     const Series *series = state;
-    const SCOPED(mpfr_scope_leave) MpfrScope scope = mpfr_scope_enter(NULL);
+    MPFR_SCOPE(NULL);
     LOCAL_MPZ(term);
     for (uint64_t k = task + 1; k <= series->last; k += series->tasks) {
         const size_t roots = series->roots.starts[k + 1] - series->roots.starts[k];
@@ -295,7 +295,7 @@ Status rademacher_partitions(Context *context, mpz_ptr out, uint64_t n) {
     TRY(find_constants(context, &series, discriminant));
 
     LOCAL_INTEGERS(sums);
-    series.tasks = n < 1e7 ? 1 : 61;
+    series.tasks = n < 10000000 ? 1 : 61;
     integers_extend(&sums, series.tasks);
     series.sums = sums.items;
     if (series.tasks == 1)

@@ -33,7 +33,7 @@ static Modulus *modulus_number(Context *context, size_t index) {
     return modulus_acquire(context, m);
 }
 
-#define FOR_EACH_MODULUS(index) for (size_t index = 0; index < COUNT(moduli); index++)
+#define FOR_EACH_MODULUS(index) for (size_t index = 0; (index) < COUNT(moduli); (index)++)
 
 static bool is_residue(const Modulus *modulus, mpz_srcptr residue, mpz_srcptr exact) {
     return mpz_sgn(residue) >= 0 && mpz_cmp(residue, modulus->m) < 0 &&
