@@ -15,6 +15,9 @@
 /* Takes over both operands, of which the right may be a failure. */
 static APART Value combine(const Node *node, const Frame *frame, Domain *domain,
                            Operation operation, Value left, Value right) {
+    if (left.tag == VALUE_RESIDUE && right.tag == VALUE_RESIDUE && operation == ADD)
+        return residue_from_word(
+            word_add(left.residue, right.residue, &(WordModulus){.m = domain->key.first}));
     const Status status = failed(right)
                               ? (Status)right.word
                               : domain_accumulate(frame->context, domain, operation, &left, right);

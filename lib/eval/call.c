@@ -52,21 +52,23 @@ __attribute__((noinline)) static Value memoise(const Frame *frame, Record *recor
     return failure(status);
 }
 
+/* VALUE_NONE if the call is not remembered. */
+static inline Value recall(const Frame *frame, Record *record, const Domain *domain) {
+    frame->machine->recursions++;
+    const Value known = memo_find(&record->memo, domain, frame->slots, record->arity);
+    if (failed(known))
+        context_describe(frame->context, "this value waits until it is asked for");
+    return value_retain(known);
+}
+
 static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
-    record->is_recursive |= record->active > 0;
-    if (record->is_recursive) {
-        frame->machine->recursions++;
-        const Value known = memo_find(&record->memo, domain, frame->slots, record->arity);
-        if (failed(known))
-            return failure(
-                FAIL(frame->context, (Status)known.word, "this value waits until it is asked for"));
-        if (known.tag != VALUE_NONE)
-            return value_retain(known);
-        if (record->memo.domains_met > FEW_DOMAINS && domain->key.kind == DOMAIN_RESIDUE) {
-            const Value exact = run_clause(frame, record, &frame->machine->eager);
-            if (!failed(exact) || !status_defers((Status)exact.word))
-                return exact;
-        }
+    if (record->memo.domains_met > FEW_DOMAINS && domain->key.kind == DOMAIN_RESIDUE) {
+        Domain *eager = &frame->machine->eager;
+        Value exact = recall(frame, record, eager);
+        if (exact.tag == VALUE_NONE)
+            exact = run_clause(frame, record, eager);
+        if (!failed(exact) || !status_defers((Status)exact.word))
+            return exact;
     }
     if (may_be_recurrence(record)) {
         const Value far = recurrence_shortcut(frame, record, domain);
@@ -80,6 +82,13 @@ static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
 /* The frame has the arguments in its first slots, and no statement yet. */
 static inline Value enter(Frame *frame, const Symbol *symbol, const Function *function,
                           size_t arity, Domain *domain) {
+    Record *record = machine_record(frame->machine, symbol, frame->scope->epoch, arity);
+    record->is_recursive |= record->active > 0;
+    if (record->is_recursive) {
+        const Value known = recall(frame, record, domain);
+        if (known.tag != VALUE_NONE)
+            return known;
+    }
     const Status status =
         match_clause(frame->context, function, frame->slots, arity, &frame->statement);
     if (status != STATUS_OK)
@@ -88,8 +97,7 @@ static inline Value enter(Frame *frame, const Symbol *symbol, const Function *fu
         return failure(no_clause_matches(frame->context, symbol, frame->slots, arity));
     if (frame->statement->body->kind == NODE_CONSTANT)
         return value_retain(frame->statement->body->constant);
-    return run_clause(frame, machine_record(frame->machine, symbol, frame->scope->epoch, arity),
-                      domain);
+    return run_clause(frame, record, domain);
 }
 
 /* The call was resolved as one that binds a name, but the user has taken the function's name. */

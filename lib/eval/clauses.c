@@ -185,8 +185,8 @@ Status match_pattern(Context *context, const Node *pattern, Value value, Value *
     return STATUS_OK;
 }
 
-static Status match_head(Context *context, const Node *head, Value *slots, size_t arity,
-                         bool *matches) {
+__attribute__((always_inline)) static inline Status
+match_head(Context *context, const Node *head, Value *slots, size_t arity, bool *matches) {
     *matches = head->count == arity;
     for (size_t i = 0; *matches && i < arity; i++) {
         const Node *pattern = head->children[i];
@@ -201,8 +201,9 @@ static Status match_head(Context *context, const Node *head, Value *slots, size_
     return STATUS_OK;
 }
 
-static Status match_fixed(Context *context, const Function *function, Value *slots, size_t arity,
-                          const struct FixedClause **found) {
+__attribute__((noinline)) static Status match_fixed(Context *context, const Function *function,
+                                                    Value *slots, size_t arity,
+                                                    const struct FixedClause **found) {
     uint64_t hash = 0;
     bool is_hashable = true, matches = false;
     for (size_t i = 0; i < arity; i++) {

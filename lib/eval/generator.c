@@ -6,7 +6,7 @@
 
 static Status run_for(const Loop *loop, uint32_t clause);
 
-static Status located(const Loop *loop, const Node *item, Status status) {
+Status loop_locate(const Loop *loop, const Node *item, Status status) {
     return status == STATUS_OK || status == STATUS_DONE
                ? status
                : (Status)fail_at(item, loop->frame, status).word;
@@ -21,10 +21,10 @@ static inline Status emit_to_total(const Loop *loop, const Node *item) {
         return (Status)value.word;
     const Status status = total_visit(loop->total, value);
     value_release(value);
-    return located(loop, item, status);
+    return loop_locate(loop, item, status);
 }
 
-__attribute__((always_inline)) static inline Status run_from(const Loop *loop, uint32_t clause) {
+Status loop_from_clause(const Loop *loop, uint32_t clause) {
     const Node *generator = loop->generator;
     for (; clause + 1 < generator->count; clause++) {
         const Node *node = generator->children[clause];
@@ -36,24 +36,6 @@ __attribute__((always_inline)) static inline Status run_from(const Loop *loop, u
     }
     const Node *item = generator->children[clause];
     return loop->total ? emit_to_total(loop, item) : loop->emit(loop, item);
-}
-
-Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first,
-                       uint64_t end) {
-    Machine *machine = loop->frame->machine;
-    Value *variable = &loop->frame->slots[loop->generator->children[clause]->children[0]->slot];
-    Progress *const outer = machine->progress;
-    Progress progress = {range->count < UINT64_C(1) << 62 ? (double)range->count : 0, first};
-    if (!outer)
-        machine->progress = &progress;
-    Status status = STATUS_OK;
-    for (; progress.done < end && status == STATUS_OK; progress.done++) {
-        *variable = value_word(word_range_item(range, progress.done));
-        if ((status = machine_tick(machine)) == STATUS_OK)
-            status = run_from(loop, clause + 1);
-    }
-    machine->progress = outer;
-    return status;
 }
 
 static void clear_pattern(const Node *pattern, Value *slots) {
@@ -89,8 +71,8 @@ static Status take_turn(void *state, Value item) {
     else if (status == STATUS_OK)
         status = match_pattern(frame->context, pattern, item, frame->slots, &matches);
     if (status == STATUS_OK)
-        status =
-            matches ? run_from(turn->loop, turn->clause + 1) : cannot_unpack(frame, pattern, item);
+        status = matches ? loop_from_clause(turn->loop, turn->clause + 1)
+                         : cannot_unpack(frame, pattern, item);
     clear_pattern(pattern, frame->slots);
     turn->progress.done++;
     return status;
@@ -117,16 +99,26 @@ static Status loop_over_sequence(const Loop *loop, uint32_t clause, Value sequen
     return status;
 }
 
+/* False unless every turn that can be reached has a word. */
+static bool bounds_as_words(const Loop *loop, const Value bounds[3], WordRange *range) {
+    const bool is_endless = bounds[1].tag == VALUE_NONE && !loop->needs_end;
+    if (bounds[0].tag != VALUE_WORD || bounds[2].tag != VALUE_WORD ||
+        (bounds[1].tag != VALUE_WORD && !is_endless))
+        return false;
+    const int64_t step = bounds[2].word, edge = step > 0 ? INT64_MAX : INT64_MIN;
+    *range = word_range(bounds[0].word, is_endless ? edge : bounds[1].word, step);
+    return !is_endless || range->count >= ENDLESS_TURNS;
+}
+
 static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bounds[3]) {
-    const bool are_words =
-        bounds[0].tag == VALUE_WORD && bounds[1].tag == VALUE_WORD && bounds[2].tag == VALUE_WORD;
-    if (are_words && loop->generator->children[clause]->children[0]->kind == NODE_BINDING) {
-        const WordRange range = word_range(bounds[0].word, bounds[1].word, bounds[2].word);
+    WordRange words;
+    if (loop->generator->children[clause]->children[0]->kind == NODE_BINDING &&
+        bounds_as_words(loop, bounds, &words)) {
         if (stores_each_turn(loop))
-            TRY(list_afford(loop->frame->context, (double)range.count));
+            TRY(list_afford(loop->frame->context, (double)words.count));
         if (loop->total && clause == 0)
-            return loop_in_parallel(loop, &range);
-        return loop_over_words(loop, clause, &range, 0, range.count);
+            return loop_in_parallel(loop, &words);
+        return loop_over_words(loop, clause, &words, 0, words.count);
     }
     LOCAL_VALUE(range);
     range = range_new(bounds[0], bounds[1], bounds[2]);
@@ -168,7 +160,7 @@ static Status run_for(const Loop *loop, uint32_t clause) {
 Status loop_run(Loop *loop, const Node *node) {
     if (node->kind == NODE_GENERATOR) {
         loop->generator = node;
-        return run_from(loop, 0);
+        return loop_from_clause(loop, 0);
     }
     Status status = bind_locals(node, loop->frame);
     if (status == STATUS_OK)
@@ -178,17 +170,18 @@ Status loop_run(Loop *loop, const Node *node) {
 }
 
 Loop loop_into_total(const Frame *frame, Total *total) {
-    return (Loop){.frame = frame,
+    return (Loop){
+        .frame = frame, .domain = total_item_domain(total), .total = total, .needs_end = true};
+}
 
-                  .domain = total_item_domain(total),
-                  .total = total,
-                  .needs_end = true};
+static Status append_to_list(const Loop *loop, Value item) {
+    return list_append(loop->frame->context, *(const Value *)loop->state, item);
 }
 
 static Status emit_to_list(const Loop *loop, const Node *item) {
     Value value;
     TRY(deliver(evaluate_item(item, loop->frame, loop->domain), &value));
-    return list_append(loop->frame->context, *(const Value *)loop->state, value);
+    return append_to_list(loop, value);
 }
 
 Value walk_generator(const Node *node, const Frame *frame, Domain *domain) {
@@ -196,6 +189,7 @@ Value walk_generator(const Node *node, const Frame *frame, Domain *domain) {
     list = list_new(4);
     Loop loop = {.frame = frame,
                  .emit = emit_to_list,
+                 .take = append_to_list,
                  .state = &list,
                  .domain = domain,
                  .needs_end = true,
@@ -209,14 +203,18 @@ typedef struct {
     void *state;
 } Audience;
 
-static Status emit_to_visitor(const Loop *loop, const Node *item) {
+static Status show_to_visitor(const Loop *loop, Value item) {
     const Audience *audience = loop->state;
+    return audience->visit(audience->state, item);
+}
+
+static Status emit_to_visitor(const Loop *loop, const Node *item) {
     LOCAL_VALUE(value);
     const bool defers = !loop->domain || domain_is_exact(loop->domain);
     TRY(deliver(defers ? evaluate_or_defer(item, loop->frame)
                        : evaluate(item, loop->frame, loop->domain),
                 &value));
-    return located(loop, item, audience->visit(audience->state, value));
+    return loop_locate(loop, item, show_to_visitor(loop, value));
 }
 
 static Status walk_items(Context *context, Object *self, Domain *domain, Visitor visit,
@@ -225,6 +223,7 @@ static Status walk_items(Context *context, Object *self, Domain *domain, Visitor
     const Generator *generator = (const Generator *)self;
     Loop loop = {.frame = generator->frame,
                  .emit = emit_to_visitor,
+                 .take = show_to_visitor,
                  .state = &(Audience){visit, state},
                  .domain = domain};
     return loop_run(&loop, generator->node);

@@ -19,15 +19,20 @@ static inline bool is_generator(const Node *node) {
     return node->kind == NODE_GENERATOR && !node->bracketed;
 }
 
+/* Decades of turns, at any speed. */
+#define ENDLESS_TURNS (UINT64_C(1) << 60)
+
 typedef struct Loop Loop;
 struct Loop {
     const Frame *frame;
     /* Called for each turn, with the variables in the frame. */
     Status (*emit)(const Loop *loop, const Node *item);
+    /* Optional: does the same for an item that is already known to be this word or truth value. */
+    Status (*take)(const Loop *loop, Value item);
     void *state;
     Domain *domain;
-    Total *
-        total; /* if it is set, the items go there instead, and the loop may be split over threads */
+    /* If it is set, the items go there instead, and the loop may be split over threads. */
+    Total *total;
     bool needs_end; /* an endless range is refused */
     bool stores;    /* the items go to a list */
     const Node *generator;
@@ -35,6 +40,10 @@ struct Loop {
 
 /* For a NODE_GENERATOR, which may be under a `where`. */
 Status loop_run(Loop *loop, const Node *node);
+/* One turn, from this clause on. */
+Status loop_from_clause(const Loop *loop, uint32_t clause);
+/* Gives a failure the item's place. */
+Status loop_locate(const Loop *loop, const Node *item, Status status);
 /* The turns of a `for` clause for some items of a range. */
 Status loop_over_words(const Loop *loop, uint32_t clause, const WordRange *range, uint64_t first,
                        uint64_t end);

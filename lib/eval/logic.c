@@ -2,15 +2,8 @@
 #include "eval/walk.h"
 
 #include "domain/compare.h"
+#include "eval/resolve.h"
 #include "eval/thunk.h"
-
-static bool satisfies(Join join, int order) {
-    /* One bit for each of less, equal and greater. */
-    static const uint8_t accepted[] = {
-        [JOIN_EQUAL] = 2,      [JOIN_UNEQUAL] = 5, [JOIN_LESS] = 1,
-        [JOIN_LESS_EQUAL] = 3, [JOIN_GREATER] = 4, [JOIN_GREATER_EQUAL] = 6};
-    return accepted[join] >> (1 + (order > 0) - (order < 0)) & 1;
-}
 
 __attribute__((noinline)) static Value relate(const Node *node, const Frame *frame, Join join,
                                               Value left, Value right) {
@@ -22,7 +15,7 @@ __attribute__((noinline)) static Value relate(const Node *node, const Frame *fra
                         : compare_values(frame->context, left, right, join <= JOIN_UNEQUAL, &order);
     if (status != STATUS_OK)
         return fail_at(node, frame, finally(status));
-    return value_truth(join == JOIN_IN ? found : satisfies(join, order));
+    return value_truth(join == JOIN_IN ? found : join_accepts(join, order));
 }
 
 Value walk_compare(const Node *node, const Frame *frame, Domain *domain) {
@@ -36,7 +29,7 @@ Value walk_compare(const Node *node, const Frame *frame, Domain *domain) {
                                 : evaluate_or_defer(child, frame);
         if (left.tag == VALUE_WORD && right.tag == VALUE_WORD)
             verdict.word =
-                satisfies(child->join, (left.word > right.word) - (left.word < right.word));
+                join_accepts(child->join, (left.word > right.word) - (left.word < right.word));
         else
             verdict = failed(right) ? right : relate(node, frame, child->join, left, right);
         value_replace(&left, right);

@@ -27,4 +27,13 @@ static inline Operation operation_of(Join join) {
     return (Operation)(join - JOIN_ADD);
 }
 
+/* For JOIN_EQUAL to JOIN_GREATER_EQUAL, and the sign of left - right. */
+static inline bool join_accepts(Join join, int order) {
+    /* One bit for each of less, equal and greater. */
+    static const uint8_t accepted[] = {
+        [JOIN_EQUAL] = 2,      [JOIN_UNEQUAL] = 5, [JOIN_LESS] = 1,
+        [JOIN_LESS_EQUAL] = 3, [JOIN_GREATER] = 4, [JOIN_GREATER_EQUAL] = 6};
+    return accepted[join] >> (1 + (order > 0) - (order < 0)) & 1;
+}
+
 #endif
