@@ -27,6 +27,7 @@ include mk/families.mk
 include mk/program.mk
 include mk/library.mk
 include mk/manual.mk
+include mk/fuzz.mk
 
 # The program and the tests link this directly: they use more than libcombi exports.
 noinst_LTLIBRARIES = libcore.la

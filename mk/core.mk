@@ -30,6 +30,7 @@ library_sources += \
     lib/eval/call.c lib/eval/call.h \
     lib/eval/check.c lib/eval/check.h \
     lib/eval/clauses.c lib/eval/clauses.h \
+    lib/eval/columns.c lib/eval/columns.h \
     lib/eval/formula.c lib/eval/formula.h \
     lib/eval/generator.c lib/eval/generator.h \
     lib/eval/logic.c \
@@ -42,7 +43,7 @@ library_sources += \
     lib/eval/scope.c lib/eval/scope.h \
     lib/eval/session.c lib/eval/session.h \
     lib/eval/thunk.c lib/eval/thunk.h \
-    lib/eval/walk.c lib/eval/walk.h \
+    lib/eval/walk.c lib/eval/walk.h lib/eval/word_loop.c \
     lib/modular/power.c lib/modular/power.h \
     lib/syntax/symbol.c lib/syntax/symbol.h \
     lib/syntax/tree.h \
@@ -58,4 +59,5 @@ definitions += lib/builtin/arithmetic.c lib/builtin/totals.c lib/builtin/congrue
 
 unit_sources += \
     tests/unit/expressions.c tests/unit/expressions.h tests/unit/support.h \
+    tests/unit/loop_test.c tests/unit/misuse_test.c \
     tests/unit/mod_property_test.c tests/unit/word_test.c

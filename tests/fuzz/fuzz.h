@@ -1,0 +1,31 @@
+/* What the libFuzzer targets share. */
+#ifndef COMBI_TESTS_FUZZ_H
+#define COMBI_TESTS_FUZZ_H
+
+#include "syntax/diagnostic.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#define REQUIRE(condition, ...)                                                                    \
+    ((condition) ? (void)0 : (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), abort()))
+
+/* A failure says why, points inside its source, and can be shown on a terminal. */
+static inline void require_clear_failure(const Failure *failure) {
+    const Span span = failure->span;
+    REQUIRE(failure->message[0], "a failure has no message");
+    REQUIRE(!span.source || (span.start <= span.end && span.end <= span.source->length),
+            "a failure points outside its source: %s", failure->message);
+    LOCAL_TEXT(shown);
+    diagnostic_write(
+        &(Diagnostic){.span = span, .message = failure->message, .hint = failure->hint}, &shown);
+    for (size_t i = 0; i < shown.length; i++) {
+        const unsigned char byte = (unsigned char)text_string(&shown)[i];
+        REQUIRE(byte == '\n' || (byte >= ' ' && byte != 0x7f), "a diagnostic has the byte %d",
+                byte);
+    }
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* Any bytes give statements or clear errors, and a statement's bracketed form reads back the same. */
+#include "fuzz/fuzz.h"
+
+#include "syntax/parser.h"
+#include "syntax/unparse.h"
+
+static void require_round_trip(Context *context, SymbolTable *symbols, const Statement *statement) {
+    LOCAL_TEXT(first);
+    LOCAL_TEXT(second);
+    statement_unparse(statement, &first);
+    if (strstr(text_string(&first), "..."))
+        return;
+    Cursor cursor = {.source = source_new("again", text_string(&first), first.length, 1)};
+    HOLD_OBJECT(source, cursor.source);
+    Statement *again = NULL;
+    REQUIRE(parse_statement(context, symbols, &cursor, &again) == STATUS_OK && again, "%s: %s",
+            text_string(&first), context->failure.message);
+    HOLD_OBJECT(held, again);
+    statement_unparse(again, &second);
+    REQUIRE(strcmp(text_string(&first), text_string(&second)) == 0, "%s reads back as %s",
+            text_string(&first), text_string(&second));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static Context *context;
+    if (!context)
+        context = context_new();
+    context->limits.digits = 3000;
+    SCOPED(symbol_table_free) SymbolTable symbols = {0};
+    Cursor cursor = {.source = source_new("input", (const char *)data, size, 1)};
+    HOLD_OBJECT(source, cursor.source);
+    for (;;) {
+        const size_t offset = cursor.offset;
+        Statement *statement = NULL;
+        if (parse_statement(context, &symbols, &cursor, &statement) != STATUS_OK) {
+            require_clear_failure(&context->failure);
+        } else if (statement) {
+            HOLD_OBJECT(held, statement);
+            require_round_trip(context, &symbols, statement);
+        } else {
+            return 0;
+        }
+        REQUIRE(cursor.offset > offset, "the parser stands still at byte %zu", offset);
+    }
+}

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Usage: run.sh SRCDIR TARGET [LIBFUZZER OPTION]...
+# Runs one target, from the build directory. Its corpus starts from the tests and the manual's
+# examples, and grows in fuzz-corpus/. An input that fails is saved there too.
+set -eu
+srcdir=$1 target=$2
+shift 2
+corpus=fuzz-corpus/$target
+mkdir -p "$corpus"
+
+if [ "$target" = rows ]; then
+    printf '%s\n' '012 -3/4 1e3 0xff 1_000' '1"5",2.5,"-7"' '3 1	2 # note' '91,000'
+else
+    sed -n 's/^> //p' generated/examples.cases "$srcdir"/tests/transcripts/*.cases
+fi | awk -v corpus="$corpus" '{ file = corpus "/seed-" NR; printf "%s", $0 >file; close(file) }'
+
+{
+    ./combi --list | sed 's/.*/"&("/'
+    printf '" %s "\n' for in by if 'then' else where and or not mod xor check true false .. // == '<='
+    printf '"%s"\n' 1e9+7 2^63 2^64 1e18 '1e6!' 9^9^9 1/2 '(-1)' '[]' '\xc2\xa0' '\xef\xbb\xbf'
+} >fuzz-corpus/words
+
+exec "tests/fuzz/$target" -dict=fuzz-corpus/words -max_len=200 -timeout=60 \
+    -artifact_prefix="$corpus-" "$@" "$corpus"
