@@ -111,7 +111,8 @@ static void end_line(Text *text) {
 Status draw_piles(Context *context, const Rows *rows, Text *text) {
     Layout layout = {0};
     TRY(plan_layout(context, rows, value_word(0), &layout));
-    for (const Row *row = rows->items; row != rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = &rows->items[i];
         TRY(start_line(context, &layout, row->label.bytes, row->size, text));
         const bool fits = !pile_less(value_word(MOST_TOKENS_IN_LINE), row->size);
         for (int64_t token = 1; token <= (fits ? row->size.word : MOST_TOKENS_IN_LINE); token++)
@@ -189,7 +190,8 @@ Status draw_powers(Context *context, const Rows *rows, Value nim_sum, Text *text
     /* Of an odd number of equal powers, the first is the one left over. */
     LOCAL_MPZ(unmarked);
     mpz_set(unmarked, AS_MPZ(nim_sum));
-    for (const Row *row = rows->items; row != rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = &rows->items[i];
         TRY(start_line(context, &layout, row->label.bytes, row->size, text));
         mpz_srcptr size = AS_MPZ(row->size);
         for (size_t bit = layout.bits; bit-- > 0;) {

@@ -154,7 +154,8 @@ static void check_moves(Context *context, Tree *tree, Position position, const G
     }
     const Options options = options_of(tree->rules, position);
     size_t winning = 0;
-    for (const Position *to = options.items; to != options.items + options.count; to++) {
+    for (size_t i = 0; i < options.count; i++) {
+        const Position *to = &options.items[i];
         if (tree_value(tree, *to) != 0)
             continue;
         LOCAL_VALUE(piles);
