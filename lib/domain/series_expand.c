@@ -202,8 +202,10 @@ static Status compute_function(Coefficients *ring, const SeriesNode *node, Terms
         TRY(terms_add(ring, &shifted, offset, ADD, terms_slice(a, 0, step->need - offset)));
     a = offset > 0 ? shifted : terms_slice(a, 0, step->need);
     const size_t stride = terms_stride(a);
+    /* A root of what looks constant modulo m need not be: sqrt(1 - 4x) is not 1 modulo 4. */
+    const bool is_constant = stride == 0 && !(ring->word && node->kind == GRAPH_POWER);
     if (stride <= 1)
-        return apply(ring, node, a, stride == 0 ? 1 : step->need, &step->terms);
+        return apply(ring, node, a, is_constant ? 1 : step->need, &step->terms);
     LOCAL_TERMS(argument);
     LOCAL_TERMS(result);
     TRY(terms_restride(ring, a, stride, 1, &argument));
