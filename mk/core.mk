@@ -55,6 +55,8 @@ library_sources += \
     lib/value/sequence.c \
     lib/value/value.c lib/value/value.h
 
+transcripts += tests/transcripts/threads.cases
+
 definitions += lib/builtin/arithmetic.c lib/builtin/totals.c lib/builtin/congruences.c
 
 unit_sources += \

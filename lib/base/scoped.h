@@ -7,7 +7,7 @@
 #include <gmp.h>
 #include <string.h>
 
-#define SCOPED(cleaner) __attribute__((cleanup(cleaner)))
+#define SCOPED(cleaner) __attribute__((cleanup(cleaner), unused))
 
 static inline void scoped_mpz_clear(mpz_t *number) {
     mpz_clear(*number);

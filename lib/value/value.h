@@ -147,7 +147,7 @@ static inline void value_clear(Value *variable) {
 
 /* Takes over a reference to an object that is used by its own pointer, until the block ends. */
 #define HOLD_OBJECT(name, object)                                                                  \
-    SCOPED(value_clear) __attribute__((unused)) Value name = value_object(VALUE_OBJECT, object)
+    SCOPED(value_clear) Value name = value_object(VALUE_OBJECT, object)
 
 /* What a message calls it: "a list", "a fraction". */
 const char *value_noun(Value value);

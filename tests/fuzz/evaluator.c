@@ -7,7 +7,7 @@
 #include "eval/session.h"
 #include "value/print.h"
 
-static const double SECONDS_PER_RUN = 0.03;
+static const double SECONDS_PER_RUN = 0.005;
 
 static Status print_result(void *context, ResultKind kind, Value value) {
     LOCAL_TEXT(text);
@@ -99,6 +99,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Context *context = session->context;
     context->limits = (Limits){.digits = 3000, .bytes = 64 << 20, .seconds = SECONDS_PER_RUN};
     context->threads = 1;
+    static Stack stack; /* under AddressSanitizer a new one costs more than most programs */
+    context->machine->stack = stack;
     Cursor cursor = {.source = source_new("input", (const char *)data, size, 1)};
     HOLD_OBJECT(source, cursor.source);
     for (Status status = STATUS_OK; status == STATUS_OK;) {
@@ -111,6 +113,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             require_agreement(session, statement, size);
         status = run(session, statement, &(Receiver){context, print_result, true});
     }
+    stack = context->machine->stack;
+    context->machine->stack = (Stack){0};
     session_free(session);
     return 0;
 }

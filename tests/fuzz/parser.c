@@ -8,8 +8,8 @@ static void require_round_trip(Context *context, SymbolTable *symbols, const Sta
     LOCAL_TEXT(first);
     LOCAL_TEXT(second);
     statement_unparse(statement, &first);
-    if (strstr(text_string(&first), "..."))
-        return;
+    if (strstr(text_string(&first), "...") || strstr(text_string(&first), "about "))
+        return; /* something long was cut short */
     Cursor cursor = {.source = source_new("again", text_string(&first), first.length, 1)};
     HOLD_OBJECT(source, cursor.source);
     Statement *again = NULL;

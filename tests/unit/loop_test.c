@@ -57,7 +57,7 @@ static const char *const loops[] = {"sum(@)",
 static void random_term(uint64_t *seed, unsigned depth, Text *text) {
     text_append(text, "(");
     for (const char *c = depth == 0 ? PICK(seed, leaves) : PICK(seed, forms); *c; c++) {
-        if (*c == 'E')
+        if (*c == 'E' && depth > 0)
             random_term(seed, (unsigned)random_below(seed, depth), text);
         else
             text_append_bytes(text, c, 1);
