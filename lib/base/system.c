@@ -58,7 +58,7 @@ static double cgroup_limit(const char *groups, const char *marker, const char *m
     return limit;
 }
 
-static double resource_limit(uint8_t resource) {
+static double resource_limit(unsigned char resource) {
     struct rlimit limit;
     const bool limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
     return limited ? (double)limit.rlim_cur : INFINITY;
