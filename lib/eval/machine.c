@@ -2,7 +2,8 @@
 
 #include "eval/formula.h"
 
-enum { TICKS_PER_POLL = 2048, FIRST_CAPACITY = 16 };
+enum { FEWEST_TICKS = 4, MOST_TICKS = 2048, FIRST_CAPACITY = 16 };
+static const double SECONDS_PER_POLL = 1e-3;
 
 Machine *machine_new(Context *context) {
     Machine *machine = memory_zeroed(1, sizeof *machine);
@@ -10,7 +11,7 @@ Machine *machine_new(Context *context) {
     machine->context = context;
     machine->exact = domain_exact();
     machine->eager = domain_eager(context);
-    machine->ticks = TICKS_PER_POLL;
+    machine->ticks = machine->ticks_per_poll = FEWEST_TICKS;
     machine_forget(machine);
     context->machine = machine;
     return machine;
@@ -67,10 +68,31 @@ Scope *machine_lasting_scope(Machine *machine, Scope *scope) {
     return machine->snapshot;
 }
 
+void machine_start_statement(Machine *machine, const Statement *statement) {
+    if (statement != machine->statement)
+        machine->ticks = machine->ticks_per_poll = FEWEST_TICKS;
+    machine->statement = statement;
+    machine->eager = domain_eager(machine->context);
+}
+
+/* A tick may take a nanosecond or a second, so the count follows the clock. A trial is charged for
+ * each poll, and must not depend on the clock. */
+static uint32_t next_poll_after(Machine *machine) {
+    if (machine->context->on_trial)
+        return MOST_TICKS;
+    const double now = context_clock(), seconds = now - machine->last_poll;
+    machine->last_poll = now;
+    if (seconds > 4 * SECONDS_PER_POLL)
+        return machine->ticks_per_poll / 8 + 1;
+    return seconds < SECONDS_PER_POLL && machine->ticks_per_poll < MOST_TICKS
+               ? 2 * machine->ticks_per_poll
+               : machine->ticks_per_poll;
+}
+
 Status machine_poll(Machine *machine) {
     const Progress *progress = machine->progress;
     machine->polls++;
-    machine->ticks = TICKS_PER_POLL;
+    machine->ticks = machine->ticks_per_poll = next_poll_after(machine);
     if (!progress)
         return context_progress(machine->context, "recursion", 0, 0);
     return context_progress(machine->context, "items", (double)progress->done, progress->total);

@@ -30,8 +30,10 @@ typedef struct Machine {
     Context *context;
     Stack stack;
     Domain exact, eager;
-    size_t depth;             /* of calls */
-    uint32_t ticks;           /* until the next look at the clock */
+    size_t depth;   /* of calls */
+    uint32_t ticks; /* until the next look at the clock */
+    uint32_t ticks_per_poll;
+    double last_poll;         /* on context_clock */
     uint64_t polls;           /* how many such looks there have been */
     Progress *progress;       /* NULL outside all loops */
     uint64_t recursions;      /* counts the calls that use a memo */
@@ -56,6 +58,8 @@ Machine *machine_new(Context *context);
 void machine_free(Machine *machine);
 /* Frees all that was remembered of functions. None may be active. */
 void machine_forget(Machine *machine);
+
+void machine_start_statement(Machine *machine, const Statement *statement);
 
 Record *machine_add_record(Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity);
 

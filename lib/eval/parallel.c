@@ -135,7 +135,7 @@ Status loop_in_parallel(const Loop *loop, const WordRange *range) {
     uint64_t done = 0;
     if (context->threads > 1 && range->count >= FEWEST_TURNS && kind <= DOMAIN_RESIDUE &&
         !context->on_trial && !context->host.method) {
-        /* Short loops must not pay for the clock: it is first read after a thousand ticks or so. */
+        /* Short loops must not pay for the clock: it is first read after a poll, or many turns. */
         const uint64_t recursions = frame->machine->recursions, polls = frame->machine->polls;
         double start = 0;
         for (uint64_t length = 1; done < range->count; length += length / 2 + 1) {

@@ -159,8 +159,7 @@ static Status run_statement(Run *run) {
     } else if (status == STATUS_OK) {
         if (session->functions_use_fields)
             start_epoch(session);
-        machine->statement = run->statement;
-        machine->eager = domain_eager(context);
+        machine_start_statement(machine, run->statement);
         session->scope->fields = session->fields;
         status = stack_extend(context, &machine->stack, act_in_frame, run);
         session->scope->fields.tag = VALUE_NONE;
