@@ -16,7 +16,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-/* The same as the exit statuses of the program. */
+/* The same as the exit statuses of the program. Later releases may add more kinds of failure. */
 typedef enum {
     COMBI_OK = 0,
     COMBI_CHECK_FAILED = 1,
@@ -30,7 +30,9 @@ typedef struct combi_context combi_context;
 
 const char *combi_version(void);
 
+/* Never NULL. */
 combi_context *combi_new(void);
+/* Accepts NULL. */
 void combi_free(combi_context *context);
 
 /* Why the last call failed. This text, like every other, lasts until the next call on the context. */

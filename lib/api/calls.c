@@ -2,6 +2,7 @@
 #include "api/handle.h"
 
 #include "builtin/builtin.h"
+#include "builtin/registry.h"
 #include "domain/reduce.h"
 #include "domain/rounding.h"
 
@@ -63,6 +64,10 @@ static Status answer(combi_context *handle, void *state) {
     LOCAL_VALUE(call);
     LOCAL_VALUE(modulus);
     LOCAL_VALUE(result);
+    const Entry *entry = registry_find(request->function);
+    if (entry && strchr(entry->builtin->signature, 'b'))
+        return FAIL(context, STATUS_USAGE, "%s takes a variable's name, so it needs combi_eval",
+                    request->function);
     call = defer(request);
     if (request->text)
         return round_to_text(handle, request, call);

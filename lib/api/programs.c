@@ -8,15 +8,23 @@ typedef struct {
     const char *program;
     Context *context;
     Text printed; /* not the handle's own, which the program may point into */
+    bool is_wanted;
     size_t results;
 } Printing;
 
 static Status print_result(void *state, ResultKind kind, Value value) {
     Printing *printing = state;
-    if (printing->results++ > 0)
-        text_append(&printing->printed, "\n");
-    return value_print(printing->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN,
-                       &printing->printed);
+    Text *printed = &printing->printed;
+    if (!printing->is_wanted || kind == RESULT_COUNTEREXAMPLE)
+        text_truncate(printed, 0);
+    else if (printing->results++ > 0)
+        text_append(printed, "\n");
+    TRY(value_print(printing->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN,
+                    printed));
+    if (kind == RESULT_COUNTEREXAMPLE)
+        context_describe(printing->context, "%s", text_string(printed));
+    /* A generator may have no end, and a text that grows is held twice for a moment. */
+    return context_afford(printing->context, (Cost){.bytes = 2 * (double)printed->length});
 }
 
 static Status run_to_text(combi_context *handle, void *state) {
@@ -29,9 +37,10 @@ static Status run_to_text(combi_context *handle, void *state) {
 }
 
 combi_status combi_eval(combi_context *context, const char **text, const char *program) {
-    const combi_status status =
-        handle_run(context, run_to_text,
-                   &(Printing){.program = program, .context = context->session->context});
+    const combi_status status = handle_run(context, run_to_text,
+                                           &(Printing){.program = program,
+                                                       .context = context->session->context,
+                                                       .is_wanted = text != NULL});
     if (text && status == COMBI_OK)
         *text = text_string(&context->result);
     return status;

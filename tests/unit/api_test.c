@@ -1,4 +1,5 @@
-/* The library, through its public header alone. */
+/* The library, through its public header. */
+#include "builtin/registry.h"
 #include "combi.h"
 #include "unit/support.h"
 
@@ -31,6 +32,22 @@ Test(api, gives_each_status_with_a_reason) {
         cr_assert_null(text);
         cr_assert_str_neq(combi_error(combi), "");
     }
+}
+
+Test(api, gives_the_counterexample_as_the_reason) {
+    LOCAL_COMBI(combi);
+    const char *text = NULL;
+    cr_assert_eq(combi_eval(combi, &text, "1; check n < 2 for n in 1..3"), COMBI_CHECK_FAILED);
+    cr_assert_str_eq(combi_error(combi), "check failed at n = 2\n  left:  2\n  right: 2");
+}
+
+Test(api, refuses_results_without_end) {
+    LOCAL_COMBI(combi);
+    const char *text = NULL;
+    combi_set_max_memory(combi, 4 << 20);
+    cr_assert_eq(combi_eval(combi, &text, "10^100 for k in 1.."), COMBI_REFUSED);
+    cr_assert_not_null(strstr(combi_error(combi), "memory"));
+    cr_assert_eq(combi_eval(combi, NULL, "10^100 for k in 1..50000"), COMBI_OK);
 }
 
 Test(api, passes_numbers_both_ways) {
@@ -87,6 +104,33 @@ Test(api, calls_kernels_in_all_three_ways) {
     cr_assert_eq(combi_call(combi, fraction, "binom", NULL, 0), COMBI_USAGE);
     mpz_set_ui(modulus, 0);
     cr_assert_eq(combi_factorial_mod(combi, found, n, modulus), COMBI_UNDEFINED);
+}
+
+Test(api, calls_every_function_as_a_program_would) {
+    LOCAL_COMBI(combi);
+    LOCAL_MPZ(three);
+    LOCAL_MPQ(called);
+    LOCAL_MPQ(evaluated);
+    mpz_set_ui(three, 3);
+    const mpz_srcptr arguments[] = {three, three, three};
+    static const char *const written[] = {"3", "3, 3", "3, 3, 3"};
+    for (size_t i = 0; i < registry_name_count; i++) {
+        for (size_t count = 1; count <= 3; count++) {
+            const char *name = registry_names[i].name, *text = NULL;
+            LOCAL_TEXT(program);
+            LOCAL_MPZ(residue);
+            text_printf(&program, "%s(%s)", name, written[count - 1]);
+            const combi_status status = combi_call(combi, called, name, arguments, count);
+            cr_expect(status == combi_eval_q(combi, evaluated, program.bytes) &&
+                          (status != COMBI_OK || mpq_equal(called, evaluated)),
+                      "%s", program.bytes);
+            const combi_status reduced =
+                combi_call_mod(combi, residue, name, arguments, count, three);
+            const combi_status rounded = combi_call_approx(combi, &text, name, arguments, count, 5);
+            cr_expect(status != COMBI_OK || (reduced != COMBI_USAGE && rounded == COMBI_OK), "%s",
+                      program.bytes);
+        }
+    }
 }
 
 Test(api, heeds_its_limits_until_they_are_reset) {
