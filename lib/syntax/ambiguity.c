@@ -104,6 +104,16 @@ bool sequence_is_clear(Parser *parser, const Node *sequence) {
     return false;
 }
 
+bool sole_item_is_clear(Parser *parser, const Node *item) {
+    if (!node_is_bare(item, NODE_RANGE))
+        return true;
+    const char *range = QUOTE_NODE(parser, item);
+    parser_fail(parser, item->span, "a range is a list already, so `[%s]` would have one item",
+                range);
+    context_hint(parser->context, "write `%s`, or for a list of one list `[(%s)]`", range, range);
+    return false;
+}
+
 /* 1e9, 10^9, 2^61 or 1000000000, as the first part of a well-known prime; but not the 2 or the 100
  * of `k % 2 + 1` and `k % 100 + 1`. */
 static bool starts_a_modulus(const Parser *parser, const Node *node) {

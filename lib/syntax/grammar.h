@@ -74,6 +74,7 @@ bool unequal_is_clear(Parser *parser, const Node *left);
 bool comparison_is_clear(Parser *parser, const Node *left, const Node *right);
 bool second_mod_is_clear(Parser *parser, const Node *first);
 bool sequence_is_clear(Parser *parser, const Node *sequence);
+bool sole_item_is_clear(Parser *parser, const Node *item);
 void note_tight_remainder(Parser *parser, const Node *term, const Node *next);
 void warn_of_tight_remainder(const Parser *parser);
 

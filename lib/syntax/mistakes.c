@@ -97,7 +97,7 @@ static void suggest_underscores(Parser *parser, const char *otherwise) {
         const bool separates = character.code == ',' || character.code == ' ';
         *text_extend(&joined, 1) = (char)(separates ? '_' : character.code);
     }
-    if (strchr(text_string(&joined), '_'))
+    if (grouped_end >= lexer->text + lexer->token.end && strchr(text_string(&joined), '_'))
         context_hint(parser->context, "for one number write `%s`%s",
                      QUOTE(joined.bytes, joined.length), otherwise);
     else

@@ -195,6 +195,8 @@ static Node *parse_list(Parser *parser) {
         return parser_fail(parser, parser->pending[i]->span,
                            "a generator among other items needs brackets of its own");
     }
+    if (parser->pending_count - base == 1 && !sole_item_is_clear(parser, parser->pending[base]))
+        return NULL;
     return parser_make(parser, NODE_LIST, start, base);
 }
 

@@ -113,7 +113,10 @@ static void write_node(Writer *writer, const Node *node) {
         break;
     case NODE_LIST:
         text_append(text, "[");
-        write_items(writer, node, node->count, ", ");
+        if (node->count == 1 && child[0]->kind == NODE_RANGE)
+            write_operand(writer, "", child[0]);
+        else
+            write_items(writer, node, node->count, ", ");
         text_append(text, "]");
         break;
     case NODE_WHERE:
