@@ -6,7 +6,6 @@
 #include "value/number.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum { WORD_DIGITS = 19 }; /* so many cannot overflow 64 bits */
 
@@ -98,25 +97,48 @@ static const char *find_any(Field field, const char *bytes) {
     return NULL;
 }
 
+/* Digits with separators, as in 1,000 or 2,5. */
+static bool may_be_one_number(Field field) {
+    size_t commas = 0;
+    const char *digits = field.start + (*field.start == '-');
+    for (const char *at = digits; at < field.end; at++) {
+        if (*at != ',' && *at != '.' && !character_is_digit((uint32_t)*at))
+            return false;
+        commas += *at == ',';
+    }
+    return commas > 0 && field.end[-1] != ',' &&
+           (commas == 1 || lexer_skip_number(digits, field.end, true) == field.end);
+}
+
+/* Another separator is of no use to a line that the chosen one has split. */
+static const char *find_other_separator(const Row *row, Field field) {
+    for (const char *at = row->line; at < row->end; at++) {
+        if (is_separator(row, at))
+            return NULL;
+    }
+    return find_any(field, row->format->separator ? ",;|\t" : ",;|:");
+}
+
 static void suggest_remedy(const Row *row, Field field, size_t index) {
-    const RowFormat *format = row->format;
-    const char *separator = find_any(field, format->separator ? ",;|\t" : ",;|:");
+    const char *separator = find_other_separator(row, field);
     const bool is_numeric =
         !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
         find_any(field, "0123456789");
-    char skip[80] = "", split[80] = "";
-    if (format->is_first && index == 0 && !is_numeric)
-        snprintf(skip, sizeof skip, "if this line is a header, use --skip %zu",
-                 format->line_number);
-    if (separator && *separator != (char)format->separator)
-        snprintf(split, sizeof split, "if `%s` separates the fields, use -F '%s'",
-                 *separator == '\t' ? "\\t" : QUOTE(separator, 1),
-                 *separator == '\t' ? "\\t" : QUOTE(separator, 1));
-    const char *forms = is_numeric || !(skip[0] || split[0])
-                            ? "a field is a plain number, such as 1000, -2.5, 1e9 or 1/3"
-                            : "";
-    context_hint(row->context, "%s%s%s%s%s", skip, skip[0] && split[0] ? "; " : "", split,
-                 split[0] && forms[0] ? "; " : "", forms);
+    const bool may_be_header = row->format->is_first && !is_numeric;
+    LOCAL_TEXT(hint);
+    if (may_be_header)
+        text_printf(&hint, "if this line is a header, use --skip %zu; ", row->format->line_number);
+    if (separator) {
+        const char *spelling = *separator == '\t' ? "\\t" : QUOTE(separator, 1);
+        text_printf(&hint, "if `%s` separates the fields, use -F '%s'; ", spelling, spelling);
+    }
+    if (may_be_one_number(field))
+        text_append(&hint, "one number has no commas, and its decimal point is `.`");
+    else if (is_numeric || (index == 0 && !may_be_header))
+        text_append(&hint, "a field is a plain number, such as 1000, -2.5, 1e9 or 1/3");
+    else
+        text_append(&hint, "a column of text must be taken out first, as by `cut`");
+    context_hint(row->context, "%s", text_string(&hint));
 }
 
 static Status locate(const Row *row, Field field, Status status) {
@@ -155,7 +177,11 @@ __attribute__((cold)) static Status reject(const Row *row, Field field, size_t i
 static Status read_unsigned(Context *context, Field field, mpq_ptr number) {
     SCOPED(literal_clear) Literal literal = literal_read(field.start, field.end);
     const double bits = literal_scale(&literal) * (M_LN10 / M_LN2);
-    TRY(context_afford(context, (Cost){.bits = bits, .bytes = bits}));
+    const Status status = context_afford(context, (Cost){.bits = bits, .bytes = bits});
+    if (status != STATUS_OK) {
+        context_hint(context, "a field is always built: give the exponent alone, and write 10^$1");
+        return status;
+    }
     LOCAL_VALUE(value);
     value = literal_value(&literal);
     mpq_set(number, AS_MPQ(value));
@@ -228,18 +254,18 @@ static void empty_list(Value *fields) {
         value_release(list->items[--list->count]);
 }
 
+/* As #N/A, #DIV/0! or #NAME?, in any spreadsheet's language. */
+static bool is_failed_cell(Field field) {
+    if (spells(field, "#N/A") || spells(field, "#NV"))
+        return true;
+    const char *last = field.end - 1;
+    return last - field.start >= 3 && (*last == '!' || *last == '?') &&
+           !find_any(field, " abcdefghijklmnopqrstuvwxyz");
+}
+
 /* A cell that a spreadsheet failed to compute must not pass for a comment. */
 static bool is_comment(Row row) {
-    static const char *const failures[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
-                                           "#NAME?", "#NUM!",   "#NULL!"};
-    if (row.at == row.end || *row.at != '#')
-        return false;
-    const Field field = take_field(&row);
-    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++) {
-        if (spells(field, failures[i]))
-            return false;
-    }
-    return true;
+    return row.at < row.end && *row.at == '#' && !is_failed_cell(take_field(&row));
 }
 
 /* Spreadsheets pad short rows with separators. */

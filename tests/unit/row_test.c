@@ -40,6 +40,9 @@ Test(row, reads_numbers) {
         {"5¦2", 0xa6, "[5, 2]"},
         {",,", ',', "[]"},
         {"  # 1 2", 0, "[]"},
+        {"#really?", 0, "[]"},
+        {"# NOTE!", ',', "[]"},
+        {"#!", 0, "[]"},
         {"", 0, "[]"},
     };
     check_samples(samples, sizeof samples / sizeof *samples, STATUS_OK);
@@ -48,6 +51,11 @@ Test(row, reads_numbers) {
 Test(row, refuses_all_else) {
     static const Sample samples[] = {
         {"1,000", 0, "-F ','"},
+        {"-1,000,000", 0, "one number has no commas"},
+        {"1,5;2,5", ';', "`1,5`; one number has no commas"},
+        {"5,apples", ',', "`cut`"},
+        {"#SPILL!,2", ',', "#SPILL!"},
+        {"#¡VALOR!", 0, "not a number"},
         {"5;2", ',', "-F ';'"},
         {"n k", 0, "--skip 2"},
         {"\"1,5\",2", ',', "field 1"},
