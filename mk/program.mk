@@ -59,7 +59,8 @@ generated/examples.cases: $(definitions) build-aux/read-definitions.awk build-au
 	    -f $(srcdir)/build-aux/write-examples.awk $(definition_paths) </dev/null >$@.tmp && mv $@.tmp $@
 
 CLEANFILES += generated/examples.cases
-EXTRA_DIST += build-aux/write-examples.awk
+EXTRA_DIST += build-aux/write-examples.awk tests/unprivileged.sh \
+    tests/samples/1.0.0/history tests/samples/1.0.0/saved.combi
 
 unit_sources += src/row.c tests/unit/parser_test.c tests/unit/row_test.c
 
@@ -72,6 +73,7 @@ endif
 
 transcripts += \
     tests/transcripts/errors.cases \
+    tests/transcripts/faults.cases \
     tests/transcripts/input.cases \
     tests/transcripts/language.cases \
     tests/transcripts/pipelines.cases \

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -102,6 +103,10 @@ void allocator_install(void) {
      * fresh pages each time would cost up to 40% of their time. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    /* A thread's own arena would reserve 64 MB of the addresses that `ulimit -v` allows. */
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
 #endif
     pthread_key_create(&at_thread_exit, close_account);
     mp_set_memory_functions(allocate, reallocate, release);

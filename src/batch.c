@@ -7,6 +7,7 @@
 #include "report.h"
 #include "row.h"
 #include "script.h"
+#include "syntax/character.h"
 #include "ticker.h"
 #include "value/list.h"
 #include "value/number.h"
@@ -236,15 +237,30 @@ static Value load_programs(Batch *batch) {
     return sources;
 }
 
+/* In awk such a file would be the data. A column of numbers is a program too, and would run. */
+static void refuse_operand(Batch *batch, const char *path) {
+    const char *name = QUOTE(path, strlen(path));
+    context_describe(batch->context, "`%s` could hold the rows, or more of the program", name);
+    context_hint(batch->context, "for rows write `< %s`, and for a program `-f %s`", name, name);
+    succeeded(batch, STATUS_USAGE);
+    batch->stopped = true;
+}
+
 static void run_program(Batch *batch, const Program *program, Value loaded) {
     LOCAL_SOURCE(source);
-    if (loaded.tag != VALUE_NONE) {
+    if (program->is_operand && value_list(batch->row_program)->count > 0) {
+        refuse_operand(batch, program->argument);
+    } else if (loaded.tag != VALUE_NONE) {
         run_source(batch, (Source *)loaded.object, 0, false);
     } else if (script_is_stream(program)) {
         run_stream_at(batch, program->argument);
     } else {
         const Status status = script_load(batch->context, program, &source);
-        if (status != STATUS_OK && strpbrk(program->argument, "(+*^! "))
+        const bool follows_text =
+            program > batch->options->programs && program[-1].kind == PROGRAM_TEXT;
+        if (status != STATUS_OK && program->is_operand && follows_text)
+            context_hint(batch->context, "if this is part of the program, put it all in quotes");
+        else if (status != STATUS_OK && strpbrk(program->argument, "(+*^! "))
             context_hint(batch->context, "to evaluate an expression, put -e before it");
         if (succeeded(batch, status))
             run_source(batch, source, 0, false);

@@ -45,8 +45,7 @@ const Entry guide_articles[] = {
      .description =
          "`E for k in L` gives E for each item of a range, list or family. Further `for` and `if` "
          "clauses nest from left to right, and `for [p, e] in factor(n)` unpacks. As a statement "
-         "it "
-         "prints a line for each item, in square brackets it makes a list, and inside `sum`, "
+         "it prints a line for each item, in square brackets it makes a list, and inside `sum`, "
          "`prod`, `count`, `min`, `max`, `first`, `any` or `all` it runs in constant memory.\n\n"
          "`a..b` includes both ends, `a..b by s` takes steps of s, and `a..` has no end. Indices "
          "start at 0, and -1 is the last.\n",

@@ -213,28 +213,24 @@ Status help_on(Context *context, const Page *page, const char *name) {
     return STATUS_USAGE;
 }
 
-/* 2 for a match in the names or the summary, 1 for one in the description. */
-static int relevance(const Entry *entry, const char *word) {
-    if (strcasestr(entry->name, word) || strcasestr(entry->aliases, word) ||
-        strcasestr(entry->summary, word))
-        return 2;
-    return strcasestr(entry->description, word) != NULL;
-}
-
+/* A passing mention gets no line of its own: it only adds to `others`. */
 static void write_matches(const Page *page, const Entry *entries, size_t count, const char *word,
-                          int wanted) {
+                          Text *others) {
     for (const Entry *entry = entries; entry < entries + count; entry++) {
-        if (relevance(entry, word) == wanted)
+        if (strcasestr(entry->name, word) || strcasestr(entry->aliases, word) ||
+            strcasestr(entry->summary, word))
             write_summary(page, entry);
+        else if (strcasestr(entry->description, word))
+            text_printf(others, "%s%s", others->length > 0 ? " " : "", entry->name);
     }
 }
 
 Status help_search(Context *context, const Page *page, const char *word) {
     const size_t start = page->text->length;
-    for (int wanted = 2; wanted > 0; wanted--) {
-        write_matches(page, registry_entries, registry_entry_count, word, wanted);
-        write_matches(page, guide_articles, guide_article_count, word, wanted);
-    }
+    LOCAL_TEXT(others);
+    write_matches(page, registry_entries, registry_entry_count, word, &others);
+    write_matches(page, guide_articles, guide_article_count, word, &others);
+    write_names(page, "Mentioned under: ", text_string(&others));
     if (page->text->length > start)
         return STATUS_OK;
     context_describe(context, "the help does not mention `%s`", QUOTE(word, strlen(word)));

@@ -44,7 +44,8 @@ static int compute(Options *options) {
         return repl_run(session, options);
     session->digits = (size_t)options->digits;
     if (!has_program(options))
-        options->programs[options->program_count++] = (Program){PROGRAM_FILE, "-"};
+        options->programs[options->program_count++] =
+            (Program){.kind = PROGRAM_FILE, .argument = "-"};
     return batch_run(session, options);
 }
 

@@ -47,7 +47,7 @@ static const Option table[] = {
     {'j', TAKES_COUNT, "threads", "N", AT(threads), "use at most N threads (default: all cores)"},
     {0, TAKES_COUNT, "max-digits", "N", AT(max_digits), "refuse a longer number (default: 1e9)"},
     {0, TAKES_SIZE, "max-memory", "SIZE", AT(max_memory),
-     "as in 500M or 2G (default: half of what there is)"},
+     "as in 500M or 2G (default: half of the memory)"},
     {0, TAKES_SECONDS, "timeout", "SECONDS", AT(timeout), "give up after so long"},
     {0, TAKES_NOTHING, "list", "", AT(list), "print the name of every function"},
     {'h', TAKES_TOPIC, "help", "[NAME]", AT(help), "show this, or help on a function or topic"},
@@ -164,7 +164,7 @@ static Status store(Context *context, const Option *option, const char *attached
     const char *argument = attached ? attached : *(*next)++;
     if (option->takes == TAKES_PROGRAM)
         options->programs[options->program_count++] =
-            (Program){(ProgramKind)option->place, argument};
+            (Program){(ProgramKind)option->place, argument, false};
     else if (option->takes == TAKES_STRING)
         *(const char **)place = argument;
     else if (option->takes == TAKES_CHARACTER)
@@ -218,7 +218,7 @@ Status options_read(Context *context, char **arguments, Options *options) {
     for (char **next = arguments; *next;) {
         const char *word = *next++;
         if (!takes_options || word[0] != '-' || !word[1])
-            options->programs[options->program_count++] = (Program){PROGRAM_FILE, word};
+            options->programs[options->program_count++] = (Program){PROGRAM_FILE, word, true};
         else if (strcmp(word, "--") == 0)
             takes_options = false;
         else

@@ -9,6 +9,7 @@ typedef enum { PROGRAM_DEFINITION, PROGRAM_TEXT, PROGRAM_FILE } ProgramKind;
 typedef struct {
     ProgramKind kind;
     const char *argument;
+    bool is_operand; /* a file that was named without -f */
 } Program;
 
 /* A number or a string that was not given is 0. */

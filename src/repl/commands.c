@@ -96,8 +96,10 @@ static Status load(Repl *repl, const char *file) {
     LOCAL_TEXT(path);
     LOCAL_SOURCE(source);
     path_expand(file, &path);
-    TRY(repl_check(
-        repl, script_load(repl->context, &(Program){PROGRAM_FILE, text_string(&path)}, &source)));
+    TRY(repl_check(repl,
+                   script_load(repl->context,
+                               &(Program){.kind = PROGRAM_FILE, .argument = text_string(&path)},
+                               &source)));
     return repl_run_source(repl, source, (Manner){.bare = repl->manner.bare});
 }
 

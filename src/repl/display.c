@@ -148,7 +148,7 @@ static Status show_result(void *state, ResultKind kind, Value value) {
         text_append(&before, "\n");
     if (display->is_approximate) {
         text_append(&before, "~ ");
-        append_note(display, "  (approximate: the exact value is too large)", &after);
+        append_note(display, "  (approximate: too large to build)", &after);
     } else if (value.tag == VALUE_FRACTION && !display->whole) {
         TRY(append_decimal(display, value, &after));
     }

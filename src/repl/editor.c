@@ -129,7 +129,7 @@ static void load_history(void) {
         return;
     history_file_read(editor.history_path.bytes, &lines);
     char *rest = lines.bytes;
-    for (const char *line; (line = strsep(&rest, "\n"));) {
+    for (const char *line; (line = strsep(&rest, "\r\n"));) {
         if (line[0])
             gnu.add_history(line);
     }

@@ -100,7 +100,7 @@ static void make_folders(const char *path) {
 }
 
 void history_file_append(const char *path, const char *line) {
-    const int flags = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK;
+    const int flags = O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK;
     int file = open(path, flags, 0600);
     if (file < 0 && errno == ENOENT) {
         make_folders(path);
@@ -109,8 +109,11 @@ void history_file_append(const char *path, const char *line) {
     if (file < 0)
         return;
     LOCAL_TEXT(entry);
-    text_printf(&entry, "%s\n", line);
     flock(file, LOCK_SH);
+    /* An editor or a full disk may have left the last line open. */
+    char last = '\n';
+    const bool is_open = pread(file, &last, 1, lseek(file, 0, SEEK_END) - 1) == 1 && last != '\n';
+    text_printf(&entry, "%s%s\n", is_open ? "\n" : "", line);
     write_fully(file, entry.bytes, entry.length);
     close(file);
 }
@@ -132,8 +135,9 @@ void history_file_read(const char *path, Text *lines) {
     const size_t partial = start > 0 ? strcspn(text_string(&tail), "\n") + 1 : 0;
     if (partial < tail.length)
         text_append_bytes(lines, tail.bytes + partial, tail.length - partial);
-    if (may_trim && start > KEPT_HISTORY_BYTES && count > 0 && ftruncate(file, 0) == 0 &&
-        lseek(file, 0, SEEK_SET) == 0)
-        write_fully(file, lines->bytes, lines->length);
+    /* The tail is cut off only once its copy is whole. */
+    if (may_trim && start > KEPT_HISTORY_BYTES && count > 0 && lseek(file, 0, SEEK_SET) == 0 &&
+        write_fully(file, lines->bytes, lines->length) && fsync(file) == 0)
+        (void)!ftruncate(file, (off_t)lines->length);
     close(file);
 }

@@ -1,6 +1,7 @@
 #include "repl/journal.h"
 
-#include "value/order.h"
+#include "value/list.h"
+#include "value/value_set.h"
 
 typedef struct {
     size_t *items; /* of `records` */
@@ -20,6 +21,7 @@ typedef struct Meaning {
     size_t variable; /* 1 + its record, or 0 */
     Indices records; /* all that have defined this name, since it was last forgotten */
     Indices clauses; /* those of them that are in force as clauses */
+    ValueSet heads;  /* the shape of each of those, in the same order */
     size_t visit;
 } Meaning;
 
@@ -42,6 +44,7 @@ void journal_free(Journal *journal) {
     for (size_t i = 0; i < journal->meaning_count; i++) {
         indices_free(&journal->meanings[i].records);
         indices_free(&journal->meanings[i].clauses);
+        value_set_clear(&journal->meanings[i].heads);
     }
     memory_free(journal->records);
     memory_free(journal->meanings);
@@ -94,17 +97,18 @@ static uint32_t first_namesake(const Node *head, uint32_t index) {
     return first;
 }
 
-/* Heads that unpack lists count as different. To keep both is safe: the later one wins. */
-static bool same_patterns(const Node *left, const Node *right) {
-    bool same = left->count == right->count;
-    for (uint32_t i = 0; same && i < left->count; i++) {
-        const Node *one = left->children[i], *other = right->children[i];
-        same = is_name(one) && is_name(other)
-                   ? first_namesake(left, i) == first_namesake(right, i)
-                   : one->kind == NODE_CONSTANT && other->kind == NODE_CONSTANT &&
-                         value_order(one->constant, other->constant) == 0;
+/* Equal for two heads if one replaces the other. A head that unpacks a list equals none, by its
+ * `serial`. To keep both of two such is safe: the later one wins. */
+static Value head_shape(const Node *head, size_t serial) {
+    const Value shape = list_new(2 * (size_t)head->count);
+    for (uint32_t i = 0; i < head->count; i++) {
+        const Node *pattern = head->children[i];
+        list_push(shape, value_word(is_name(pattern) ? NODE_NAME : pattern->kind));
+        list_push(shape, is_name(pattern)             ? value_word(first_namesake(head, i))
+                         : pattern->kind == NODE_LIST ? value_word((int64_t)serial)
+                                                      : value_retain(pattern->constant));
     }
-    return same;
+    return shape;
 }
 
 static bool is_general(const Node *head) {
@@ -119,19 +123,20 @@ static bool is_general(const Node *head) {
 static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
     Record *record = &journal->records[index];
     const Node *head = record->statement->head;
-    for (size_t i = 0; i < meaning->clauses.count; i++) {
-        Record *old = &journal->records[meaning->clauses.items[i]];
-        if (!same_patterns(old->statement->head, head))
-            continue;
-        if (head->count > 1 && !is_general(head) && i + 1 < meaning->clauses.count)
-            add_index(&record->needs, meaning->clauses.items[i]);
-        for (size_t j = 0; j < old->needs.count; j++)
-            add_index(&record->needs, old->needs.items[j]);
-        old->in_force = false;
-        meaning->clauses.items[i] = index;
+    LOCAL_VALUE(shape);
+    shape = head_shape(head, index);
+    const size_t turn = value_set_add(&meaning->heads, shape);
+    if (turn == meaning->clauses.count) {
+        add_index(&meaning->clauses, index);
         return;
     }
-    add_index(&meaning->clauses, index);
+    Record *old = &journal->records[meaning->clauses.items[turn]];
+    if (head->count > 1 && !is_general(head) && turn + 1 < meaning->clauses.count)
+        add_index(&record->needs, meaning->clauses.items[turn]);
+    for (size_t i = 0; i < old->needs.count; i++)
+        add_index(&record->needs, old->needs.items[i]);
+    old->in_force = false;
+    meaning->clauses.items[turn] = index;
 }
 
 void journal_add(Journal *journal, Session *session, Statement *statement) {
@@ -172,6 +177,7 @@ void journal_forget(Journal *journal, const Symbol *symbol) {
         record->intrudes = record->statement->kind == STATEMENT_DEFINE || symbol->builtin;
     }
     meaning->variable = meaning->records.count = meaning->clauses.count = 0;
+    value_set_clear(&meaning->heads);
 }
 
 static void write_record(const Record *record, Text *text) {

@@ -44,13 +44,28 @@ static bool is_unfinished(Repl *repl, const Text *text) {
     return cursor.unfinished;
 }
 
-/* Given how many are open at `start`. */
-static uint32_t count_open_brackets(const Text *text, size_t start, uint32_t brackets) {
-    Lexer lexer = {text_string(text), (uint32_t)text->length, brackets,
+/* What is known of an entry from the lines so far. */
+typedef struct {
+    uint32_t brackets; /* that are open */
+    Text joined;       /* the lines as one, without their comments */
+} Scanned;
+
+static void scanned_free(Scanned *scanned) {
+    text_free(&scanned->joined);
+}
+
+static void scan_line(const Text *text, size_t start, Scanned *scanned) {
+    Lexer lexer = {text_string(text), (uint32_t)text->length, scanned->brackets,
                    .token = {TOKEN_NEWLINE, .end = (uint32_t)start}};
+    lexer_advance(&lexer);
+    const uint32_t first = lexer.token.start;
     while (lexer.token.kind != TOKEN_END)
         lexer_advance(&lexer);
-    return lexer.brackets;
+    scanned->brackets = lexer.brackets;
+    if (lexer.previous.end > first) {
+        text_append(&scanned->joined, scanned->joined.length > 0 ? " " : "");
+        text_append_bytes(&scanned->joined, lexer.text + first, lexer.previous.end - first);
+    }
 }
 
 static Input read_line(const Repl *repl, Text *text) {
@@ -59,10 +74,7 @@ static Input read_line(const Repl *repl, Text *text) {
     if (start > 1 && text->bytes[start - 2] == '\n')
         text_append(&prompt, "(the statement is unfinished; Ctrl-C drops it)\n");
     write_prompt(repl, start > 0, &prompt);
-    const Input input = editor_read(text_string(&prompt), text);
-    if (input == INPUT_LINE)
-        editor_remember(text_string(text) + start);
-    return input;
+    return editor_read(text_string(&prompt), text);
 }
 
 /* The end of input gives up on an unfinished statement, which then fails and says what it lacks. */
@@ -70,18 +82,23 @@ static Status run_entry(Repl *repl) {
     LOCAL_TEXT(text);
     Input input = read_line(repl, &text);
     repl->finished = input == INPUT_ENDED;
-    if (input == INPUT_LINE && is_command(repl, text_string(&text)))
+    if (input == INPUT_LINE && is_command(repl, text_string(&text))) {
+        editor_remember(text_string(&text));
         return command_run(repl, text_string(&text));
-    uint32_t brackets = 0;
-    for (size_t start = 0; input == INPUT_LINE;) {
-        brackets = count_open_brackets(&text, start, brackets);
+    }
+    SCOPED(scanned_free) Scanned scanned = {0};
+    size_t start = 0;
+    while (input == INPUT_LINE) {
+        scan_line(&text, start, &scanned);
         /* To parse a long paste again for each of its lines would take quadratic time. */
-        if ((brackets == 0 || text.length < LONG_ENTRY) && !is_unfinished(repl, &text))
+        if ((scanned.brackets == 0 || text.length < LONG_ENTRY) && !is_unfinished(repl, &text))
             break;
         text_append(&text, "\n");
         start = text.length;
         input = read_line(repl, &text);
     }
+    if (start > 0 || input == INPUT_LINE)
+        editor_remember(text_string(start > 0 ? &scanned.joined : &text));
     if (input == INPUT_INTERRUPTED) {
         interrupt_clear();
         return STATUS_OK;
@@ -125,7 +142,8 @@ static void run_init_file(Repl *repl) {
     LOCAL_TEXT(path);
     LOCAL_SOURCE(source);
     if (!path_of_init_file(&path) || access(path.bytes, F_OK) != 0 ||
-        repl_check(repl, script_load(repl->context, &(Program){PROGRAM_FILE, path.bytes},
+        repl_check(repl, script_load(repl->context,
+                                     &(Program){.kind = PROGRAM_FILE, .argument = path.bytes},
                                      &source)) != STATUS_OK)
         return;
     for (Cursor cursor = {.source = source};

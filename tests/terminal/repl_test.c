@@ -71,7 +71,7 @@ Test(repl, interrupts_and_keeps_definitions) {
     const char *const jobs[] = {ENDLESS_LOOP, ENDLESS_CALL};
     for (size_t i = 0; i < 2; i++) {
         start_endless(&terminal, jobs[i]);
-        terminal_await(&terminal, "1 s");
+        terminal_await(&terminal, " s");
         terminal_type(&terminal, "\003");
         terminal_await(&terminal, "interrupted\ncombi> ");
         says(&terminal, "[ans, y, f(2), x mod 1e9+7]", "[777, 1024, 12, 698611116]\n");
@@ -100,7 +100,7 @@ Test(repl, survives_a_killed_worker) {
     terminal_await_death(kill_worker(&terminal));
     says(&terminal, "x", "5\n");
     start_endless(&terminal, ENDLESS_CALL);
-    terminal_await(&terminal, "1 s");
+    terminal_await(&terminal, " s");
     kill_worker(&terminal);
     terminal_await(&terminal, "was killed");
     terminal_await(&terminal, "combi> ");
@@ -190,6 +190,41 @@ Test(repl, shares_its_history) {
     terminal_close(&third);
 }
 
+Test(repl, recalls_a_statement_of_several_lines_whole) {
+    Terminal terminal = terminal_open_repl(NULL);
+    terminal_type(&terminal, "sum([1, # one\r");
+    terminal_await(&terminal, "...> ");
+    terminal_type(&terminal, "# nothing\r");
+    terminal_await(&terminal, "...> ");
+    says(&terminal, "  2])", "3\n");
+    says(&terminal, "\020 + 1 # more", "4\n");
+    terminal_close(&terminal);
+    cr_expect_str_eq(home_read(".local/state/combi/history"),
+                     "sum([1, 2])\nsum([1, 2]) + 1 # more\n");
+}
+
+/* The sample was written by release 1.0.0, and must never be changed. */
+Test(repl, opens_the_history_of_the_first_release) {
+    LOCAL_TEXT(sample);
+    text_append(&sample, home_read_source("tests/samples/1.0.0/history"));
+    home_write(".local/state/combi/history", sample.bytes);
+    Terminal terminal = terminal_open_repl(NULL);
+    says(&terminal, "\033<", "384777056\n");
+    says(&terminal, "\022then", "");
+    says(&terminal, "\022×", "240\n");
+    mentions(&terminal, "\022:de", "f(n) = if n < 2 then 1 else n*f(n-1)\n");
+    terminal_close(&terminal);
+    cr_expect_eq(strncmp(home_read(".local/state/combi/history"), sample.bytes, sample.length), 0);
+}
+
+Test(repl, takes_a_history_as_an_editor_left_it) {
+    home_write(".local/state/combi/history", "1 + 1\r\n\r\n2 + 2");
+    Terminal terminal = terminal_open_repl(NULL);
+    says(&terminal, "\020\020", "2\n");
+    terminal_close(&terminal);
+    cr_expect_str_eq(home_read(".local/state/combi/history"), "1 + 1\r\n\r\n2 + 2\n1 + 1\n");
+}
+
 Test(repl, trims_a_long_history) {
     LOCAL_TEXT(lines);
     for (int i = 0; i < 100000; i++)
@@ -209,7 +244,10 @@ Test(repl, trims_a_long_history) {
 Test(repl, needs_no_home) {
     home_write("file", "");
     cr_assert(mkdir("locked", 0500) == 0);
-    const char *const homes[] = {"missing", "file", "locked", NULL};
+    home_write("full/.local/state/combi/other", "");
+    cr_assert(symlink("/dev/full", "full/.local/state/combi/history") == 0);
+    /* Not even root can write to /proc. */
+    const char *const homes[] = {"missing", "file", "locked", "/proc", "full", NULL};
     for (size_t i = 0; i < sizeof homes / sizeof *homes; i++) {
         cr_assert((homes[i] ? setenv("HOME", homes[i], 1) : unsetenv("HOME")) == 0);
         Terminal terminal = terminal_open_repl(NULL);
@@ -239,6 +277,7 @@ Test(repl, helps) {
     mentions(&terminal, "help binomial", "binom(n, k)");
     mentions(&terminal, "help(binom)", "binom(n, k)");
     mentions(&terminal, "??NIM", "W(n");
+    mentions(&terminal, "??A007318", "Mentioned under: binom");
     mentions(&terminal, "help commands", ":save FILE");
     mentions(&terminal, "?binomal", "binomial");
     mentions(&terminal, ":nothing", "no command");
@@ -260,8 +299,7 @@ Test(repl, shortens_and_annotates) {
     cr_expect_eq(strlen(terminal_enter(&terminal, "approx(10/3, 2000)")), 2002);
     says(&terminal, "1/3; -5/4", "1/3  ~ 0.33333333333333333333\n-5/4  = -1.25\n");
     says(&terminal, "1e18!",
-         "~ 5.5970735673103951805e17565705518096748181  (approximate: the exact value is too "
-         "large)\n");
+         "~ 5.5970735673103951805e17565705518096748181  (approximate: too large to build)\n");
     says(&terminal, "trailingzeros(ans)", "249999999999999995\n");
     mentions(&terminal, "9^9^9^9^9", "error");
     terminal_close(&terminal);

@@ -17,12 +17,14 @@
 /* Only a test that fails waits this long. */
 enum { PATIENCE_MS = 60000, MAX_ARGUMENTS = 16 };
 
-static char program[PATH_MAX], home[] = "/tmp/combi-terminal-XXXXXX";
+static char program[PATH_MAX], sources[PATH_MAX], home[] = "/tmp/combi-terminal-XXXXXX";
 static Text file_contents;
 
 void home_make(void) {
     const char *chosen = getenv("COMBI");
     cr_assert(realpath(chosen ? chosen : "combi", program), "there is no combi to test");
+    const char *tree = getenv("srcdir");
+    cr_assert(realpath(tree ? tree : ".", sources));
     cr_assert(mkdtemp(home) && chdir(home) == 0);
     setenv("HOME", home, 1);
     setenv("TERM", "vt100", 1);
@@ -65,6 +67,13 @@ const char *home_read(const char *path) {
     if (file >= 0)
         close(file);
     return text_string(&file_contents);
+}
+
+const char *home_read_source(const char *path) {
+    LOCAL_TEXT(whole);
+    text_printf(&whole, "%s/%s", sources, path);
+    cr_assert(access(whole.bytes, R_OK) == 0, "there is no %s; set $srcdir", whole.bytes);
+    return home_read(whole.bytes);
 }
 
 /* Runs combi as a foreground job. When it stops, says so and lets it go on. */

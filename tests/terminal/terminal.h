@@ -21,6 +21,8 @@ void home_remove(void);
 void home_write(const char *path, const char *contents);
 /* Lasts until the next call. Empty if there is no such file. */
 const char *home_read(const char *path);
+/* The same for a file of the source tree, which is $srcdir, or else where the tests started. */
+const char *home_read_source(const char *path);
 
 /* The arguments end with NULL. */
 Terminal terminal_open(const char *const *arguments);
