@@ -65,7 +65,7 @@ function write_page(entry, title,    page, count, words, i, others) {
     others = aliases[entry]
     gsub(/ /, ", ", others)
     print ".TH COMBI\\-" toupper(title) " 7 " date " combi \"combi functions\"" >page
-    print ".SH NAME" >page
+    print ".nh\n.ad l\n.SH NAME" >page
     print filled("combi-" title " - " summary[entry]) >page
     printf ".SH SYNOPSIS\n.nf\n%s.fi\n", escaped(usage[entry]) >page
     if (others != "")
@@ -82,7 +82,7 @@ function write_page(entry, title,    page, count, words, i, others) {
     close(page)
 }
 
-function write_list(    count, topics, t, i, listed) {
+function write_list(    count, topics, t, i, listed, others) {
     count = split("core modular approximate primes digits lists counting games series families", topics, " ")
     for (t = 1; t <= count; t++) {
         print ".SS " toupper(substr(topics[t], 1, 1)) substr(topics[t], 2) "\n.PD 0"
@@ -90,7 +90,9 @@ function write_list(    count, topics, t, i, listed) {
             if (topic[i] != topics[t])
                 continue
             print ".TP 26\n\\fB" escaped(substr(usage[i], 1, index(usage[i], "\n") - 1)) "\\fR"
-            print filled(summary[i])
+            others = aliases[i]
+            gsub(/ /, "`, `", others)
+            print filled(summary[i] (others == "" ? "" : " (also `" others "`)"))
             listed++
         }
         print ".PD"
