@@ -175,8 +175,8 @@ static Status guess_exact(const Call *call, Value *out) {
  * The terms may be integers or fractions. It tries a polynomial in n, then a linear recurrence with
  * constant coefficients, then one whose coefficients are polynomials in n.
  *
- * Any list fits some rule, so a rule counts only if terms that were not needed to find it confirm
- * it: two of them, or three for polynomial coefficients. Otherwise the status is 4. A polynomial of
+ * Any list fits some rule, so a rule counts only if the last terms were not needed to find it, and
+ * confirm it: two of them, or three for polynomial coefficients. Otherwise the status is 4. A polynomial of
  * degree d thus takes d + 3 terms, and a recurrence of order r with constant coefficients 2r + 2.
  * The rule holds exactly for every term given. For later ones it is a guess, and not a proof.
  *

@@ -111,8 +111,24 @@ typedef struct {
     Context *context;
     BigPoly terms;
     const RelationShape *shape; /* NULL for constant coefficients */
+    size_t withheld; /* so many last terms must not be needed to find a relation of that shape */
     uint64_t prime;
 } Search;
+
+/* Counting equations is not enough: those of early terms that follow a simpler rule are dependent. */
+static Status solve_shape(const Search *search, const uint64_t *residues, const WordModulus *prime,
+                          uint64_t *c, size_t *length) {
+    const size_t count = search->terms.count;
+    TRY(relation_with_polynomials(search->context, c, length, residues, count, *search->shape,
+                                  prime));
+    if (*length == 0 || search->withheld == 0)
+        return STATUS_OK;
+    size_t earlier;
+    TRY(relation_with_polynomials(search->context, c, &earlier, residues, count - search->withheld,
+                                  *search->shape, prime));
+    *length = earlier == *length ? earlier : 0;
+    return STATUS_OK;
+}
 
 /* `c` needs room for one word more than there are terms. */
 static Status solve_next(Search *search, uint64_t *c, size_t *length) {
@@ -125,8 +141,7 @@ static Status solve_next(Search *search, uint64_t *c, size_t *length) {
     for (size_t i = 0; i < count; i++)
         residues[i] = mpz_fdiv_ui(search->terms.terms[i], prime.m);
     if (search->shape)
-        return relation_with_polynomials(search->context, c, length, residues, count,
-                                         *search->shape, &prime);
+        return solve_shape(search, residues, &prime, c, length);
     TRY(relation_with_constants(search->context, c, length, residues, count, &prime));
     if (2 * (*length - 1) + SPARE > count)
         *length = 0;
@@ -229,7 +244,7 @@ static Status lift(Search *search, Rule *rule, size_t *tests) {
 
 static Status guess_constants(Context *context, const BigPoly *terms, Rule *rule) {
     size_t tests;
-    TRY(lift(&(Search){context, prefix(terms, CONSTANT_TERMS), NULL, 0}, rule, &tests));
+    TRY(lift(&(Search){context, prefix(terms, CONSTANT_TERMS), NULL, 0, 0}, rule, &tests));
     rule->spare = terms->count - 2 * rule->order;
     return verify(context, rule, terms, &tests);
 }
@@ -251,7 +266,8 @@ static size_t coefficients_used(const Rule *rule) {
 static Status confirm_shape(Context *context, const BigPoly *terms, RelationShape shape,
                             Rule *rule) {
     size_t tests;
-    TRY(lift(&(Search){context, prefix(terms, POLYNOMIAL_TERMS), &shape, 0}, rule, &tests));
+    Search search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, SPARE_FOR_POLYNOMIALS, 0};
+    TRY(lift(&search, rule, &tests));
     TRY(verify(context, rule, terms, &tests));
     if (tests + 1 < coefficients_used(rule) + SPARE_FOR_POLYNOMIALS)
         return STATUS_UNABLE;
@@ -262,14 +278,28 @@ static Status confirm_shape(Context *context, const BigPoly *terms, RelationShap
     return STATUS_OK;
 }
 
+/* One search, with the latest start and the most coefficients, rules out most orders. */
+static Status order_may_fit(Context *context, const BigPoly *terms, size_t order, size_t budget,
+                            bool *may_fit) {
+    const RelationShape shape = {order, order + MOST_SKIPPED, budget + 1 - order};
+    Search search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, 0, 0};
+    LOCAL_ARRAY(uint64_t, c, search.terms.count + 1);
+    size_t length;
+    TRY(solve_next(&search, c, &length));
+    *may_fit = length > 0;
+    return STATUS_OK;
+}
+
 /* Keeps the rule that takes the fewest terms to determine. */
 static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *best) {
     const size_t count = prefix(terms, POLYNOMIAL_TERMS).count;
     /* A rule of k coefficients that starts at `first` takes first + k - 1 terms. */
     size_t budget = count > SPARE_FOR_POLYNOMIALS ? count - SPARE_FOR_POLYNOMIALS : 0;
-    for (size_t order = 1; order <= MOST_ORDER; order++)
-        for (size_t first = order; first <= order + MOST_SKIPPED && first + order < budget;
-             first++) {
+    for (size_t order = 1; order <= MOST_ORDER && 2 * order < budget; order++) {
+        bool may_fit;
+        TRY(order_may_fit(context, terms, order, budget, &may_fit));
+        for (size_t first = order;
+             may_fit && first <= order + MOST_SKIPPED && first + order < budget; first++) {
             SCOPED(rule_clear) Rule rule = {0};
             const Status status = confirm_shape(
                 context, terms, (RelationShape){order, first, budget + 1 - first}, &rule);
@@ -281,6 +311,7 @@ static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *be
             *best = rule;
             rule = (Rule){0};
         }
+    }
     return best->factors.count > 0 ? STATUS_OK : STATUS_UNABLE;
 }
 

@@ -8,8 +8,11 @@ static uint64_t reciprocal(uint64_t nonzero, const WordModulus *prime) {
 
 static void subtract_multiple(uint64_t *a, const uint64_t *b, size_t count, uint64_t factor,
                               const WordModulus *prime) {
+    const WordModulus mod = *prime; /* a copy cannot alias `a` */
+    const Montgomery form = montgomery(mod.m);
+    factor = montgomery_enter(factor, &form);
     for (size_t i = 0; i < count; i++)
-        a[i] = word_sub(a[i], word_mul(b[i], factor, prime), prime);
+        a[i] = word_sub(a[i], montgomery_mul(b[i], factor, &form), &mod);
 }
 
 /* Berlekamp and Massey: a relation that misses a term is mended with the last one that was outgrown,

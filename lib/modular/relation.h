@@ -1,4 +1,4 @@
-/* Linear relations among the terms of a sequence, modulo a prime that is a word. */
+/* Linear relations among the terms of a sequence, modulo an odd prime that is a word. */
 #ifndef COMBI_MODULAR_RELATION_H
 #define COMBI_MODULAR_RELATION_H
 
