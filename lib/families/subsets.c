@@ -1,4 +1,5 @@
 /* Subsets of any size, subsets of size k, and multisets. */
+#include "base/word.h"
 #include "exact/factorial.h"
 #include "families/kind.h"
 
@@ -99,7 +100,7 @@ static Status cursor_start(Cursor *cursor, Shape shape) {
     cursor->top = shape.n;
     cursor->bottom = shape.k;
     TRY(binomial(cursor->context, cursor->value, shape.n, shape.k));
-    const double k = (double)shape.k, steps = fmin((double)shape.n, 64 * k * k);
+    const double k = (double)shape.k, steps = fmin((double)shape.n, 8 * k * k);
     return context_afford(cursor->context,
                           (Cost){.seconds = 1e-9 * steps * (double)mpz_size(cursor->value)});
 }
@@ -129,16 +130,31 @@ static Status cursor_descend(Cursor *cursor) {
     return cursor->top ? cursor_step(cursor, cursor->bottom--) : STATUS_OK;
 }
 
+/* A top whose binomial is near `bound`, since binom(t, k) is nearly (t - (k - 1)/2)^k / k!. */
+static size_t cursor_guess(const Cursor *cursor, mpz_srcptr bound, size_t least, size_t most) {
+    long wanted_exponent, exponent;
+    const double ratio =
+        mpz_get_d_2exp(&wanted_exponent, bound) / mpz_get_d_2exp(&exponent, cursor->value);
+    const double k = (double)cursor->bottom;
+    const double growth = expm1((log(ratio) + M_LN2 * (double)(wanted_exponent - exponent)) / k);
+    const double shift = fmin(floor(((double)cursor->top - (k - 1) / 2) * growth), 0x1p64);
+    const int128_t guess = (int128_t)cursor->top + (int128_t)shift;
+    return guess < least ? least : guess > most ? most : (size_t)guess;
+}
+
 /* To the greatest top whose binomial is at most `bound`; that of the present top may be too. */
 static Status cursor_fit(Cursor *cursor, mpz_srcptr bound) {
-    for (size_t steps = 4 * cursor->bottom; steps > 0; steps--) {
+    enum { GUESSES = 8 };
+    for (size_t steps = cursor->bottom; steps > 0; steps--) {
         if (mpz_cmp(cursor->value, bound) <= 0)
             return STATUS_OK;
         TRY(cursor_step(cursor, cursor->top - cursor->bottom));
     }
     size_t fits = cursor->bottom - 1, too_high = cursor->top + 1;
-    while (too_high - fits > 1) {
-        TRY(cursor_move(cursor, fits + (too_high - fits) / 2));
+    for (size_t round = 0; too_high - fits > 1; round++) {
+        TRY(cursor_move(cursor, round < GUESSES
+                                    ? cursor_guess(cursor, bound, fits + 1, too_high - 1)
+                                    : fits + (too_high - fits) / 2));
         *(mpz_cmp(cursor->value, bound) <= 0 ? &fits : &too_high) = cursor->top;
     }
     return cursor_move(cursor, fits);
