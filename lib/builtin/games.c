@@ -195,7 +195,8 @@ static Status explain_exact(const Call *call, Value *out) {
  * Draws the piles split into powers of two, pairs those off, marks what is unpaired, says who should
  * go first, and shows a winning move with the balanced position after it. Piles above 31 are shown in
  * binary. For misere Nim it explains the endgame. For other games it shows the Grundy value of each
- * part as a Nim pile. There is colour on a terminal, and plain ASCII elsewhere.
+ * part as a Nim pile, and a game with a rule of its own, such as `wythoff`, has that rule worked out.
+ * There is colour on a terminal, and plain ASCII elsewhere.
  *
  * $ combi -e 'explain(nim(4, 6, 7))' | grep -e 'pile 3' -e 'The move'
  *   pile 3:  7   oooo   oo  [o]

@@ -33,13 +33,17 @@ static Status show_powers(Context *context, const Game *game, bool introduce, Te
         text_append(text, "There are no piles.\n\n");
         return STATUS_OK;
     }
+    const char *noun = game_is_nim(game) ? "pile" : "value";
     if (introduce && rows_are_small(&rows))
-        text_append(text, "Split each pile into powers of two, and pair off equal ones from the "
-                          "largest\ndown. One that is left without a partner is in brackets.\n");
+        text_printf(text,
+                    "Split each %s into powers of two, and pair off equal ones from the "
+                    "largest\ndown. One that is left without a partner is in brackets.\n",
+                    noun);
     else if (introduce)
-        text_append(text,
-                    "Write each pile in binary, and pair off the ones in each column from the "
-                    "left.\nA column with one left over is marked ^.\n");
+        text_printf(text,
+                    "Write each %s in binary, and pair off the ones in each column from the "
+                    "left.\nA column with one left over is marked ^.\n",
+                    noun);
     text_append(text, "\n");
     TRY(draw_powers(context, &rows, nim_sum, text));
     text_append(text, "\n");
@@ -90,7 +94,12 @@ static Status explain_misere_nim(Context *context, const Game *game, Text *text)
                       "leave an odd\nnumber of single tokens, and nothing else.\n");
     if (large > 1) {
         text_append(text, "\nThis is not yet the endgame.\n");
-        return explain_balance(context, game, text);
+        TRY(explain_balance(context, game, text));
+        text_append(
+            text,
+            "That holds only until your opponent leaves just one pile above 1. Then cut that\n"
+            "pile to 0 or 1, whichever leaves an odd number of single tokens.\n");
+        return STATUS_OK;
     }
     if (large + singles == 0) {
         text_append(text, "\nNo token is left, so the player to move has won: go first.\n");
@@ -131,10 +140,20 @@ static Status explain_values(Context *context, const Game *game, Text *text) {
     return explain_balance(context, game, text);
 }
 
+static bool can_be_worked_by_hand(const Part *part) {
+    enum { MOST_PILES = 100, LARGEST_PILE = 1000000000 };
+    for (size_t i = 0; i < part->count; i++)
+        if (i == MOST_PILES || pile_less(value_word(LARGEST_PILE), part->piles[i]))
+            return false;
+    return true;
+}
+
 /* The Grundy value is shown as well, if it is quick to find. */
 static Status explain_principle(Context *context, const Game *game, Text *text) {
     const GameKind *kind = game->parts[0].kind;
     text_printf(text, "%s\n\n", kind->principle);
+    if (can_be_worked_by_hand(game->parts))
+        kind->apply_principle(game->parts, text);
     TRY(explain_verdict(context, game, text));
     if (kind->search_steps && !(kind->search_steps(game->parts) <= QUICK_SEARCH_STEPS))
         return STATUS_OK;

@@ -59,12 +59,25 @@ static double fibnim_search_steps(const Part *part) {
     return pow(value_to_double(part->piles[0]), 3) / 24;
 }
 
+static void fibnim_apply_principle(const Part *part, Text *text) {
+    const int64_t pile = part->piles[0].word;
+    text_printf(text, "The sum is %ld = %s", pile, pile ? "" : "0");
+    for (int64_t rest = pile; rest > 0;) {
+        int64_t term = 1;
+        for (int64_t next = 2; next <= rest; term = next - term)
+            next += term;
+        rest -= term;
+        text_printf(text, "%ld%s", term, rest ? " + " : "");
+    }
+    text_printf(text, ", and the move may take up to %ld.\n", part->piles[1].word);
+}
+
 const GameKind fibnim_kind = {
     .moves = fibnim_moves,
     .winning_moves = fibnim_winning_moves,
-    .principle =
-        "In Fibonacci Nim, write the pile as a sum of Fibonacci numbers, taking the largest\n"
-        "that fits each time. The player to move wins just when the rules let them take\n"
-        "the smallest term of that sum.",
+    .principle = "In Fibonacci Nim, write the pile as a sum of Fibonacci numbers, taking the\n"
+                 "largest that fits each time. The player to move wins just when the rules let\n"
+                 "them take the smallest term of that sum.",
+    .apply_principle = fibnim_apply_principle,
     .search_steps = fibnim_search_steps,
     .has_memory = true};

@@ -38,6 +38,8 @@ struct GameKind {
     /* For a game that is won by a rule of its own, and so is printed without a value. */
     Status (*winning_moves)(Context *context, const Part *part, MoveSink sink);
     const char *principle; /* that rule, in lines for `explain` */
+    /* Appends a line that applies the rule to the piles, which are few and small. */
+    void (*apply_principle)(const Part *part, Text *text);
     /* If there is an estimate: how many moves a search would look at. */
     double (*search_steps)(const Part *part);
     /* NULL compares the rules as values. */

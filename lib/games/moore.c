@@ -1,5 +1,6 @@
 /* Moore's Nim: a move takes from at least one and at most k piles. A position is lost when each
  * column of the piles in binary holds a multiple of k + 1 ones (Moore, 1910). */
+#include "base/word.h"
 #include "games/kind.h"
 #include "games/pile.h"
 
@@ -172,11 +173,25 @@ static double moore_search_steps(const Part *part) {
     return fmin(orders, positions) * moves;
 }
 
+static void moore_apply_principle(const Part *part, Text *text) {
+    uint64_t columns = 1;
+    for (size_t i = 0; i < part->count; i++)
+        columns |= (uint64_t)part->piles[i].word;
+    text_printf(text, "With k = %ld, the ones in each column from the left:", part->rules.word);
+    for (unsigned bit = word_bit_length(columns); bit-- > 0;) {
+        int64_t ones = 0;
+        for (size_t i = 0; i < part->count; i++)
+            ones += part->piles[i].word >> bit & 1;
+        text_printf(text, " %ld%s", ones, bit ? "," : ".\n");
+    }
+}
+
 const GameKind moore_kind = {
     .moves = moore_moves,
     .winning_moves = moore_winning_moves,
     .principle = "In Moore's Nim, with moves on up to k piles, write the piles in binary. The\n"
                  "player to move loses just when every column holds a multiple of k + 1 ones.",
+    .apply_principle = moore_apply_principle,
     .search_steps = moore_search_steps,
     .symmetric = true,
     .unordered = true};

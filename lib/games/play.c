@@ -1,6 +1,7 @@
 #include "games/play.h"
 
 #include "games/drawing.h"
+#include "games/heap_rules.h"
 #include "games/notation.h"
 #include "games/pile.h"
 #include "value/print.h"
@@ -8,10 +9,6 @@
 #include <ctype.h>
 
 enum { MOST_NUMBERS = 4 };
-
-static const char HELP[] =
-    "To move, give the pile and what is left of it: `2 3` leaves 3 in pile 2, and\n"
-    "`2 3+5` splits it. `take 4 from 2` works too. Or type hint, undo or quit.\n";
 
 typedef struct {
     Context *context;
@@ -122,6 +119,21 @@ static Status make_move(Match *match, const char *preface, const KeptMove *kept)
     return STATUS_OK;
 }
 
+static bool allows_splits(const Game *game) {
+    for (const Part *part = game->parts; part < game->parts + game->count; part++)
+        for (size_t i = 0; part->kind == &heap_kind && i < heap_rules(part->rules)->count; i++)
+            if (heap_rules(part->rules)->takes[i].digit & LEAVE_TWO)
+                return true;
+    return false;
+}
+
+static void show_help(Match *match) {
+    text_printf(&match->output,
+                "To move, give the pile and what is left of it: `2 3` leaves 3 in pile 2.\n"
+                "%s`take 4 from 2` works too. Or type hint, undo or quit.\n",
+                allows_splits(value_game(match->position)) ? "`2 3+5` splits it. " : "");
+}
+
 static Status ask_who_starts(Match *match, bool *user_starts) {
     while (!match->quit) {
         SCOPED(reply_clear) Reply reply = {0};
@@ -226,14 +238,15 @@ static Status user_turn(Match *match) {
             }
             text_printf(&match->output, "That is not a legal move: %s.\n", objection);
         } else if (reply.shape.length) {
-            text_append(&match->output, HELP);
+            show_help(match);
         }
     }
 }
 
 static Status run_match(Match *match, Text *ending) {
     const bool misere = value_game(match->position)->misere;
-    text_printf(&match->output, "Whoever moves last %s.\n%s", misere ? "loses" : "wins", HELP);
+    text_printf(&match->output, "Whoever moves last %s.\n", misere ? "loses" : "wins");
+    show_help(match);
     TRY(show_position(match));
     bool users_turn = false;
     TRY(ask_who_starts(match, &users_turn));

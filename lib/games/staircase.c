@@ -52,6 +52,16 @@ static Status staircase_winning_moves(Context *context, const Part *part, MoveSi
     return pile_is(sum, 0) ? STATUS_OK : staircase_changing_moves(context, part, sum, sink);
 }
 
+static void staircase_apply_principle(const Part *part, Text *text) {
+    int64_t sum = 0;
+    text_append(text, "Those stairs make nim(");
+    for (size_t i = 0; i < part->count; i += 2) {
+        text_printf(text, "%s%ld", i ? ", " : "", part->piles[i].word);
+        sum ^= part->piles[i].word;
+    }
+    text_printf(text, "), whose nim-sum is %ld.\n", sum);
+}
+
 const GameKind staircase_kind = {
     .moves = staircase_moves,
     .grundy = staircase_grundy,
@@ -59,4 +69,5 @@ const GameKind staircase_kind = {
     .winning_moves = staircase_winning_moves,
     .principle =
         "Staircase Nim is Nim on stairs 1, 3, 5 and so on: coins that your opponent moves\n"
-        "onto one of those, you pass on to the stair below."};
+        "onto one of those, you pass on to the stair below.",
+    .apply_principle = staircase_apply_principle};

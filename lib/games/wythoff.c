@@ -1,5 +1,6 @@
 /* Wythoff's game. With phi the golden ratio, the lost positions are (floor(k phi), floor(k phi) + k)
  * and their mirror images. */
+#include "base/word.h"
 #include "games/kind.h"
 #include "games/pile.h"
 
@@ -79,11 +80,19 @@ static double wythoff_search_steps(const Part *part) {
     return small * (large - small / 2) * (small + large) / 2;
 }
 
+static void wythoff_apply_principle(const Part *part, Text *text) {
+    const int64_t gap = (int64_t)word_magnitude(part->piles[0].word - part->piles[1].word);
+    LOCAL_MPZ(smaller);
+    times_phi(smaller, AS_MPZ(value_word(gap)));
+    text_printf(text, "With d = %ld, that would be %ld.\n", gap, mpz_get_si(smaller));
+}
+
 const GameKind wythoff_kind = {
     .moves = wythoff_moves,
     .winning_moves = wythoff_winning_moves,
     .principle = "In Wythoff's game the player to move loses just when the smaller pile is\n"
                  "floor(d * 1.618...), where d is the difference of the piles and 1.618... is the\n"
                  "golden ratio: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10) and so on.",
+    .apply_principle = wythoff_apply_principle,
     .search_steps = wythoff_search_steps,
     .symmetric = true};
