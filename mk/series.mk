@@ -12,6 +12,7 @@ library_sources += \
     lib/domain/series_far.c lib/domain/series_leading.c lib/domain/series_monomials.c \
     lib/domain/terms.c lib/domain/terms.h lib/domain/terms_internal.h lib/domain/terms_far.c \
     lib/domain/terms_functions.c lib/domain/terms_product.c lib/domain/terms_recurrence.c \
+    lib/domain/terms_slope.c \
     lib/eval/recurrence.c lib/eval/recurrence.h \
     lib/eval/recurrence_shape.c lib/eval/recurrence_shape.h
 

@@ -69,21 +69,24 @@ static Status coeff_any(const Call *call, Value *out) {
  *
  * Reads the expression E as a power series in x, which may be any name. E may use `+ - * / ^`,
  * `sqrt`, `root`, `exp`, `log`, `sin`, `cos`, `tan`, `atan`, `sum`, `prod` and your own functions.
- * Parts without x may use anything. The coefficient is 0 for a negative n.
+ * Parts without x may use anything. The coefficient is 0 for a negative n. If any part has an
+ * irrational coefficient, as `log(2 + x)` has, they all count as real numbers.
  *
  * Division by x is allowed where it cancels; a pole that is left at 0 is an error. A root takes the
  * branch that is right for small positive x. `coeff` may be nested, for several variables: the
  * inner one is expanded first.
  *
- * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
+  * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
  * n terms takes time n log n, which reaches 10^6 terms for a prime below 2^64. Where a step divides
  * by a factor of the modulus, as `exp` does modulo a prime below n, the answer is still right, but
- * dense series take time n^2. A sparse factor such as 1/(1 - x^k) takes linear time, and
- * a long product of them is one `exp`, exactly or modulo a prime above n. If E is a
- * rational function of degree d, the time is d log d log n, so n may be 10^18 or more. A short sum
- * of powers of binomials, such as (1 - sqrt(1 - 4x))/(2x), reaches as far as `binom` does.
+ * dense series take time n^2. Two kinds stay fast for every modulus if their terms are integers: a
+ * root of a polynomial, and a long product of sparse factors such as 1/(1 - x^k).
  *
- * > coeff(prod(1/(1 - x^c) for c in [1, 2, 5, 10, 20, 50, 100, 200]), x, 200)
+ * One sparse factor takes linear time. If E is a rational function of degree d, the time is
+ * d log d log n, so n may be 10^18 or more. A short sum of powers of binomials, such as
+ * (1 - sqrt(1 - 4x))/(2x), reaches as far as `binom` does.
+ *
+* > coeff(prod(1/(1 - x^c) for c in [1, 2, 5, 10, 20, 50, 100, 200]), x, 200)
  * 73682
  * > coeff(x/(1 - x - x^2), x, 1e18) mod 1e9+7
  * 209783453

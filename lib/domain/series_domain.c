@@ -265,14 +265,16 @@ static Status power_by_rational(SeriesDomain *domain, SeriesNode *a, Value expon
 /* The exponent places the first term, so it must be built unless that is out of reach. */
 static Status shifting_power(SeriesDomain *domain, SeriesNode *a, Value exponent, Value *out) {
     Bounds bounds;
-    TRY(bounds_of(domain->context, exponent, &bounds));
-    if (a->low > 0 && bounds.denominator == 1 && bounds.low > (double)MAX_POWER) {
+    Status status = bounds_of(domain->context, exponent, &bounds);
+    if (status == STATUS_OK && a->low > 0 && bounds.denominator == 1 &&
+        bounds.low > (double)MAX_POWER) {
         *out = graph_remote();
         return STATUS_OK;
     }
     Domain exact = domain_exact();
     LOCAL_VALUE(built);
-    const Status status = number_in(domain->context, exponent, &exact, &built);
+    if (status == STATUS_OK)
+        status = number_in(domain->context, exponent, &exact, &built);
     if (status == STATUS_IRRATIONAL || status == STATUS_SYMBOLIC)
         return FAIL(domain->context, STATUS_UNDEFINED,
                     "the exponent of a series with no constant term must be a rational number");

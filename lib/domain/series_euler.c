@@ -1,10 +1,10 @@
 /* A long product of powers of binomials, as generates partitions. The logarithm of (1 + c x^k)^r has
  * only n/k terms below x^n, so n such factors cost n log n steps and one exponential, not n^2. */
-#include "domain/residue.h"
 #include "domain/series_graph.h"
 
-/* An exponential costs about as much as this many passes over the series. */
-enum { PASSES_PER_EXPONENTIAL = 200 };
+/* An exponential costs about as much as this many passes over the series; one that needs a wider
+ * modulus, as much as this many over bare words. */
+enum { PASSES_PER_EXPONENTIAL = 200, PASSES_PER_WIDENING = 4000 };
 
 /* The base of a factor x^j (1 + c x^k)^r, which may be just x^j; NULL for any other node. */
 static const SeriesNode *base_of(const SeriesNode *factor) {
@@ -21,14 +21,27 @@ SeriesNode *euler_rest(const SeriesNode *link) {
     return link->kind == GRAPH_MULTIPLY && base_of(link->left) ? link->right : NULL;
 }
 
-bool euler_pays(Coefficients *ring, size_t links, size_t count) {
-    if (!ring->packs || links < PASSES_PER_EXPONENTIAL || count < PASSES_PER_EXPONENTIAL)
+static const SeriesNode *factor_of(const SeriesNode *link) {
+    return base_of(link->right) ? link->right : link->left;
+}
+
+static bool has_only_integers(EulerChain chain) {
+    const SeriesNode *link = chain.top;
+    for (size_t i = 0; i < chain.links; i++, link = euler_rest(link)) {
+        const SeriesNode *factor = factor_of(link), *base = base_of(factor);
+        if ((factor != base && !value_is_integer(factor->right->lead)) ||
+            (node_is_binomial(base) && !value_is_integer(binomial_last_coefficient(base))))
+            return false;
+    }
+    return true;
+}
+
+bool euler_pays(Coefficients *ring, EulerChain chain, size_t count) {
+    const size_t passes = chain.links < count ? chain.links : count;
+    if (!ring->packs || passes < PASSES_PER_EXPONENTIAL)
         return false;
-    if (domain_is_exact(ring->domain))
-        return true;
-    /* The exponential divides by every number below `count`. */
-    Modulus *modulus = domain_modulus(ring->context, ring->domain);
-    return mpz_cmp_ui(modulus->m, count) >= 0 && modulus_is_prime(modulus);
+    return terms_divide_by_indices(ring, count) ||
+           ((!ring->word || passes >= PASSES_PER_WIDENING) && has_only_integers(chain));
 }
 
 /* x d/dx log (1 + c x^k)^r is the sum over j of -r k (-c)^j x^(jk). */
@@ -51,17 +64,19 @@ static Status add_slope(Coefficients *ring, Terms *slope, const SeriesNode *fact
     return STATUS_OK;
 }
 
-Status euler_product(Coefficients *ring, const SeriesNode *link, size_t links, size_t count,
-                     Terms *out) {
-    NOTE_METHOD(ring->context, "%zu binomial factors as the exponential of a sum", links);
-    LOCAL_TERMS(logarithm);
-    TRY(terms_extend(ring, &logarithm, count));
-    for (size_t i = 0; i < links; i++, link = euler_rest(link)) {
+static Status slope_of_chain(Coefficients *ring, const void *state, size_t count, Terms *out) {
+    const EulerChain *chain = state;
+    const SeriesNode *link = chain->top;
+    TRY(terms_extend(ring, out, count));
+    for (size_t i = 0; i < chain->links; i++, link = euler_rest(link)) {
         if (i % 4096 == 4095)
-            TRY(context_progress(ring->context, "factors", (double)i, (double)links));
-        TRY(add_slope(ring, &logarithm, base_of(link->right) ? link->right : link->left,
-                      link->kind == GRAPH_DIVIDE));
+            TRY(context_progress(ring->context, "factors", (double)i, (double)chain->links));
+        TRY(add_slope(ring, out, factor_of(link), link->kind == GRAPH_DIVIDE));
     }
-    TRY(terms_apply_powers(ring, &logarithm, DIVIDE));
-    return terms_exp(ring, logarithm, count, out);
+    return STATUS_OK;
+}
+
+Status euler_product(Coefficients *ring, EulerChain chain, size_t count, Terms *out) {
+    NOTE_METHOD(ring->context, "%zu binomial factors as the exponential of a sum", chain.links);
+    return terms_from_slope(ring, slope_of_chain, &chain, count, out);
 }

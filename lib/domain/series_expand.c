@@ -49,6 +49,7 @@ struct Step {
     uint32_t links;     /* if set, this is the top of a chain of so many, taken in one go */
     bool is_subtracted; /* from that sum */
     bool is_in_chain;   /* below the top of one, whether or not that is taken in one go */
+    bool feeds_newton;  /* as the argument of a function or a divisor, or as a summand of one */
 };
 
 typedef struct {
@@ -96,7 +97,7 @@ static void settle_chain(Plan *plan, const SeriesNode *top, Step *step) {
     uint32_t links = 1;
     for (; euler_rest(rest) && plan->steps[rest->place].uses == 1; rest = euler_rest(rest), links++)
         plan->steps[rest->place].is_in_chain = true;
-    if (!euler_pays(plan->ring, links, step->need))
+    if (!euler_pays(plan->ring, (EulerChain){top, links}, step->need))
         return;
     step->links = links;
     plan->steps[rest->place].uses++;
@@ -122,6 +123,9 @@ static Status settle_needs(Plan *plan, size_t count) {
         for (size_t k = 0; k < node_operand_count(node) && step->links == 0; k++) {
             Step *const operand = &plan->steps[operand_of(node, k)->place];
             require(plan, node, step->need, operand_of(node, k));
+            operand->feeds_newton |=
+                is_sum(node) ? step->feeds_newton
+                             : node->kind >= GRAPH_EXP || (node->kind == GRAPH_DIVIDE && k == 1);
             if (is_sum(node) && operand->uses == 1) {
                 operand->sum = step->sum ? step->sum : step;
                 operand->is_subtracted =
@@ -178,7 +182,7 @@ static Status compute_chain(Plan *plan, const SeriesNode *top, Step *step) {
     for (uint32_t i = 0; i < step->links; i++)
         rest = euler_rest(rest);
     LOCAL_TERMS(product);
-    TRY(euler_product(plan->ring, top, step->links, step->need, &product));
+    TRY(euler_product(plan->ring, (EulerChain){top, step->links}, step->need, &product));
     TRY(terms_mul(plan->ring, product, plan->steps[rest->place].terms, step->need, &step->terms));
     release(&plan->steps[rest->place]);
     return STATUS_OK;
@@ -239,6 +243,7 @@ static Status compute(Plan *plan, const SeriesNode *node, Step *step) {
 }
 
 static Status run_step(Plan *plan, const SeriesNode *node, Step *step) {
+    plan->ring->feeds_newton = step->feeds_newton;
     if (step->need > 0)
         TRY(compute(plan, node, step));
     if (step->need > 0 && step->sum && !is_sum(node)) {

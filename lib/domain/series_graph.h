@@ -155,12 +155,17 @@ Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *o
 
 /* series_euler.c. A link is a product or quotient with a factor x^j (1 + c x^k)^r. */
 
+/* So many links, each the rest of the one before. */
+typedef struct {
+    const SeriesNode *top;
+    size_t links;
+} EulerChain;
+
 /* The other operand of a link; NULL if the node is no link. */
 SeriesNode *euler_rest(const SeriesNode *link);
-bool euler_pays(Coefficients *ring, size_t links, size_t count);
-/* The product of the factors of so many links, each the rest of the one before, from x^low on. */
-Status euler_product(Coefficients *ring, const SeriesNode *link, size_t links, size_t count,
-                     Terms *out);
+bool euler_pays(Coefficients *ring, EulerChain chain, size_t count);
+/* The product of the factors of a chain that pays, from x^low on. */
+Status euler_product(Coefficients *ring, EulerChain chain, size_t count, Terms *out);
 
 /* series_leading.c: finding the first term. */
 

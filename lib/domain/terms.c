@@ -14,6 +14,7 @@ Coefficients coefficients_plain(Context *context, Domain *domain) {
 Coefficients coefficients_fast(Context *context, Domain *domain) {
     Coefficients ring = coefficients_plain(context, domain);
     ring.packs = domain_is_exact(domain) || domain->key.kind == DOMAIN_RESIDUE;
+    ring.lifts = domain->key.kind == DOMAIN_PADIC;
     if (domain->key.kind == DOMAIN_RESIDUE) {
         const Modulus *modulus = domain_modulus(context, domain);
         if (modulus->is_word && modulus->word.m > 1)

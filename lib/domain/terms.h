@@ -14,6 +14,8 @@ typedef struct {
     Domain *domain;
     const WordModulus *word; /* if set, terms are bare residues and modular/poly.h does the work */
     bool packs;              /* long products go by Kronecker's substitution */
+    bool lifts;              /* p-adic terms may be found as residues, which are never exact */
+    bool feeds_newton;       /* the terms in hand will go into Newton's iteration */
     size_t operations;       /* since the last report of progress */
 } Coefficients;
 
@@ -74,6 +76,15 @@ Status terms_log(Coefficients *ring, Terms a, size_t count, Terms *out);
 Status terms_sin(Coefficients *ring, Terms a, size_t count, Terms *out);
 Status terms_cos(Coefficients *ring, Terms a, size_t count, Terms *out);
 Status terms_atan(Coefficients *ring, Terms a, size_t count, Terms *out);
+
+/* Gives x y'/y for some series y, in the ring that it is handed. */
+typedef Status (*Slope)(Coefficients *ring, const void *state, size_t count, Terms *out);
+/* For a ring that packs or lifts: whether it can divide by every number below `count`. */
+bool terms_divide_by_indices(const Coefficients *ring, size_t count);
+/* For such a ring: y, if it starts with 1. Unless the ring packs and can divide so, the slope is asked
+ * for with another modulus, and STATUS_UNABLE says that some term has no residue. */
+Status terms_from_slope(Coefficients *ring, Slope find_slope, const void *state, size_t count,
+                        Terms *out);
 
 /* The coefficient of x^n in a/b, in a number of steps that is logarithmic in n. */
 Status terms_quotient_term(Coefficients *ring, Terms a, Terms b, mpz_srcptr n, Value *out);

@@ -5,13 +5,15 @@
 #include "domain/terms_internal.h"
 #include "modular/poly.h"
 
+/* Below so many terms, a p-adic recurrence loses few enough digits. */
+enum { LIFT_FROM = 200 };
+
 static Status set_constant(Coefficients *ring, Terms *out, int64_t constant) {
     return terms_add_number(ring, out, 0, ADD, value_word(constant));
 }
 
-/* Corrects an estimate that is right below x^known by x^known * factor * error. */
-static Status add_correction(Coefficients *ring, Terms *estimate, size_t known, size_t count,
-                             Terms factor, Terms error) {
+Status terms_correct(Coefficients *ring, Terms *estimate, size_t known, size_t count, Terms factor,
+                     Terms error) {
     LOCAL_TERMS(correction);
     TRY(terms_mul(ring, factor, error, count - known, &correction));
     return terms_add(ring, estimate, known, ADD, correction);
@@ -35,7 +37,7 @@ static Status divide_by_newton(Coefficients *ring, const Terms *a, Terms b, size
     TRY(a ? terms_mul(ring, *a, inverse, known, out) : terms_copy(ring, inverse, out));
     TRY(terms_mul(ring, b, *out, count, &product));
     TRY(difference_from(ring, a ? *a : (Terms){0}, product, known, count, &error));
-    return add_correction(ring, out, known, count, inverse, error);
+    return terms_correct(ring, out, known, count, inverse, error);
 }
 
 Status terms_divide(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out) {
@@ -118,7 +120,7 @@ Status terms_exp(Coefficients *ring, Terms a, size_t count, Terms *out) {
     TRY(terms_exp(ring, a, known, out));
     TRY(terms_log(ring, *out, count, &logarithm));
     TRY(difference_from(ring, a, logarithm, known, count, &error));
-    return add_correction(ring, out, known, count, *out, error);
+    return terms_correct(ring, out, known, count, *out, error);
 }
 
 /* The correction to y is (1 + y^2)(a - atan y). */
@@ -133,7 +135,7 @@ static Status tangent(Coefficients *ring, Terms a, size_t count, Terms *out) {
     TRY(one_plus_square(ring, *out, count, &slope));
     TRY(integrate_quotient(ring, *out, slope, count, &angle));
     TRY(difference_from(ring, a, angle, known, count, &error));
-    return add_correction(ring, out, known, count, slope, error);
+    return terms_correct(ring, out, known, count, slope, error);
 }
 
 /* For a = c x^k, every other term of exp a, with alternating signs. */
@@ -267,12 +269,50 @@ static bool squaring_is_better(const Coefficients *ring, Terms a, mpz_srcptr exp
     return !terms_suit_recurrence(ring, a, count) && mpz_sizeinbase(exponent, 2) < 32;
 }
 
+typedef struct {
+    Terms base;
+    Value exponent;
+} ExactPower;
+
+/* The slope of a^r is r x a'/a. The factors are multiplied exactly, since r may have no residue. */
+static Status slope_of_power(Coefficients *ring, const void *state, size_t count, Terms *out) {
+    const ExactPower *power = state;
+    LOCAL_TERMS(top);
+    LOCAL_TERMS(bottom);
+    for (size_t i = 0; i < power->base.count; i++) {
+        LOCAL_VALUE(term);
+        LOCAL_VALUE(weight);
+        LOCAL_VALUE(product);
+        const Value *base = power->base.values;
+        TRY(rational_operate(ring->context, DIVIDE, base[i], base[0], &term));
+        TRY(rational_operate(ring->context, MULTIPLY, power->exponent, value_word((int64_t)i),
+                             &weight));
+        TRY(rational_operate(ring->context, MULTIPLY, term, weight, &product));
+        TRY(terms_add_number(ring, &top, i, ADD, product));
+        TRY(terms_add_number(ring, &bottom, i, ADD, term));
+    }
+    return terms_divide(ring, top, bottom, count, out);
+}
+
+static bool are_exact(Terms a) {
+    for (size_t i = 0; i < a.count; i++)
+        if (!value_is_rational(a.values[i]))
+            return false;
+    return true;
+}
+
 Status terms_power(Coefficients *ring, Terms a, Value exponent, Value leading, size_t count,
                    Terms *out) {
     if (count == 1)
         return terms_add_number(ring, out, 0, ADD, leading);
     if (ring->word)
         return power_of_words(ring, a, exponent, leading, count, out);
+    if (ring->lifts && count >= LIFT_FROM && exponent.tag == VALUE_FRACTION && are_exact(a)) {
+        const Status status =
+            terms_from_slope(ring, slope_of_power, &(ExactPower){a, exponent}, count, out);
+        if (status != STATUS_UNABLE)
+            return status == STATUS_OK ? terms_scale(ring, out, leading) : status;
+    }
     if (value_is_integer(exponent) && squaring_is_better(ring, a, AS_MPZ(exponent), count))
         return integer_power(ring, a, AS_MPZ(exponent), count, out);
     if (terms_suit_recurrence(ring, a, count))

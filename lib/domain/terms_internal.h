@@ -25,6 +25,10 @@ Status terms_reserve_words(Coefficients *ring, size_t count, Terms *out);
 Status blame_divisor(Coefficients *ring, Status status, uint64_t divisor);
 Status blame_indices(Coefficients *ring, Status status, size_t count);
 
+/* Corrects an estimate that is right below x^known by x^known * factor * error. */
+Status terms_correct(Coefficients *ring, Terms *estimate, size_t known, size_t count, Terms factor,
+                     Terms error);
+
 /* Whether a recurrence over the non-zero terms of `a` beats Newton's iteration. */
 bool terms_suit_recurrence(const Coefficients *ring, Terms a, size_t count);
 

@@ -3,6 +3,8 @@
 #include "domain/terms_internal.h"
 
 enum { SPARSE_TERMS = 48 };
+/* Newton's iteration takes at least this many times the memory of its argument. */
+enum { NEWTON_COPIES = 10 };
 
 bool terms_suit_recurrence(const Coefficients *ring, Terms a, size_t count) {
     return !ring->packs || terms_nonzero_count(terms_slice(a, 0, count)) <= SPARSE_TERMS;
@@ -53,8 +55,9 @@ static Status watch_growth(Coefficients *ring, Terms out, size_t done) {
     const double count = (double)out.count;
     const double bits = terms_longest(terms_slice(out, done - 16, 16));
     const double earlier = terms_longest(terms_slice(out, done / 2 - 16, 16));
+    const double copies = ring->feeds_newton ? NEWTON_COPIES : 1;
     if (earlier > 1000 && bits > 1.97 * earlier && bits < 2.3 * earlier)
-        return coefficients_afford_size(ring, count / 2, bits * count / (double)done);
+        return coefficients_afford_size(ring, copies * count / 2, bits * count / (double)done);
     return coefficients_afford_size(ring, count - (double)done / 2, bits);
 }
 
