@@ -38,6 +38,7 @@ library_sources += \
     lib/eval/memo.c lib/eval/memo.h \
     lib/eval/names.c lib/eval/names.h \
     lib/eval/parallel.c lib/eval/parallel.h \
+    lib/eval/polynomial_sum.c lib/eval/polynomial_sum.h \
     lib/eval/present.c lib/eval/present.h \
     lib/eval/resolve.c lib/eval/resolve.h \
     lib/eval/scope.c lib/eval/scope.h \

@@ -300,7 +300,11 @@ static Status run_inexactly(const Invocation *invocation, Value *out) {
     if (status == STATUS_REFUSED && builtin->bits && call->domain->key.kind != DOMAIN_BOUNDS)
         return run_exact_after_refusal(invocation, out);
     TRY_ROUTE(status);
-    return run_exact(invocation, out);
+    const Status built = run_exact(invocation, out);
+    /* Its hint would be to ask for `mod` or `approx`, which the user has done. */
+    if (built == STATUS_TOO_LARGE && call->domain->key.kind != DOMAIN_BOUNDS)
+        return CALL_FAIL(call, built, "it has to be built, but %s", call->context->failure.message);
+    return built;
 }
 
 static Status run_exactly(const Invocation *invocation, Value *out) {

@@ -18,10 +18,14 @@ static Status sum_any(const Call *call, Value *out) {
  * threads, with the same result and the same first error as on one. Under `mod` and `approx` no
  * term is built exactly unless it is small.
  *
+ * If the item is a polynomial in the last variable, of degree up to 2000, and no `if` follows that
+ * variable's range, the sum comes from the differences of its first items, and the range may have any
+ * length. The polynomial may use `binom`, `falling`, `rising` and your functions of one clause.
+ *
  * > sum(k^2 for k in 1..10)
  * 385
- * > sum(1..1e18)
- * 500000000000000000500000000000000000
+ * > sum(k*(k+1)/2 for k in 1..1e12)
+ * 166666666667166666666667000000000000
  * > sum(k^k for k in 1..1000) mod 1e10
  * 9110846700
  */

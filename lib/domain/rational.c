@@ -144,6 +144,13 @@ static Status raise_to(Context *context, mpz_ptr number, mpz_srcptr exponent) {
 }
 
 Status rational_power(Context *context, Value base, Value exponent, Value *out) {
+    if (base.tag == VALUE_WORD && exponent.tag == VALUE_WORD && exponent.word >= 0 &&
+        20 * (double)exponent.word <= fmin(context->limits.digits, 1000)) { /* 2^63 has 19 digits */
+        LOCAL_MPZ(power);
+        mpz_pow_ui(power, AS_MPZ(base), (uint64_t)exponent.word);
+        *out = value_take_mpz(power);
+        return STATUS_OK;
+    }
     mpq_srcptr fraction = AS_MPQ(exponent);
     if (value_sign(base) == 0 && mpq_sgn(fraction) < 0)
         return division_by_zero(context);

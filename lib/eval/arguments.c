@@ -32,8 +32,11 @@ static Value evaluate_argument(const Node *call, uint32_t index, const Frame *fr
     case 'f':
         return names_function(node, frame) ? function_as_value(frame, node->symbol)
                                            : evaluate_or_defer(node, frame);
+    case 'S': /* every item is wanted, once, so even one in brackets need not be stored */
+        if (!room->node && without_locals(node)->kind == NODE_GENERATOR)
+            return generator_on_stack(room, node, frame);
+        return evaluate_or_defer(node, frame);
     case 's':
-    case 'S':
         if (!room->node && is_generator(node) && (!signature->gathers || call->count == 1))
             return generator_on_stack(room, node, frame);
         return evaluate_or_defer(node, frame);

@@ -2,7 +2,10 @@
 
 #include "eval/clauses.h"
 #include "eval/parallel.h"
+#include "eval/polynomial_sum.h"
 #include "eval/thunk.h"
+
+static const double HOPELESS_TURNS = 1e17;
 
 static Status run_for(const Loop *loop, uint32_t clause);
 
@@ -110,18 +113,33 @@ static bool bounds_as_words(const Loop *loop, const Value bounds[3], WordRange *
     return !is_endless || range->count >= ENDLESS_TURNS;
 }
 
+/* A loop that is merely long shows its progress instead, and can be interrupted. */
+static Status afford_turns(const Loop *loop, double turns) {
+    if (!loop->needs_end || loop->stores || !(turns >= HOPELESS_TURNS))
+        return STATUS_OK;
+    return FAIL_WITH_HINT(loop->frame->context, STATUS_REFUSED,
+                          "only a sum of a polynomial is found without taking each turn",
+                          "a loop of %.3g turns would take years", turns);
+}
+
 static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bounds[3]) {
+    const Status status = sum_if_polynomial(loop, clause, bounds);
+    if (status != STATUS_UNABLE)
+        return status;
     WordRange words;
     if (loop->generator->children[clause]->children[0]->kind == NODE_BINDING &&
         bounds_as_words(loop, bounds, &words)) {
         if (stores_each_turn(loop))
             TRY(list_afford(loop->frame->context, (double)words.count));
+        TRY(afford_turns(loop, (double)words.count));
         if (loop->total && clause == 0)
             return loop_in_parallel(loop, &words);
         return loop_over_words(loop, clause, &words, 0, words.count);
     }
     LOCAL_VALUE(range);
     range = range_new(bounds[0], bounds[1], bounds[2]);
+    if (bounds[1].tag != VALUE_NONE)
+        TRY(afford_turns(loop, value_to_double(value_range(range)->count)));
     return loop_over_sequence(loop, clause, range);
 }
 

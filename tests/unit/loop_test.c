@@ -115,10 +115,66 @@ Test(loops, blocks_agree_with_single_turns) {
     }
 }
 
+Test(loops, sums_of_polynomials_agree_with_single_turns) {
+    /* The last few only look like polynomials. */
+    static const char *const items[] = {"7",
+                                        "k",
+                                        "-k^3 + outer",
+                                        "k*(k + 1)/2",
+                                        "(2k - half)^5 / 3",
+                                        "k^outer * 2^70",
+                                        "binom(k^2, 3) - rising(k, four)",
+                                        "falling(k/3, 2) * (outer // 2)",
+                                        "cube(k + 1) * cube(2)",
+                                        "(x^2 - x where x = 3k)",
+                                        "power(k, 2)",
+                                        "k^60",
+                                        "k * sum(j for j in 1..outer)",
+                                        "k/0",
+                                        "nim(3) + k",
+                                        "k // 2",
+                                        "1/(k - 550)",
+                                        "k^-1",
+                                        "choose(k - 9, 2)",
+                                        "abs(k - 600)",
+                                        "2^(k % 3)",
+                                        "k^2 % 5 * k",
+                                        "kink(k)",
+                                        "sum(j for j in 1..k % 9)",
+                                        "(1 where x = 1/(k - 550))",
+                                        "power(k, k % 2)",
+                                        "one(1/(k - 550))",
+                                        "binom(k, k)",
+                                        "sum(k^j for j in 1..0 by -1)"};
+    static const char *const sources[] = {"1..511", "1..514", "-700..800", "1300..1/2 by -3/2",
+                                          "2^70..2^70 + 600"};
+    static const char *const sums[] = {"sum(@)", "sum(@) mod 1e9+7", "sum(@) mod 720",
+                                       "approx(sum(@) * pi)", "[sum(@) for twice in 1..2]"};
+    LOCAL_SESSION(session);
+    LOCAL_SESSION(reference);
+    LOCAL_TEXT(listed);
+    LOCAL_TEXT(program);
+    LOCAL_TEXT(plain);
+    const char *const names = "half = 1/2; four = 4; cube(x) = x^3; power(x, n) = x^n; one(x) = 1;"
+                              "kink(555) = 0; kink(x) = x";
+    cr_assert_eq(run_program(session, names, &plain), STATUS_OK);
+    cr_assert_eq(run_program(reference, names, &plain), STATUS_OK);
+    for (size_t i = 0; i < sizeof items / sizeof *items; i++)
+        for (size_t j = 0; j < sizeof sources / sizeof *sources; j++)
+            for (size_t k = 0; k < sizeof sums / sizeof *sums; k++) {
+                text_truncate(&listed, 0);
+                text_printf(&listed, "concat(%s, [])", sources[j]);
+                write_loop(sums[k], items[i], sources[j], "", &program);
+                write_loop(sums[k], items[i], text_string(&listed), "", &plain);
+                require_same_outcome(session, text_string(&program), reference,
+                                     text_string(&plain));
+            }
+}
+
 Test(loops, threads_give_the_result_and_the_first_error_of_one) {
     static const char *const programs[] = {
         "sum(k^2 % 7 for k in 1..1e7)",
-        "sum(k^5 for k in 1..3e5)",
+        "sum(k^5 // 2 for k in 1..3e5)",
         "sum(1/k for k in 1..2e5) mod 1e9+7",
         "sum(1/k for k in 1..3e4) * 0 + count(isprime(k) for k in 1..1e6)",
         "prod(k^2 + 1 for k in 1..2e5) mod 2^127 - 1",
