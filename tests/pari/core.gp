@@ -1,5 +1,8 @@
 falling(x, k) = prod(i = 0, k - 1, x - i);
 
+\\ Some versions of gp leave a power that vanishes unreduced, as m itself.
+power(a, e, m) = lift(Mod(a, m)^e) % m;
+
 nim_wins(n, k) =
 {
   my(size = 2^n, balance = (-1)^ceil(k / 2) * binomial(size / 2 - 1, k \ 2));
@@ -34,11 +37,11 @@ arithmetic_cases() =
   same("(%s) xor (%s)", [a, b], bitxor(a, b));
   same("[(%s) // %s, (%s) %% %s]", [a, m, a, m], [a \ m, a % m]);
   same("[floor(%s), ceil(%s)]", [fraction, fraction], [floor(fraction), ceil(fraction)]);
-  same("powmod(%s, %s, %s)", [a, e, m], lift(Mod(a, m)^e));
-  same("(%s)^%s mod %s", [a, e, m], lift(Mod(a, m)^e));
+  same("powmod(%s, %s, %s)", [a, e, m], power(a, e, m));
+  same("(%s)^%s mod %s", [a, e, m], power(a, e, m));
   same("invmod(%s, %s)", [a, m], attempt(() -> lift(1 / Mod(a, m))));
   same("crt([%s, %s], [%s, %s])", [a, b, m, n], attempt(() -> lift(chinese(Mod(a, m), Mod(b, n)))));
-  same("tower(%s, 4) mod %s", [base, m], lift(Mod(base, m)^base^base^base));
+  same("tower(%s, 4) mod %s", [base, m], power(base, base^base^base, m));
 }
 
 core_cases() = factorial_cases(); arithmetic_cases();
