@@ -37,7 +37,7 @@ definitions += \
     lib/builtin/triangles.c lib/builtin/partitions.c lib/builtin/power_sums.c
 
 unit_sources += \
-    tests/unit/counting.h tests/unit/counting_approx_test.c tests/unit/counting_definitions_test.c \
+    tests/unit/counting.h tests/unit/counting_approx_test.c tests/unit/definitions_test.c \
     tests/unit/counting_exact_test.c tests/unit/counting_modular_test.c tests/unit/registry_test.c
 
 transcripts += tests/transcripts/counting.cases

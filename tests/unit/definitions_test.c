@@ -1,4 +1,4 @@
-/* Each counting function against a definition that shares no code with it. */
+/* Each function of integers against a definition that shares no code with it. */
 #include "builtin/registry.h"
 #include "unit/expressions.h"
 #include "unit/paths.h"
@@ -10,6 +10,13 @@ typedef struct {
 #define TRIANGLE " for n in 0..24 for k in -1..n + 1"
 #define WORDS "tuples(1..k, n)"
 #define ROTATIONS "turns(w) = [[w[(i + s) % len(w)] for i in 0..len(w) - 1] for s in 0..len(w) - 1]"
+#define TOPS " for x in [-7, -1/3, 0, 5, 7/2, 300, 2^70] for k in [0, 1, 2, 6, 30, 250]"
+#define RESIDUES " for m in 1..27 for a in -3..m"
+#define NEAR_POWERS                                                                                \
+    " for b in [2, 3, 10] for j in [0, 1, 2, 18, 19, 40, 63, 64] for n in b^j - 1..b^j + 1"
+#define SIGNED_PAIRS " for a in [-2^70, -6, 0, 12, 3^50] for b in [-3^45, -1, 10, 2^64 - 1]"
+#define PRIME "f(n) = n > 1 and all(n % d != 0 for d in 2..n - 1)"
+#define DIGITS "f(n, b) = if n < b then [n] else concat(f(n // b, b), [n % b])"
 
 static const Definition definitions[] = {
     {"multinomial", "",
@@ -92,9 +99,76 @@ static const Definition definitions[] = {
      "f(a, b-1, c) + f(a, b, c-1)",
      "tableaux(a, b, c) == f(a, b, c) for a in [0, 1, 2, 5, 9, 1900] for b in 0..min(a, 4) for c "
      "in 0..b"},
+    {"factorial", "f(0) = 1; f(n) = n*f(n - 1)", "n! == f(n) for n in 0..400"},
+    {"doublefactorial", "", "n!! == prod(n..1 by -2) for n in -1..200"},
+    {"falling", "", "falling(x, k) == prod(x - i for i in 0..k - 1)" TOPS},
+    {"rising", "", "rising(x, k) == prod(x + i for i in 0..k - 1)" TOPS},
+    {"binom", "", "binom(x, k) == prod((x - i)/(i + 1) for i in 0..k - 1)" TOPS},
+    {"choose", "",
+     "choose(n, k) == count(popcount(s) == k for s in 0..2^n - 1) for n in 0..7 for k in -1..8"},
+    {"perm", "",
+     "perm(n, k) == count(len(unique(w)) == k for w in tuples(1..n, k)) for n in 0..4 for k in "
+     "0..5"},
+    {"W", "",
+     "W(n, k) == count(xor(p) != 0 for p in permutations(1..2^n - 1, k)) for n in 0..3 for k in "
+     "0..7"},
+    {"powmod", "", "powmod(a, k, m) == prod(a for i in 1..k) % m for k in 0..9" RESIDUES},
+    {"invmod", "",
+     "a == 0 or gcd(a, m) > 1 or invmod(a, m) == first(x for x in 0.. if (a*x - 1) % m == "
+     "0)" RESIDUES},
+    {"egcd", "",
+     "[g, a*x + b*y] == [gcd(a, b), g] for a in -12..12 for b in -12..12 for [g, x, y] in [egcd(a, "
+     "b)]"},
+    {"crt", "",
+     "crt([x % m, x % n], [m, n]) == x for m in 1..12 for n in 1..12 for x in 0..lcm(m, n) - 1"},
+    {"tower", "f(a, h) = if h == 0 then 1 else a^f(a, h - 1)",
+     "tower(a, h) == f(a, h) for a in 0..5 for h in 0..3"},
+    {"valuation", "",
+     "valuation(n, b) == first(k for k in 0.. if n % b^(k + 1) != 0) for n in 1..300 for b in "
+     "2..12"},
+    {"trailingzeros", "",
+     "trailingzeros(n!) == first(k for k in 0.. if n! % 10^(k + 1) != 0) for n in 0..130"},
+    {"isprime", PRIME, "isprime(n) == f(n) for n in -5..600"},
+    {"nextprime", PRIME, "nextprime(n) == first(p for p in n + 1.. if f(p)) for n in -5..300"},
+    {"prevprime", PRIME, "prevprime(n) == max(p for p in 2..n - 1 if f(p)) for n in 3..100"},
+    {"primes", PRIME,
+     "[p for p in primes(a, b)] == [p for p in a..b if f(p)] for a in -1..31 for b in 0..62"},
+    {"primepi", PRIME, "primepi(n) == count(f(p) for p in 1..n) for n in -2..130"},
+    {"prime", PRIME, "f(prime(n)) and count(f(p) for p in 1..prime(n)) == n for n in 1..40"},
+    {"primorial", PRIME, "primorial(n) == prod(p for p in 1..n if f(p)) for n in -2..130"},
+    {"factor", PRIME,
+     "factor(n) == [[p, valuation(n, p)] for p in 2..n if n % p == 0 and f(p)] for n in 1..300"},
+    {"divisors", "", "divisors(n) == [d for d in 1..n if n % d == 0] for n in 1..400"},
+    {"numdiv", "", "numdiv(n) == count(n % d == 0 for d in 1..n) for n in 1..400"},
+    {"sigma", "",
+     "sigma(n, k) == sum(d^k for d in 1..n if n % d == 0) for n in 1..130 for k in [0, 1, 2, 30]"},
+    {"phi", "", "phi(n) == count(gcd(a, n) == 1 for a in 1..n) for n in 1..300"},
+    {"mu", "", "sum(mu(d) for d in 1..n if n % d == 0) == (n == 1) for n in 1..400"},
+    {"issquarefree", "", "issquarefree(n) == all(n % d^2 != 0 for d in 2..20) for n in -50..400"},
+    {"order", "",
+     "gcd(a, m) > 1 or order(a, m) == first(k for k in 1.. if (a^k - 1) % m == 0)" RESIDUES},
+    {"primroot", "",
+     "primroot(m) == first(g for g in 0.. if gcd(g, m) == 1 and order(g, m) == phi(m)) for m in "
+     "[1, 2, 4, 7, 9, 18, 41, 50, 191, 343]"},
+    {"dlog", "",
+     "dlog(a^k, a, m) == first(x for x in 0.. if (a^x - a^k) % m == 0) for k in 0..9" RESIDUES},
+    {"sqrtmod", "", "sqrtmod(a^2, m) == first(x for x in 0.. if (x^2 - a^2) % m == 0)" RESIDUES},
+    {"jacobi", "",
+     "jacobi(a, n) == prod((count((x^2 - a) % p == 0 for x in 1..p) - 1)^k for [p, k] in "
+     "factor(n)) for n in 1..45 by 2 for a in -9..30"},
+    {"isqrt", "", "isqrt(n)^2 <= n < (isqrt(n) + 1)^2" NEAR_POWERS},
+    {"iroot", "", "iroot(n, k)^k <= n < (iroot(n, k) + 1)^k for k in [1, 3, 64]" NEAR_POWERS},
+    {"ilog", "", "b^ilog(n + 1, b) <= n + 1 < b^(ilog(n + 1, b) + 1)" NEAR_POWERS},
+    {"issquare", "", "issquare(n) == (isqrt(n)^2 == n)" NEAR_POWERS},
+    {"digits", DIGITS, "digits(n, b) == f(n, b)" NEAR_POWERS},
+    {"digitsum", DIGITS, "digitsum(n, b) == sum(f(n, b))" NEAR_POWERS},
+    {"fromdigits", DIGITS, "fromdigits(f(n, b), b) == n" NEAR_POWERS},
+    {"popcount", DIGITS, "popcount(n) == sum(f(n, 2))" NEAR_POWERS},
+    {"bitand", "", "2*bitand(a, b) == a + b - (a xor b)" SIGNED_PAIRS},
+    {"bitor", "", "2*bitor(a, b) == a + b + (a xor b)" SIGNED_PAIRS},
 };
 
-Test(counting_definitions, each_function_meets_its_definition) {
+Test(definitions, each_function_meets_its_definition) {
     LOCAL_SESSION(session);
     LOCAL_TEXT(program);
     LOCAL_TEXT(printed);
@@ -107,9 +181,11 @@ Test(counting_definitions, each_function_meets_its_definition) {
     }
 }
 
-Test(counting_definitions, no_function_is_left_out) {
+Test(definitions, no_function_is_left_out) {
     for (size_t i = 0; i < registry_entry_count; i++) {
-        bool is_covered = strcmp(registry_entries[i].topic, "counting") != 0;
+        /* hex, bin and base only change how a number prints. */
+        bool is_covered = !strstr("counting primes digits modular", registry_entries[i].topic) ||
+                          strstr("hex bin base", registry_entries[i].name);
         for (size_t j = 0; j < COUNT(definitions); j++)
             is_covered |= strcmp(definitions[j].name, registry_entries[i].name) == 0;
         cr_expect(is_covered, "%s has no second definition", registry_entries[i].name);
