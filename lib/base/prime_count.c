@@ -142,6 +142,28 @@ static bool load_library(uint64_t x, Library *library) {
 #endif
 }
 
+static void *wait_at_gate(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* The threads wanted, or 1 if they cannot all run at once. The library's OpenMP ends the process if one
+ * fails to start, so they are tried first, with stacks of the same default size. */
+static int startable_threads(unsigned wanted) {
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_t threads[MAX_THREADS];
+    unsigned started = 0;
+    pthread_mutex_lock(&gate);
+    while (started + 1 < wanted && started < MAX_THREADS &&
+           pthread_create(&threads[started], NULL, wait_at_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (unsigned i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    return started + 1 < wanted ? 1 : (int)wanted;
+}
+
 static double library_seconds(uint64_t x) {
     return 1.5e-10 * pow((double)x, 2.0 / 3);
 }
@@ -163,7 +185,7 @@ Status prime_count(Context *context, uint64_t x, uint64_t *count) {
             return FAIL_WITH_HINT(context, STATUS_REFUSED, "give a longer --timeout to wait for it",
                                   "counting these primes would take about %.2g seconds", seconds);
         NOTE_METHOD(context, "Gourdon's method, by primecount");
-        library.set_threads(seconds < 0.05 ? 1 : (int)context->threads);
+        library.set_threads(seconds < 0.05 ? 1 : startable_threads(context->threads));
         /* Its other entry point crashes on an x that does not fit a signed word. */
         char digits[32], result[32];
         snprintf(digits, sizeof digits, "%" PRIu64, x);

@@ -67,7 +67,7 @@ void ring_mul(const Ring *ring, mp_limb_t *out, const mp_limb_t *a, const mp_lim
     }
     if (size == 2) {
         /* One step of Newton's iteration extends the inverse to 128 bits. */
-        const uint128_t rough = -ring->minus_inverse;
+        const uint128_t rough = (uint64_t)(0 - ring->minus_inverse);
         const uint128_t inverse = rough * (2 - load_pair(ring->limbs) * rough);
         uint128_t low;
         const uint128_t high = high_product(load_pair(a), b, &low);
