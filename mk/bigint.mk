@@ -12,6 +12,7 @@ library_sources += \
     lib/exact/legendre.c lib/exact/legendre.h \
     lib/exact/multiply.c lib/exact/multiply.h \
     lib/exact/natural.c lib/exact/natural.h \
+    lib/exact/neighbours.c lib/exact/neighbours.h \
     lib/exact/powers.c lib/exact/powers.h \
     lib/exact/product.c lib/exact/product.h \
     lib/exact/splitting.c lib/exact/splitting.h \
@@ -19,4 +20,4 @@ library_sources += \
 
 unit_sources += \
     tests/unit/exact_products_test.c tests/unit/multiply_test.c tests/unit/ntt_test.c \
-    tests/unit/paths.h
+    tests/unit/neighbours_test.c tests/unit/paths.h

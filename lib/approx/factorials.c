@@ -81,7 +81,8 @@ Status interval_factorial_z(Context *context, Interval *out, mpz_srcptr n) {
         return factorial_by_primes(context, out, mpz_get_ui(n));
     LOCAL_INTERVAL(argument, argument_precision(out, length_of(n)));
     interval_set_z(argument, n);
-    return interval_factorial(context, out, argument);
+    interval_add_si(argument, argument, 1);
+    return interval_gamma(context, out, argument);
 }
 
 typedef struct {
@@ -290,4 +291,52 @@ Status interval_binomial_z(Context *context, Interval *out, mpz_srcptr n, mpz_sr
     LOCAL_MPQ(x);
     mpq_set_z(x, n);
     return interval_binomial_q(context, out, x, k);
+}
+
+static Status lone_quotient(Context *context, Interval *out, Quotient quotient) {
+    LOCAL_MPQ(top);
+    LOCAL_MPZ(count);
+    mpq_set_ui(top, quotient.top, 1);
+    mpz_set_ui(count, quotient.top - quotient.first);
+    if (quotient.first == 0 && quotient.second == 0)
+        return interval_factorial_z(context, out, count);
+    return (quotient.second ? interval_binomial_q : interval_falling_q)(context, out, top, count);
+}
+
+typedef struct {
+    Neighbours neighbours;
+    size_t count; /* of those that have been initialised */
+    Interval enclosures[KEPT_QUOTIENTS];
+} KeptEnclosures;
+
+static void clear_enclosures(void *cache) {
+    KeptEnclosures *kept = cache;
+    for (size_t i = 0; i < kept->count; i++)
+        interval_clear(&kept->enclosures[i]);
+}
+
+/* Each step rounds twice, so it takes billions of them to use up the guard bits. */
+Status interval_shared_quotient(Context *context, Interval *out, Quotient quotient) {
+    static const CacheType type = {sizeof(KeptEnclosures), clear_enclosures};
+    KeptEnclosures *kept = context_cache(context, &type);
+    for (; kept->count < KEPT_QUOTIENTS; kept->count++)
+        interval_init(&kept->enclosures[kept->count], GUARD_BITS);
+    LOCAL_MPZ(up);
+    LOCAL_MPZ(down);
+    bool is_near;
+    Interval *enclosure =
+        &kept->enclosures[neighbours_visit(&kept->neighbours, quotient, &is_near, up, down)];
+    const mpfr_prec_t precision = interval_precision(out) + GUARD_BITS;
+    if (is_near && interval_precision(enclosure) == precision && interval_is_finite(enclosure)) {
+        NOTE_METHOD(context, "a step from a recent value");
+        interval_mul_z(enclosure, enclosure, up);
+        interval_div_z(enclosure, enclosure, down);
+    } else {
+        LOCAL_INTERVAL(fresh, precision);
+        interval_set_unknown(enclosure);
+        TRY(lone_quotient(context, fresh, quotient));
+        interval_swap(enclosure, fresh);
+    }
+    interval_set(out, enclosure);
+    return STATUS_OK;
 }

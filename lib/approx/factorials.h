@@ -4,6 +4,7 @@
 #define COMBI_APPROX_FACTORIALS_H
 
 #include "approx/interval.h"
+#include "exact/neighbours.h"
 
 /* From exact arguments, good to nearly the full precision of `out`. Here n >= 0 and k >= 0. */
 Status interval_factorial_z(Context *context, Interval *out, mpz_srcptr n);
@@ -29,5 +30,8 @@ Status interval_gamma(Context *context, Interval *out, const Interval *x);
 Status interval_lngamma(Context *context, Interval *out, const Interval *x);
 /* The derivative of lngamma, for x > 0: harmonic(n) is digamma(n + 1) plus Euler's constant. */
 Status interval_digamma(Context *context, Interval *out, const Interval *x);
+
+/* Not for use in a task. */
+Status interval_shared_quotient(Context *context, Interval *out, Quotient quotient);
 
 #endif

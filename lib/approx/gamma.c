@@ -171,6 +171,10 @@ static mpfr_prec_t greater_precision(const Interval *x, const Interval *y) {
 }
 
 Status interval_factorial(Context *context, Interval *out, const Interval *n) {
+    LOCAL_MPZ(whole);
+    if (interval_is_point(n) && interval_log2_estimate(n) < 62 && interval_get_unique_z(whole, n) &&
+        mpz_sgn(whole) >= 0)
+        return interval_factorial_z(context, out, whole);
     LOCAL_INTERVAL(next, greater_precision(n, out));
     interval_add_si(next, n, 1);
     return interval_gamma(context, out, next);

@@ -86,8 +86,7 @@ static void scale_to_digits(Interval *x, mpz_ptr exponent, size_t count) {
     }
 }
 
-/* Whether the ends of a positive x are close enough for a digit to be worth looking for. */
-static bool is_narrow(const Interval *x) {
+bool interval_is_narrow(const Interval *x) {
     LOCAL_INTERVAL(ratio, 16);
     interval_div(ratio, x, x);
     return interval_log2_estimate(ratio) < 1;
@@ -101,7 +100,7 @@ bool significand_of_interval(Significand *out, const Interval *x, Format format)
     if (format.is_fixed || interval_is_zero(x)) {
         mpz_set_si(out->exponent, -(long)format.count);
         interval_div_decimal(scaled, scaled, out->exponent);
-    } else if (is_narrow(scaled)) {
+    } else if (interval_is_narrow(scaled)) {
         scale_to_digits(scaled, out->exponent, format.count);
     } else {
         return false;

@@ -36,4 +36,7 @@ void significand_append(Text *text, const Significand *number, Format format);
 /* For messages: "between 1.4999e7 and 1.5001e7", rounded outward. */
 void interval_describe(Text *text, const Interval *x, size_t digits);
 
+/* Whether the ends, of one sign, are close enough for a digit to be worth looking for. */
+bool interval_is_narrow(const Interval *x);
+
 #endif

@@ -1,7 +1,9 @@
 #include "approx/triangles.h"
 
+#include "approx/asymptotics.h"
 #include "approx/factorials.h"
 #include "approx/stirling.h"
+#include "approx/zeta.h"
 #include "exact/count_sizes.h"
 
 #include <math.h>
@@ -265,6 +267,74 @@ Status interval_saddle_point(Context *context, Interval *out, Triangle kind, mpz
     return STATUS_OK;
 }
 
+typedef struct {
+    Interval *items;
+    size_t count;
+} Intervals;
+
+static Intervals intervals_new(size_t count, mpfr_prec_t precision) {
+    const Intervals array = {memory_array(count, sizeof(Interval)), count};
+    for (size_t i = 0; i < count; i++)
+        interval_init(&array.items[i], precision);
+    return array;
+}
+
+static void intervals_clear(Intervals *array) {
+    for (size_t i = 0; i < array->count; i++)
+        interval_clear(&array->items[i]);
+    memory_free(array->items);
+}
+
+/* The sum of j^-r over 0 < j < n. */
+static Status reciprocal_power_sum(Context *context, Interval *out, unsigned long n, size_t r) {
+    LOCAL_INTERVAL(argument, 64);
+    LOCAL_INTERVAL(tail, interval_precision(out));
+    interval_set_ui(argument, r == 1 ? n - 1 : r);
+    if (r == 1)
+        return interval_harmonic(context, out, argument);
+    TRY(interval_zeta(context, out, argument));
+    TRY(interval_zeta_tail(context, tail, argument, n));
+    interval_sub(out, out, tail);
+    return STATUS_OK;
+}
+
+/* The entry is (n - 1)! e(k - 1), where e(m) is the elementary symmetric function of 1, 1/2, ...,
+ * 1/(n - 1). Newton's identities give it from their power sums p(r): m e(m) is the alternating sum
+ * of p(r) e(m - r). It is at least 1/m!, and the same sums without their signs are below n (m + 1),
+ * which bounds the bits that cancel. */
+Status interval_few_cycles(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k,
+                           double seconds) {
+    const double m = rough_value(k) - 1;
+    const double bits = (double)interval_precision(out) + arrangement_bits(0, m) + 128;
+    const double cost = 1e-4 + m * (m + 2 * bits) * (2e-7 + multiplication_seconds(bits));
+    if (!(cost < seconds) || mpz_sizeinbase(n, 2) > 62 || mpz_get_d(n) < 8 * bits)
+        return STATUS_UNABLE;
+    TRY(context_afford(context, (Cost){.bytes = m * bits / 2, .seconds = cost}));
+    const size_t count = mpz_get_ui(k);
+    SCOPED(intervals_clear) Intervals p = intervals_new(count, (mpfr_prec_t)bits);
+    SCOPED(intervals_clear) Intervals e = intervals_new(count, (mpfr_prec_t)bits);
+    LOCAL_INTERVAL(term, (mpfr_prec_t)bits);
+    interval_set_si(&e.items[0], 1);
+    for (size_t i = 1; i < count; i++) {
+        TRY(reciprocal_power_sum(context, &p.items[i], mpz_get_ui(n), i));
+        Interval *sum = &e.items[i];
+        interval_set_si(sum, 0);
+        for (size_t r = 1; r <= i; r++) {
+            interval_mul(term, &p.items[r], &e.items[i - r]);
+            (r % 2 ? interval_add : interval_sub)(sum, sum, term);
+        }
+        interval_div_si(sum, sum, (long)i);
+        if (i > 64)
+            TRY(context_progress(context, "cycles", (double)i, m));
+    }
+    LOCAL_MPZ(others);
+    mpz_sub_ui(others, n, 1);
+    TRY(interval_factorial_z(context, out, others));
+    interval_mul(out, out, &e.items[count - 1]);
+    NOTE_METHOD(context, "Newton's identities on sums of reciprocal powers");
+    return STATUS_OK;
+}
+
 Status interval_triangle(Context *context, Interval *out, Triangle triangle, mpz_srcptr n,
                          mpz_srcptr k, double seconds) {
     Status status = STATUS_UNABLE;
@@ -272,7 +342,8 @@ Status interval_triangle(Context *context, Interval *out, Triangle triangle, mpz
         status = interval_alternating_sum(context, out, triangle, n, k, fmin(seconds, 2e-3));
     if (status == STATUS_UNABLE && triangle != EULERIAN)
         status = interval_saddle_point(context, out, triangle, n, k, seconds);
-    if (status == STATUS_UNABLE && triangle != STIRLING1)
-        status = interval_alternating_sum(context, out, triangle, n, k, seconds);
-    return status;
+    if (status != STATUS_UNABLE)
+        return status;
+    return triangle == STIRLING1 ? interval_few_cycles(context, out, n, k, seconds)
+                                 : interval_alternating_sum(context, out, triangle, n, k, seconds);
 }

@@ -5,7 +5,7 @@
 #include "approx/interval.h"
 #include "exact/triangles.h"
 
-/* Each is unable if it would take longer than `seconds`. The first tries the other two. */
+/* Each is unable if it would take longer than `seconds`. The first tries the others. */
 Status interval_triangle(Context *context, Interval *out, Triangle triangle, mpz_srcptr n,
                          mpz_srcptr k, double seconds);
 /* Not for STIRLING1. It is quick where n is large beside k log k. */
@@ -14,5 +14,9 @@ Status interval_alternating_sum(Context *context, Interval *out, Triangle triang
 /* Not for EULERIAN. It is quick where k and n - k are both large beside the precision. */
 Status interval_saddle_point(Context *context, Interval *out, Triangle kind, mpz_srcptr n,
                              mpz_srcptr k, double seconds);
+
+/* For STIRLING1, with n below 2^62. It is quick where k is at most some hundreds. */
+Status interval_few_cycles(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k,
+                           double seconds);
 
 #endif

@@ -155,33 +155,46 @@ static unsigned long corrections_needed(double s, double n, double bits) {
     return k + 1;
 }
 
-/* For s > -1, by Euler and Maclaurin: zeta(s) is the sum of k^-s for k < n, plus n^-s times
- * n/(s-1) + 1/2 + the corrections. From the second on, the even derivatives of t^-s all have one
- * sign, so the remainder lies between 0 and the first correction left out. */
-static Status zeta_by_summation(Context *context, Interval *out, const Interval *s) {
-    NOTE_METHOD(context, "Euler-Maclaurin summation");
-    const mpfr_prec_t precision = interval_precision(out) + GUARD_BITS;
-    const double bits = (double)precision;
-    const double least = scaled_is_plain(&s->low) ? mpfr_get_d(s->low.mantissa, MPFR_RNDD) : 0;
-    const double n = ceil(fmin(bits / 6, exp2(bits / fmax(least, 1)))) + 2;
-    LOCAL_INTERVAL(head, precision);
-    LOCAL_INTERVAL(tail, precision);
+/* A lower bound on s, for estimates. */
+static double rough_exponent(const Interval *s) {
+    return scaled_is_plain(&s->low) ? mpfr_get_d(s->low.mantissa, MPFR_RNDD) : 0;
+}
+
+/* By Euler and Maclaurin it is n^-s times n/(s-1) + 1/2 + the corrections. From the second on, the
+ * even derivatives of t^-s all have one sign, so the remainder lies between 0 and the first
+ * correction left out. */
+Status interval_zeta_tail(Context *context, Interval *out, const Interval *s, unsigned long n) {
+    const mpfr_prec_t precision = interval_precision(out);
     LOCAL_INTERVAL(term, precision);
-    Correction correction = {tail, term, s, (unsigned long)n, corrections_needed(least, n, bits)};
-    TRY(sum_powers(context, head, s, correction.n));
-    interval_set_si(tail, 0);
+    Correction correction = {out, term, s, n,
+                             corrections_needed(rough_exponent(s), (double)n, (double)precision)};
+    interval_set_si(out, 0);
     TRY(bernoulli_descend(context, correction.count, add_correction, &correction));
 
     /* n/(s-1) + 1/2 = (2n/(s-1) + 1)/2 */
     LOCAL_INTERVAL(pole, precision);
     interval_add_si(pole, s, -1);
-    interval_set_ui(term, 2 * correction.n);
+    interval_set_ui(term, 2 * n);
     interval_div(pole, term, pole);
     interval_add_si(pole, pole, 1);
     interval_shift(pole, pole, -1);
-    interval_add(tail, tail, pole);
-    inverse_power(term, correction.n, s);
-    interval_mul(tail, tail, term);
+    interval_add(out, out, pole);
+    inverse_power(term, n, s);
+    interval_mul(out, out, term);
+    return STATUS_OK;
+}
+
+/* For s > -1. */
+static Status zeta_by_summation(Context *context, Interval *out, const Interval *s) {
+    NOTE_METHOD(context, "Euler-Maclaurin summation");
+    const mpfr_prec_t precision = interval_precision(out) + GUARD_BITS;
+    const double bits = (double)precision;
+    const unsigned long n =
+        (unsigned long)ceil(fmin(bits / 6, exp2(bits / fmax(rough_exponent(s), 1)))) + 2;
+    LOCAL_INTERVAL(head, precision);
+    LOCAL_INTERVAL(tail, precision);
+    TRY(sum_powers(context, head, s, n));
+    TRY(interval_zeta_tail(context, tail, s, n));
     interval_add(out, head, tail);
     return STATUS_OK;
 }

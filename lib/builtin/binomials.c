@@ -18,7 +18,8 @@ DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
  * modulus is far above 10^12. For other moduli the time grows like the square root of the lesser of
  * k and n - k, and the modulus need not be factored. An n too large to build is reduced instead:
  * the result has the period p^(e + floor(log_p k)) in n, modulo p^e. Loops and rows share tables of
- * factorials, so later calls cost far less than the first.
+ * factorials, so later calls cost far less than the first. Exactly and under `approx`, they step from
+ * one value to the next.
  *
  * > binom(10, 3)
  * 120

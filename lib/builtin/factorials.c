@@ -8,6 +8,7 @@
 #include "approx/factorials.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
+#include "exact/neighbours.h"
 #include "modular/factorial.h"
 
 enum { MAX_WORD_FACTORIAL = 20, MAX_WORD_DOUBLE_FACTORIAL = 33 };
@@ -23,7 +24,8 @@ static Status stepped_exact(const Call *call, int64_t step, Value *out) {
         return STATUS_OK;
     }
     LOCAL_MPZ(result);
-    TRY((step == 1 ? big_factorial : big_double_factorial)(call->context, result, (uint64_t)n));
+    TRY(step == 1 ? shared_quotient(call->context, result, (Quotient){.top = (uint64_t)n})
+                  : big_double_factorial(call->context, result, (uint64_t)n));
     *out = value_take_mpz(result);
     return STATUS_OK;
 }
@@ -66,6 +68,9 @@ static Status factorial_padic_hook(const Call *call, Modulus *power, Padic *out)
 }
 
 static Status factorial_approx(const Call *call, Interval *out) {
+    if (call->arguments[0].tag == VALUE_WORD)
+        return interval_shared_quotient(call->context, out,
+                                        (Quotient){.top = (uint64_t)call->arguments[0].word});
     if (!call_has_deferred(call))
         return interval_factorial_z(call->context, out, ARGUMENT_MPZ(call, 0));
     LOCAL_INTERVAL(n, interval_precision(out));
@@ -87,6 +92,8 @@ static Status factorial_factored(const Call *call, Value *out) {
  * see: doublefactorial falling binom gamma trailingzeros
  *
  * The number of ways to order n things; `0!` is 1. For a fraction, use `gamma(n + 1)`. OEIS A000142.
+ *
+ * In a loop, each exact or approximate value follows from the one before.
  *
  * Under `mod` it is 0 at once if the modulus divides it. Otherwise short products are multiplied
  * out in vector lanes, and long ones found by sample shifting in time about sqrt(n) log n, for any

@@ -113,6 +113,10 @@ static bool is_plain(const Call *call, unsigned shape, uint64_t *x, uint64_t *k)
     return true;
 }
 
+static Quotient plain_quotient(unsigned shape, uint64_t x, uint64_t k) {
+    return (Quotient){x, x - k, shape & SHAPE_DIVIDED ? k : 0};
+}
+
 static double natural_bits(unsigned shape, double rest, double k) {
     return shape & SHAPE_DIVIDED ? selection_bits(rest, k) : arrangement_bits(rest, k);
 }
@@ -193,8 +197,14 @@ Status shaped_any(const Call *call, unsigned shape, Value *out) {
 
 Status shaped_exact(const Call *call, unsigned shape, Value *out) {
     uint64_t x, k = 0, word;
-    if (is_plain(call, shape, &x, &k) && small_product(shape, x, k, &word)) {
-        *out = value_unsigned(word);
+    if (is_plain(call, shape, &x, &k)) {
+        if (small_product(shape, x, k, &word)) {
+            *out = value_unsigned(word);
+            return STATUS_OK;
+        }
+        LOCAL_MPZ(result);
+        TRY(shared_quotient(call->context, result, plain_quotient(shape, x, k)));
+        *out = value_take_mpz(result);
         return STATUS_OK;
     }
     LOCAL_PRODUCT(product);
@@ -316,6 +326,9 @@ Status shaped_padic(const Call *call, unsigned shape, Modulus *power, Padic *out
 Status shaped_approx(const Call *call, unsigned shape, Interval *out) {
     Context *context = call->context;
     const bool divided = shape & SHAPE_DIVIDED;
+    uint64_t x, k;
+    if (is_plain(call, shape, &x, &k))
+        return interval_shared_quotient(context, out, plain_quotient(shape, x, k));
     LOCAL_PRODUCT(product);
     TRY(read_product(call, shape, &product));
     if (product.is_zero) {

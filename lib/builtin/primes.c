@@ -11,6 +11,8 @@
 
 #include <math.h>
 
+enum { KEPT_PRIMORIAL_BITS = 1 << 24 };
+
 /* A bound may be any real, as in primes(sqrt(n)). */
 static Status rounded_argument(const Call *call, size_t index, Rounding rounding, Value *out) {
     const Value bound = call->arguments[index];
@@ -218,19 +220,55 @@ static Status build_primorial(Context *context, uint64_t x, Value *out) {
     return STATUS_OK;
 }
 
-static Status primorial_any(const Call *call, Value *out) {
+/* The last product, from which a loop goes on. */
+typedef struct {
+    DomainKey key;
+    uint64_t x;
+    Value product;
+} Primorial;
+
+static void clear_primorial(void *cache) {
+    value_clear(&((Primorial *)cache)->product);
+}
+
+/* Of the primes after `known`, up to x. */
+static Status stream_product(const Call *call, uint64_t known, uint64_t x, Value *out) {
     Context *context = call->context;
+    TRY(context_afford(context, (Cost){.seconds = 2e-9 * (double)(x - known)}));
+    LOCAL_VALUE(primes);
+    LOCAL_VALUE(low);
+    LOCAL_VALUE(high);
+    low = value_unsigned(known + 1);
+    high = value_unsigned(x);
+    primes = prime_range_new(low, high);
+    return total_of(context, call->domain, TOTAL_PRODUCT, primes, out);
+}
+
+static Status primorial_any(const Call *call, Value *out) {
+    static const CacheType type = {sizeof(Primorial), clear_primorial};
+    Context *context = call->context;
+    Domain *domain = call->domain;
     uint64_t x;
     TRY(word_bound(call, &x));
-    if (call->domain->key.kind == DOMAIN_EXACT || (double)x / M_LN2 <= call->domain->kept_bits)
-        return build_primorial(context, x, out);
-    TRY(context_afford(
-        context, (Cost){.seconds = call->domain->key.kind == DOMAIN_EAGER ? 0 : 2e-9 * (double)x}));
-    LOCAL_VALUE(primes);
-    LOCAL_VALUE(bound);
-    bound = value_unsigned(x);
-    primes = prime_range_new(value_word(2), bound);
-    return total_of(context, call->domain, TOTAL_PRODUCT, primes, out);
+    const double bits = (double)x / M_LN2;
+    const bool is_built = bits <= domain->kept_bits;
+    if (!is_built && domain->key.kind == DOMAIN_EAGER)
+        return too_large_for_now(context);
+    Primorial *last = context_cache(context, &type);
+    if (last->product.tag != VALUE_NONE && domain_keys_equal(&last->key, &domain->key) &&
+        last->x <= x && last->x >= x / 2) {
+        LOCAL_VALUE(rest);
+        TRY(context_afford(context, (Cost){.bits = is_built ? bits : 0}));
+        TRY(stream_product(call, last->x, x, &rest));
+        TRY(domain_operate(context, domain, MULTIPLY, last->product, rest, out));
+    } else {
+        TRY(is_built ? build_primorial(context, x, out) : stream_product(call, 0, x, out));
+    }
+    if (!is_built || bits < KEPT_PRIMORIAL_BITS) {
+        clear_primorial(last);
+        *last = (Primorial){domain->key, x, value_retain(*out)};
+    }
+    return STATUS_OK;
 }
 
 static Status primorial_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
@@ -257,7 +295,7 @@ static Status primorial_mod(const Call *call, Modulus *modulus, mpz_ptr residue)
  * first n primes instead, which here is `primorial(prime(n))`, A002110.
  *
  * The exact value is a balanced product of about 0.43 x digits. Under `mod` and `approx` the primes
- * stream from a sieve, in time linear in x.
+ * stream from a sieve, in time linear in x. A loop goes on from its previous answer.
  *
  * > primorial(12)
  * 2310

@@ -5,6 +5,9 @@
 #include "approx/zeta.h"
 #include "domain/rational.h"
 #include "domain/series_domain.h"
+#include "exact/pi.h"
+
+enum { CHUDNOVSKY_FROM_BITS = 1 << 14 };
 
 static Status constant_exact(const Call *call, Value *out) {
     (void)out;
@@ -13,7 +16,18 @@ static Status constant_exact(const Call *call, Value *out) {
 
 static Status pi_approx(const Call *call, Interval *out) {
     TRY(afford_elementary(call->context, out));
-    interval_pi(out);
+    const mpfr_prec_t precision = interval_precision(out);
+    if (precision < CHUDNOVSKY_FROM_BITS) {
+        interval_pi(out);
+        return STATUS_OK;
+    }
+    LOCAL_MPZ(scaled);
+    LOCAL_INTERVAL(error, 2);
+    TRY(big_pi(call->context, scaled, (uint64_t)precision));
+    interval_set_z(out, scaled);
+    interval_set_si(error, 2);
+    interval_add_error(out, error);
+    interval_shift(out, out, -precision);
     return STATUS_OK;
 }
 

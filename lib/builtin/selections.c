@@ -4,6 +4,7 @@
 #include "domain/total.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
+#include "exact/neighbours.h"
 #include "exact/shapes.h"
 #include "modular/shapes.h"
 
@@ -163,9 +164,7 @@ static double catalan_bits(const Call *call) {
 }
 
 static Status big_catalan(Context *context, mpz_ptr out, uint64_t n) {
-    LOCAL_MPZ(top);
-    mpz_set_ui(top, 2 * n);
-    TRY(big_binomial(context, out, top, n));
+    TRY(shared_quotient(context, out, (Quotient){2 * n, n, n}));
     mpz_divexact_ui(out, out, n + 1);
     return STATUS_OK;
 }

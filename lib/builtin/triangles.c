@@ -115,7 +115,8 @@ TRIANGLE_HOOKS(eulerian, EULERIAN, false)
  *
  * That product is multiplied out in a tree, which is quick for n to 10^4 exactly and 10^6 under `mod`.
  * n may be of any size if n - k is at most a few thousand, or if the modulus is a product of distinct
- * small primes. `approx` integrates at a saddle point, for n to 10^18 once k is past a few thousand.
+ * small primes. `approx` takes n to 10^18: by Newton's identities for a small k, and by an integral at
+ * a saddle point for a large one.
  *
  * > [stirling1(5, k) for k in 1..5]
  * [24, 50, 35, 10, 1]
@@ -216,6 +217,8 @@ static Status surjections_exact(const Call *call, Value *out) {
 static Status surjections_residue(const Call *call, Modulus *modulus, mpz_ptr residue) {
     if (!has_surjections(call))
         return stirling2_mod(call, modulus, residue);
+    if (is_rough_word(call->context, modulus, call_double(call, 1)))
+        return STATUS_UNABLE; /* the formula is as quick, and a loop then shares a row */
     return surjections_mod(call->context, modulus, ARGUMENT_MPZ(call, 0), ARGUMENT_MPZ(call, 1),
                            residue);
 }

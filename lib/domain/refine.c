@@ -36,9 +36,14 @@ static mpfr_prec_t least_exponent_bits(const Interval *x) {
     return scaled_exponent_bits(is_tiny ? &magnitude->high : &magnitude->low);
 }
 
+/* An end that has overflowed may since have been rounded or divided to just inside the range. */
+static bool is_out_of_reach(const Interval *x) {
+    return least_exponent_bits(x) >= MAX_SCALE_BITS - 64;
+}
+
 static Status refuse(Context *context, const Question *question, double precision) {
     const Interval *reached = question->reached;
-    if (least_exponent_bits(reached) >= MAX_SCALE_BITS)
+    if (is_out_of_reach(reached))
         return FAIL(context, STATUS_REFUSED,
                     "%s is out of reach: even its exponent has over a million digits",
                     question->subject);
@@ -74,22 +79,33 @@ static Status attempt_exactly_within(Context *context, Question *question, doubl
 
 typedef enum { EXACT_UNTRIED, EXACT_SLOW, EXACT_OUT_OF_REACH } ExactOutlook;
 
+static Status attempt_if_hopeful(Context *context, Question *question, ExactOutlook *outlook,
+                                 double seconds) {
+    if (*outlook == EXACT_OUT_OF_REACH)
+        return STATUS_UNABLE;
+    NOTE_METHOD(context, "the exact value, since intervals do not decide");
+    const Status status = attempt_exactly_within(context, question, seconds);
+    *outlook = status == STATUS_UNABLE ? EXACT_SLOW : EXACT_OUT_OF_REACH;
+    if (status == STATUS_IRRATIONAL)
+        question->shortcut = NULL;
+    return status;
+}
+
 /* STATUS_IMPRECISE if this gives no answer. */
 static Status try_exactly(Context *context, Question *question, ExactOutlook *outlook,
                           double seconds) {
-    if (*outlook == EXACT_OUT_OF_REACH)
-        return STATUS_IMPRECISE;
     const Failure reason = context->failure;
-    const bool is_first = *outlook == EXACT_UNTRIED;
-    NOTE_METHOD(context, "the exact value, since intervals do not decide");
-    Status status = attempt_exactly_within(
-        context, question, is_first && question->shortcut ? LEAST_EXACT_SECONDS : seconds);
-    *outlook = status == STATUS_UNABLE ? EXACT_SLOW : EXACT_OUT_OF_REACH;
-    if (is_first && question->shortcut && status_gives_way(status)) {
+    const bool glances = *outlook == EXACT_UNTRIED && question->shortcut;
+    Status status = STATUS_UNABLE;
+    if (glances)
+        status = attempt_if_hopeful(context, question, outlook, LEAST_EXACT_SECONDS);
+    if (question->shortcut && status_gives_way(status)) {
         status = question->shortcut(context, question);
-        if (leaves_open(status) && seconds > LEAST_EXACT_SECONDS)
-            status = try_exactly(context, question, outlook, seconds);
+        if (status != STATUS_IMPRECISE)
+            question->shortcut = NULL;
     }
+    if (leaves_open(status) && (!glances || seconds > LEAST_EXACT_SECONDS))
+        status = attempt_if_hopeful(context, question, outlook, seconds);
     if (!leaves_open(status))
         return status;
     context->failure = reason;
@@ -105,7 +121,7 @@ static Status try_intervals(Context *context, Question *question, double precisi
     NOTE_METHOD(context, "intervals of %.0f bits", precision);
     IntervalDomain domain = interval_domain(context, (mpfr_prec_t)precision);
     const Status status = question->attempt(context, question, &domain.domain);
-    if (status == STATUS_IMPRECISE && least_exponent_bits(question->reached) < MAX_SCALE_BITS)
+    if (status == STATUS_IMPRECISE && !is_out_of_reach(question->reached))
         interval_domain_ask(&domain.domain, (double)least_exponent_bits(question->reached));
     *lost = fmax(*lost, domain.shortfall);
     return status;
@@ -130,7 +146,7 @@ static Status raise_precision(Context *context, Question *question) {
         const Status status = try_intervals(context, question, next, &lost);
         if (status != STATUS_IMPRECISE && (attempt == 0 || !status_gives_way(status)))
             return status;
-        if (status != STATUS_IMPRECISE)
+        if (status != STATUS_IMPRECISE || is_out_of_reach(question->reached))
             break;
         seconds = context_clock() - start;
         precision = next;

@@ -10,7 +10,8 @@ struct Question {
     /* Evaluates in the domain and answers, or fails with STATUS_IMPRECISE. The domain is one of
      * intervals, or the exact one: ties and exact zeros never settle otherwise. */
     Status (*attempt)(Context *context, Question *self, Domain *domain);
-    /* May be NULL. Tried once before a large exact value is built, and passes with STATUS_UNABLE. */
+    /* May be NULL. Tried before a large exact value is built. It passes with STATUS_UNABLE, or with
+     * STATUS_IMPRECISE to be tried again on a narrower enclosure. */
     Status (*shortcut)(Context *context, Question *self);
     double bits;         /* of precision that the answer itself needs */
     bool prefers_exact;  /* an attempt may set this, if the answer is as long as the value */

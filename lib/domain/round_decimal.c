@@ -9,6 +9,8 @@ Status as_round_decimal(Context *context, Value value, const Interval *enclosure
         interval_log2_estimate(enclosure) < context->thresholds.eager_bits ||
         !(interval_is_positive(enclosure) || interval_is_negative(enclosure)))
         return STATUS_UNABLE;
+    if (!interval_is_narrow(enclosure)) /* the valuations may take long, and would not help */
+        return STATUS_IMPRECISE;
     Bounds bounds;
     TRY(bounds_of(context, value, &bounds));
     if (bounds.denominator != 1)

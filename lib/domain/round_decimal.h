@@ -6,7 +6,8 @@
 #include "approx/significand.h"
 #include "domain/domain.h"
 
-/* The value exactly, with no zero at the end of the digits; or STATUS_UNABLE. */
+/* The value exactly, with no zero at the end of the digits; or STATUS_UNABLE; or STATUS_IMPRECISE if
+ * the enclosure does not even show the first digit. */
 Status as_round_decimal(Context *context, Value value, const Interval *enclosure, Significand *out);
 
 #endif

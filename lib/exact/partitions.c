@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+enum { TABLED_BELOW = 2000 };
+
 static void append_partitions(TermTable *table, size_t n) {
     mpz_t *terms = table->terms.items;
     mpz_set_ui(terms[n], n == 0);
@@ -58,7 +60,9 @@ Status lone_distinct_partitions(Context *context, mpz_ptr out, uint64_t n) {
     LOCAL_MPZ(term);
     mpz_set_ui(out, 0);
     for (uint64_t i = 0; 2 * pentagonal(i) <= n; i++) {
-        TRY(big_partitions(context, term, n - 2 * pentagonal(i)));
+        /* They are too far apart for a table of all partition numbers to pay. */
+        const uint64_t rest = n - 2 * pentagonal(i);
+        TRY((rest < TABLED_BELOW ? big_partitions : rademacher_partitions)(context, term, rest));
         (pentagonal_sign(i) > 0 ? mpz_add : mpz_sub)(out, out, term);
         if (n > 10000)
             TRY(context_progress(context, "partitions", (double)i, 1.16 * sqrt(x)));

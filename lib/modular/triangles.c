@@ -48,6 +48,14 @@ static Status stirling1_row(Context *context, const Zmod *z, mp_limb_t *row, siz
     return STATUS_OK;
 }
 
+static Cost series_cost(Context *context, Modulus *part, const Entry *entry) {
+    const double k = rough_value(entry->k), count = fmin(k, entry->rest) + 1;
+    Cost cost = zmod_rising_cost(context, part, count, k);
+    cost.seconds +=
+        zmod_poly_cost(context, part, count, 4 + 2 * log2(entry->rest / count + 1)).seconds;
+    return cost;
+}
+
 static Cost entry_cost(Context *context, Modulus *part, const Entry *entry) {
     const double n = rough_value(entry->n), k = rough_value(entry->k);
     if (entry->triangle == STIRLING1)
@@ -55,11 +63,7 @@ static Cost entry_cost(Context *context, Modulus *part, const Entry *entry) {
                           : (Cost){.seconds = INFINITY};
     if (entry->triangle == EULERIAN || !small_prime(part, k))
         return power_stream_cost(part, entry->n, k + 1, 3);
-    const double count = fmin(k, entry->rest) + 1;
-    Cost cost = zmod_rising_cost(context, part, count, k);
-    cost.seconds +=
-        zmod_poly_cost(context, part, count, 4 + 2 * log2(entry->rest / count + 1)).seconds;
-    return cost;
+    return series_cost(context, part, entry);
 }
 
 static Status stirling1_entry(Context *context, Modulus *part, uint64_t n, uint64_t k,
@@ -280,9 +284,9 @@ static Status move_row(Context *context, Modulus *modulus, Row *row, const Entry
     const Cost direct =
         direct_row_cost(context, modulus, entry->triangle, (double)n, (double)filled);
     const double seconds = fmin(onward, fmin(afresh, direct.seconds));
-    const bool is_slow =
+    const bool takes_series =
         entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
-    row->spent += 1e-6 + (is_slow ? 10 : 1) * entry_cost(context, modulus, entry).seconds;
+    row->spent += 1e-6 + (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds;
     if (seconds > row->spent / 2 || !(seconds < context->limits.seconds) ||
         zmod_bytes(modulus, 8 * (double)count) > shared_table_bytes(context))
         return STATUS_UNABLE;

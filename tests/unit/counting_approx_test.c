@@ -158,6 +158,23 @@ Test(counting_approx, triangles) {
     }
 }
 
+Test(counting_approx, permutations_with_few_cycles) {
+    LOCAL_CONTEXT(context);
+    MPFR_SCOPE(context);
+    LOCAL_MPQ(exact);
+    size_t enclosed = 0;
+    for (uint64_t k = 2; k < 80; k += k / 2) {
+        const uint64_t n = 3000 + 40 * k;
+        ASSERT_OK(triangle_entry(context, mpq_numref(exact), STIRLING1, NUMBER(n), NUMBER(k)));
+        for (size_t j = 0; j < COUNT(precisions); j++) {
+            LOCAL_INTERVAL(x, precisions[j]);
+            enclosed += encloses(interval_few_cycles(context, x, NUMBER(n), NUMBER(k), INFINITY), x,
+                                 exact, "cycles", k);
+        }
+    }
+    cr_assert_eq(enclosed, 10 * COUNT(precisions));
+}
+
 Test(counting_approx, fractions_and_power_sums) {
     LOCAL_CONTEXT(context);
     MPFR_SCOPE(context);
