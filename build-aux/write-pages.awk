@@ -65,7 +65,7 @@ function write_page(entry, title,    page, count, words, i, others) {
     others = aliases[entry]
     gsub(/ /, ", ", others)
     print ".TH COMBI\\-" toupper(title) " 7 " date " combi \"combi functions\"" >page
-    print ".nh\n.ad l\n.SH NAME" >page
+    print ".nr HY 0\n.nh\n.ad l\n.SH NAME" >page
     print filled("combi-" title " - " summary[entry]) >page
     printf ".SH SYNOPSIS\n.nf\n%s.fi\n", escaped(usage[entry]) >page
     if (others != "")
