@@ -38,14 +38,14 @@ static const char *skip_blanks(const Row *row, const char *at) {
     return at;
 }
 
-/* Whether a no-break or thin space at the end of the field groups its digits. */
-static bool groups_digits(const Row *row, Field field) {
-    const uint32_t first = character_read(field.start, row->end).code;
-    const char *digits =
-        field.start + (first == '-' ? character_read(field.start, row->end).size : 0);
-    return (unsigned char)*field.end >= 0x80 &&
-           character_decode(field.end, row->end).code != 0x3000 &&
-           lexer_skip_number(digits, row->end, true) > field.end;
+static bool is_grouping_space(const Row *row, const char *at) {
+    return (unsigned char)*at >= 0x80 && character_decode(at, row->end).code != 0x3000;
+}
+
+/* Where the number that starts the field would end, if spaces could group its digits. */
+static const char *skip_grouped_number(const Row *row, const char *start) {
+    const Character first = character_read(start, row->end);
+    return lexer_skip_number(start + (first.code == '-' ? first.size : 0), row->end, true);
 }
 
 static Field trim(const Row *row, Field field) {
@@ -72,16 +72,28 @@ static Field unquote(const Row *row, Field field) {
     return field;
 }
 
+/* A no-break or thin space between groups of digits does not. `*number_end` starts as NULL. */
+static bool ends_field(const Row *row, Field field, const char **number_end) {
+    if (row->format->separator)
+        return is_separator(row, field.end);
+    if (blank_size(row, field.end) == 0)
+        return false;
+    if (!is_grouping_space(row, field.end))
+        return true;
+    if (!*number_end)
+        *number_end = skip_grouped_number(row, field.start);
+    return *number_end <= field.end;
+}
+
 /* Passes the field and what ends it. */
 static Field take_field(Row *row) {
     Field field = {row->at, row->at};
+    const char *number_end = NULL;
     for (bool quoted = false; field.end < row->end;) {
         const Character character = character_read(field.end, row->end);
         if (character.code == '"')
             quoted = !quoted;
-        else if (!quoted && (row->format->separator
-                                 ? is_separator(row, field.end)
-                                 : blank_size(row, field.end) && !groups_digits(row, field)))
+        else if (!quoted && ends_field(row, field, &number_end))
             break;
         field.end += character.size;
     }

@@ -4,6 +4,7 @@
 
 /* In characters: how much of a long line is shown before the place, and in all. */
 enum { SHOWN_BEFORE = 40, SHOWN = 74 };
+enum { BYTES_PER_MARK = 512 };
 
 static size_t byte_order_mark_size(const Source *source) {
     return strncmp(source->text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -13,10 +14,7 @@ static bool ends_line(char byte) {
     return byte == '\n' || byte == '\r';
 }
 
-struct Position source_position(const Source *source, size_t offset) {
-    struct Position at = source->furthest;
-    if (at.column == 0 || at.offset > offset)
-        at = (struct Position){byte_order_mark_size(source), source->first_line, 1};
+static struct Position advance(const Source *source, struct Position at, size_t offset) {
     const char *text = source->text;
     for (; at.offset < offset && at.offset < source->length;
          at.offset += character_decode(text + at.offset, text + source->length).size) {
@@ -24,9 +22,21 @@ struct Position source_position(const Source *source, size_t offset) {
         at.line += breaks;
         at.column = breaks ? 1 : at.column + 1;
     }
-    if (at.offset > source->furthest.offset)
-        ((Source *)source)->furthest = at;
     return at;
+}
+
+/* The marks are a cache, and no part of what `const` promises. */
+static struct Position source_position(const Source *source, size_t offset) {
+    Source *marked = (Source *)source;
+    const size_t wanted = offset / BYTES_PER_MARK;
+    for (size_t i = source->mark_count; i <= wanted; i++) {
+        marked->marks =
+            memory_reserve(marked->marks, &marked->mark_capacity, i + 1, sizeof *marked->marks);
+        marked->marks[marked->mark_count++] =
+            i > 0 ? advance(source, source->marks[i - 1], i * BYTES_PER_MARK)
+                  : (struct Position){byte_order_mark_size(source), source->first_line, 1};
+    }
+    return advance(source, source->marks[wanted], offset);
 }
 
 static const char *step_back(const char *first, const char *at, size_t characters) {

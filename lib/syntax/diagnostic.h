@@ -22,7 +22,4 @@ typedef struct {
 /* Appends whole lines, which are short and safe for a terminal whatever the source holds. */
 void diagnostic_write(const Diagnostic *diagnostic, Text *text);
 
-/* Lines end at LF, CRLF or CR. Columns count characters from 1. */
-struct Position source_position(const Source *source, size_t offset);
-
 #endif

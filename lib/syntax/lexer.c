@@ -306,8 +306,7 @@ static TokenKind scan_token(const Lexer *lexer, Scan *scan) {
 }
 
 static Scan skip_blanks(const Lexer *lexer, Scan scan) {
-    const TokenKind previous = lexer->previous.kind;
-    const bool goes_on = lexer->brackets > 0 || (previous >= TOKEN_ASSIGN && previous <= TOKEN_XOR);
+    const bool goes_on = lexer->brackets > 0 || token_continues_line(lexer->previous.kind);
     for (;; take(&scan)) {
         scan = skip_spaces(scan);
         if (peek(scan) == '#') {

@@ -101,6 +101,10 @@ static inline bool token_ends_operand(TokenKind kind) {
     return kind >= TOKEN_NUMBER && kind <= TOKEN_CLOSE_SQUARE;
 }
 
+static inline bool token_continues_line(TokenKind kind) {
+    return kind >= TOKEN_ASSIGN && kind <= TOKEN_XOR;
+}
+
 static inline bool lexer_tokens_touch(const Lexer *lexer) {
     return lexer->previous.end == lexer->token.start;
 }

@@ -21,6 +21,7 @@ static void source_clear(Object *self, Reaper *reaper) {
     (void)reaper;
     memory_free(((Source *)self)->name);
     memory_free(((Source *)self)->text);
+    memory_free(((Source *)self)->marks);
 }
 
 static char *copy_bytes(const char *bytes, size_t count) {

@@ -14,7 +14,8 @@ struct Source {
     size_t first_line; /* the number of its first line */
     struct Position {
         size_t offset, line, column;
-    } furthest; /* that a diagnostic has named: a run of errors counts each line once */
+    } * marks; /* at even steps, as far as diagnostics have reached: none counts from the start */
+    size_t mark_count, mark_capacity;
 };
 
 /* The comment on each gives its children. */

@@ -47,6 +47,7 @@ static bool is_unfinished(Repl *repl, const Text *text) {
 /* What is known of an entry from the lines so far. */
 typedef struct {
     uint32_t brackets; /* that are open */
+    bool goes_on;      /* for certain, unless it is wrong */
     Text joined;       /* the lines as one, without their comments */
 } Scanned;
 
@@ -62,7 +63,10 @@ static void scan_line(const Text *text, size_t start, Scanned *scanned) {
     while (lexer.token.kind != TOKEN_END)
         lexer_advance(&lexer);
     scanned->brackets = lexer.brackets;
-    if (lexer.previous.end > first) {
+    const bool is_blank = lexer.previous.end <= first;
+    scanned->goes_on =
+        lexer.brackets > 0 || (is_blank ? start > 0 : token_continues_line(lexer.previous.kind));
+    if (!is_blank) {
         text_append(&scanned->joined, scanned->joined.length > 0 ? " " : "");
         text_append_bytes(&scanned->joined, lexer.text + first, lexer.previous.end - first);
     }
@@ -91,7 +95,7 @@ static Status run_entry(Repl *repl) {
     while (input == INPUT_LINE) {
         scan_line(&text, start, &scanned);
         /* To parse a long paste again for each of its lines would take quadratic time. */
-        if ((scanned.brackets == 0 || text.length < LONG_ENTRY) && !is_unfinished(repl, &text))
+        if ((!scanned.goes_on || text.length < LONG_ENTRY) && !is_unfinished(repl, &text))
             break;
         text_append(&text, "\n");
         start = text.length;
