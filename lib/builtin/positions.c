@@ -106,7 +106,8 @@ static Status octal_exact(const Call *call, Value *out) {
  *
  * The Grundy values go into a table, which is kept. The sparse-space method fills it in about linear
  * time for most codes, a million heaps in about a second; for the rest the time is quadratic. Once
- * `period` is proved, a pile may be of any size.
+ * `period` is proved, a pile may be of any size. Each heap needs the one before, so a table uses two
+ * threads at most.
  *
  * > octal("0.07", 6)
  * first player wins (Grundy value 3): pile 1: 6 -> 2+2
@@ -307,7 +308,8 @@ static Status game_exact(const Call *call, Value *out) {
  * see: grundy winningmoves misere mex
  *
  * A state is a number or a list. Either `f` is the name of a function that gives the list of states
- * that one move leads to, or `edges` is a list of `[from, to]` pairs. Whoever moves last wins.
+ * that one move leads to, or `edges` is a list of `[from, to]` pairs. A state that is listed twice
+ * counts as two moves. Whoever moves last wins.
  *
  * Every state that can be reached is searched once, to any depth, up to 20 million of them. What is
  * found is kept for later questions about the same game. A cycle is an error that shows it.

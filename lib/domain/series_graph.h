@@ -180,8 +180,6 @@ Status graph_without_pole(SeriesDomain *domain, SeriesNode *a, const char *what,
 /* series_monomials.c: a polynomial as its non-zero terms, however far apart they lie. */
 
 void monomials_push(Monomials *monomials, int64_t power, Value coefficient);
-/* Sorts by power, and adds up like terms. */
-Status monomials_collect(Context *context, Domain *coefficients, Monomials *monomials);
 /* `out` is the caller's to clear even after a failure. */
 Status graph_monomials(Context *context, Domain *coefficients, SeriesNode *polynomial,
                        Monomials *out);

@@ -20,7 +20,8 @@ static int by_power(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-Status monomials_collect(Context *context, Domain *coefficients, Monomials *monomials) {
+/* Sorts by power, and adds up like terms. */
+static Status monomials_collect(Context *context, Domain *coefficients, Monomials *monomials) {
     SCOPED(monomials_clear) Monomials loose = *monomials;
     *monomials = (Monomials){0};
     if (loose.count > 1)

@@ -64,7 +64,6 @@ Status terms_restride(Coefficients *ring, Terms a, size_t from, size_t to, Terms
 Status terms_mul(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out);
 /* The constant term of b must be known not to be zero. */
 Status terms_divide(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out);
-Status terms_invert(Coefficients *ring, Terms a, size_t count, Terms *out);
 /* `leading` is the result's constant term. Unless the exponent is an exact integer >= 0, the constant
  * term of a must be known not to be zero. */
 Status terms_power(Coefficients *ring, Terms a, Value exponent, Value leading, size_t count,

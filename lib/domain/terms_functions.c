@@ -26,6 +26,12 @@ static Status difference_from(Coefficients *ring, Terms a, Terms b, size_t known
     return terms_add(ring, out, 0, SUBTRACT, terms_slice(b, known, count - known));
 }
 
+static Status invert(Coefficients *ring, Terms a, size_t count, Terms *out) {
+    LOCAL_TERMS(one);
+    TRY(set_constant(ring, &one, 1));
+    return terms_divide(ring, one, a, count, out);
+}
+
 /* With no numerator, 1/b. The correction to q is (a - b q)/b. */
 static Status divide_by_newton(Coefficients *ring, const Terms *a, Terms b, size_t count,
                                Terms *out) {
@@ -33,7 +39,7 @@ static Status divide_by_newton(Coefficients *ring, const Terms *a, Terms b, size
     LOCAL_TERMS(inverse);
     LOCAL_TERMS(product);
     LOCAL_TERMS(error);
-    TRY(terms_invert(ring, b, known, &inverse));
+    TRY(invert(ring, b, known, &inverse));
     TRY(a ? terms_mul(ring, *a, inverse, known, out) : terms_copy(ring, inverse, out));
     TRY(terms_mul(ring, b, *out, count, &product));
     TRY(difference_from(ring, a ? *a : (Terms){0}, product, known, count, &error));
@@ -52,12 +58,6 @@ Status terms_divide(Coefficients *ring, Terms a, Terms b, size_t count, Terms *o
         return recurrence_divide(ring, a, b, count, out);
     const bool is_one = a.count == 1 && number_is(a.values[0], 1);
     return divide_by_newton(ring, is_one ? NULL : &a, b, count, out);
-}
-
-Status terms_invert(Coefficients *ring, Terms a, size_t count, Terms *out) {
-    LOCAL_TERMS(one);
-    TRY(set_constant(ring, &one, 1));
-    return terms_divide(ring, one, a, count, out);
 }
 
 Status terms_apply_powers(Coefficients *ring, Terms *terms, Operation operation) {
@@ -211,7 +211,7 @@ static Status integer_power(Coefficients *ring, Terms a, mpz_srcptr exponent, si
     LOCAL_TERMS(reciprocal);
     mpz_neg(magnitude, exponent);
     TRY(power_by_squaring(ring, a, magnitude, count, &reciprocal));
-    return terms_invert(ring, reciprocal, count, out);
+    return invert(ring, reciprocal, count, out);
 }
 
 /* (sqrt a)^numerator, for a[0] = 1. It divides only by 2. */

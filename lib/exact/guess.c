@@ -17,7 +17,8 @@ void rule_clear(Rule *rule) {
     *rule = (Rule){0};
 }
 
-mpz_srcptr rule_coefficient(const Rule *rule, size_t index, size_t power) {
+/* The coefficient of n^power in p[index]; NULL past the last. */
+static mpz_srcptr rule_coefficient(const Rule *rule, size_t index, size_t power) {
     const size_t place = power * (rule->order + 1) + index;
     return place < rule->factors.count ? rule->factors.terms[place] : NULL;
 }

@@ -13,8 +13,6 @@ typedef struct {
 } Rule;
 
 void rule_clear(Rule *rule);
-/* The coefficient of n^power in p[index]; NULL past the last. */
-mpz_srcptr rule_coefficient(const Rule *rule, size_t index, size_t power);
 /* False before `first` and where p[0] is zero. */
 bool rule_determines(const Rule *rule, size_t n);
 
