@@ -187,17 +187,22 @@ Status match_pattern(Context *context, const Node *pattern, Value value, Value *
 
 __attribute__((always_inline)) static inline Status
 match_head(Context *context, const Node *head, Value *slots, size_t arity, bool *matches) {
-    *matches = head->count == arity;
-    for (size_t i = 0; *matches && i < arity; i++) {
+    bool fits = head->count == arity;
+    for (size_t i = 0; fits && i < arity; i++) {
         const Node *pattern = head->children[i];
         if (pattern->kind == NODE_BINDING)
             continue;
-        const Value wanted = pattern->kind == NODE_LOCAL ? slots[pattern->slot] : pattern->constant;
-        if (wanted.tag == VALUE_WORD && slots[i].tag == VALUE_WORD)
-            *matches = wanted.word == slots[i].word;
-        else
-            TRY(match_pattern(context, pattern, slots[i], slots, matches));
+        const Value *wanted =
+            pattern->kind == NODE_LOCAL ? &slots[pattern->slot] : &pattern->constant;
+        if (wanted->tag == VALUE_WORD && slots[i].tag == VALUE_WORD) {
+            fits = wanted->word == slots[i].word;
+        } else {
+            bool verdict = false;
+            TRY(match_pattern(context, pattern, slots[i], slots, &verdict));
+            fits = verdict;
+        }
     }
+    *matches = fits;
     return STATUS_OK;
 }
 
@@ -230,10 +235,13 @@ Status match_clause(Context *context, const Function *function, Value *slots, si
     if (function->fixed_count > 0)
         TRY(match_fixed(context, function, slots, arity, &fixed));
     *clause = fixed ? fixed->clause : NULL;
-    for (size_t i = 0; i < function->open_count && (!fixed || function->open[i].rank < fixed->rank);
-         i++) {
-        bool matches;
-        TRY(match_head(context, function->open[i].clause->head, slots, arity, &matches));
+    const size_t last_rank = fixed ? fixed->rank : SIZE_MAX;
+    for (size_t i = 0, count = function->open_count;
+         i < count && function->open[i].rank <= last_rank; i++) {
+        const Node *head = function->open[i].clause->head;
+        bool matches = head->count == arity;
+        if (function->open[i].rank != SIZE_MAX)
+            TRY(match_head(context, head, slots, arity, &matches));
         if (matches) {
             *clause = function->open[i].clause;
             break;

@@ -77,8 +77,12 @@ static inline bool pack(const Value *arguments, size_t arity, uint64_t *packed) 
     return true;
 }
 
+/* With two arguments, neighbours in the first lie side by side too, in runs of 16. Probes step past a
+ * whole run. */
 static inline Group *find_group(const MemoTable *table, uint64_t key) {
-    for (size_t i = hash_combine(key >> 32, key * 0xbf58476d1ce4e5b9);; i++) {
+    const unsigned first_argument = 31 - GROUP_BITS;
+    const uint64_t in_run = key >> first_argument & 15, run = key ^ in_run << first_argument;
+    for (size_t i = ((run ^ run >> 32) * 0xbf58476d1ce4e5b9 >> 32) + in_run;; i += 17) {
         Group *group = &table->groups[i & (table->group_capacity - 1)];
         if (group->key == key || group->key == 0)
             return group;
@@ -111,7 +115,7 @@ static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arg
     }
 }
 
-static MemoTable *table_for(Memo *memo, const Domain *domain) {
+static inline MemoTable *table_for(Memo *memo, const Domain *domain) {
     for (MemoTable **link = &memo->others, *table; (table = *link); link = &table->next) {
         if (!domain_keys_equal(&table->key, &domain->key))
             continue;
@@ -125,20 +129,32 @@ static MemoTable *table_for(Memo *memo, const Domain *domain) {
     return NULL;
 }
 
+static inline Value find_packed(const MemoTable *table, uint64_t packed) {
+    if (!table || !table->groups)
+        return (Value){.tag = VALUE_NONE};
+    return group_item(find_group(table, group_key(packed)), packed % GROUP_SIZE);
+}
+
+__attribute__((noinline)) static Value find_unpacked(const MemoTable *table, const Value *arguments,
+                                                     size_t arity) {
+    if (!table || !table->loose)
+        return (Value){.tag = VALUE_NONE};
+    return find_loose(table, hash_arguments(arguments, arity), arguments, arity)->result;
+}
+
+/* The domain's own table comes first, since it is nearly always the larger. What it says of the
+ * eager domain gives way to an exact result that was found since. */
 Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t arity) {
-    const MemoTable *tables[] = {memo->exact, table_for(memo, domain)};
-    uint64_t key;
-    const bool is_packed = pack(arguments, arity, &key);
-    if (!is_packed)
-        key = hash_arguments(arguments, arity);
-    Value result = {.tag = VALUE_NONE};
-    for (size_t i = 0; i < 2 && result.tag == VALUE_NONE; i++) {
-        if (is_packed && tables[i] && tables[i]->groups)
-            result = group_item(find_group(tables[i], group_key(key)), key % GROUP_SIZE);
-        else if (!is_packed && tables[i] && tables[i]->loose)
-            result = find_loose(tables[i], key, arguments, arity)->result;
-    }
-    return result;
+    uint64_t packed = 0;
+    const bool is_packed = pack(arguments, arity, &packed);
+    const MemoTable *table = table_for(memo, domain);
+    const Value own =
+        is_packed ? find_packed(table, packed) : find_unpacked(table, arguments, arity);
+    if (own.tag != VALUE_NONE && own.tag != VALUE_FAILURE)
+        return own;
+    const Value exact =
+        is_packed ? find_packed(memo->exact, packed) : find_unpacked(memo->exact, arguments, arity);
+    return exact.tag == VALUE_NONE ? own : exact;
 }
 
 static Status afford_table(Context *context, size_t capacity, size_t item_size) {
@@ -163,7 +179,7 @@ static Status grow_groups(Context *context, MemoTable *table) {
     return STATUS_OK;
 }
 
-static void set_packed(MemoTable *table, uint64_t packed, Value result) {
+static inline void set_packed(MemoTable *table, uint64_t packed, Value result) {
     Group *group = find_group(table, group_key(packed));
     const size_t index = packed % GROUP_SIZE;
     table->group_count += group->key == 0;

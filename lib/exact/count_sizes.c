@@ -20,6 +20,8 @@ double rough_difference(mpz_srcptr n, mpz_srcptr k) {
 
 static double log_factorial(double n) {
     int sign;
+    if (n >= 100 && n < 1e300) /* Stirling's series, within 3e-9, in a third of the time */
+        return (n + 0.5) * log(n) - n + 0.5 * log(2 * M_PI) + 1 / (12 * n);
     return lgamma_r(n + 1, &sign);
 }
 

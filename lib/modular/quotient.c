@@ -1,11 +1,11 @@
-/* Beyond the processor's cache, a look-up in a full table costs more than a dozen products. So
- * longer tables keep only every eighth factorial, and multiply the rest of the way. */
+/* Beyond the processor's cache, a look-up in a full table costs several products. So
+ * longer tables keep only every fourth factorial, and multiply the rest of the way. */
 #include "modular/quotient.h"
 
 #include "modular/table.h"
 
-enum { FULL_TABLE_BELOW = 1 << 15, STRIDE = 8, SPARSE_TABLE_BELOW = 1 << 25 };
-static const double SECONDS_PER_MARK = 1.5e-8;
+enum { FULL_TABLE_BELOW = 1 << 15, STRIDE = 4, SPARSE_TABLE_BELOW = 1 << 25 };
+static const double SECONDS_PER_MARK = 1e-8;
 
 typedef struct {
     uint64_t factorial, inverse;
@@ -23,19 +23,18 @@ static void clear_table(void *contents) {
 
 static const CacheType SPARSE_TABLE = {sizeof(SparseTable), clear_table};
 
-/* x times the `count` numbers from `first`, for count <= STRIDE. The count is unpredictable, so
+/* A residue x times the `count` numbers from `first`, for count <= STRIDE. The count is unpredictable, so
  * the terms past it become 1 instead of ending a loop. */
 static inline uint64_t times_run(uint64_t x, uint64_t first, uint64_t count,
                                  const WordModulus *mod) {
     uint64_t pairs[STRIDE / 2];
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (uint64_t i = 0; i < STRIDE; i += 2) {
         const uint64_t left = 1 + ((first + i - 1) & -(uint64_t)(i < count));
         const uint64_t right = 1 + ((first + i) & -(uint64_t)(i + 1 < count));
         pairs[i / 2] = left * right;
     }
-    const uint64_t run = word_mul(pairs[0], word_reduce(pairs[1], mod), mod);
-    return word_mul(word_mul(pairs[2], word_mul(pairs[3], run, mod), mod), x, mod);
+    return word_mul(pairs[0], word_mul(pairs[1], x, mod), mod);
 }
 
 static void grow(Context *context, Modulus *power, SparseTable *table, size_t count) {
