@@ -1,6 +1,16 @@
 /* Binomial coefficients, and falling and rising factorials. */
 #include "builtin/falling.h"
 
+#include "modular/binomial.h"
+
+/* Only where the result is sure to be past a word: binom(68, 34) is above 2^64. */
+static Status binom_mod_pair(Context *context, Modulus *modulus, int64_t n, int64_t k,
+                             uint64_t *residue) {
+    if (k < 34 || n < k || n - k < 34)
+        return STATUS_UNABLE;
+    return binomial_mod_word(context, modulus, (uint64_t)n, (uint64_t)k, residue);
+}
+
 DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
 
 /** binom(n, k)
@@ -33,6 +43,7 @@ DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
 const Builtin builtin_binom = {
     .signature = "QZ",
     SHAPED_HOOKS(binom),
+    .mod_pair = binom_mod_pair,
     .formula = "binom(n, k) = if k < 0 then 0 else prod(n - i for i in 0..k - 1) / k!"};
 
 DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
@@ -51,7 +62,8 @@ DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
  * > [choose(-4, 5), choose(4, 5)]
  * [0, 0]
  */
-const Builtin builtin_choose = {.signature = "ZZ", SHAPED_HOOKS(choose)};
+const Builtin builtin_choose = {
+    .signature = "ZZ", SHAPED_HOOKS(choose), .mod_pair = binom_mod_pair};
 
 DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
 

@@ -70,6 +70,10 @@ typedef struct {
     const char *formula;
     /* For a `...` function of two words, in any domain: it spares making a list of them. */
     Value (*pair)(int64_t first, int64_t second);
+    /* For two words that give an integer, modulo a word. It runs before every check and estimate,
+     * which would cost more than a look-up in a table, and passes with STATUS_UNABLE. */
+    Status (*mod_pair)(Context *context, Modulus *modulus, int64_t first, int64_t second,
+                       uint64_t *residue);
     /* Appends the decimal digits of a huge result that will only be printed. */
     Status (*decimal)(const Call *call, Text *text);
     bool fractional;  /* a number that it returns may be no integer, though its arguments are */

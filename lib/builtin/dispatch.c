@@ -1,5 +1,7 @@
 #include "builtin/dispatch.h"
 
+#include "domain/residue.h"
+
 #include <math.h>
 
 void call_name_failure(const Call *call) {
@@ -59,14 +61,33 @@ static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out
     return invoke_on(invocation, value_list(spread)->items, value_list(spread)->count, out);
 }
 
+static Status invoke_on_pair(const Invocation *invocation, int64_t first, int64_t second,
+                             Value *out) {
+    const Builtin *builtin = invocation->entry->builtin;
+    Context *context = invocation->call.context;
+    Domain *domain = invocation->call.domain;
+    if (builtin->pair) {
+        *out = builtin->pair(first, second);
+        return STATUS_OK;
+    }
+    if (!builtin->mod_pair || domain->key.kind != DOMAIN_RESIDUE ||
+        domain->key.second & RESIDUES_MULTIWORD)
+        return STATUS_UNABLE;
+    uint64_t residue;
+    const Status status =
+        builtin->mod_pair(context, domain_modulus(context, domain), first, second, &residue);
+    if (status == STATUS_OK)
+        *out = residue_from_word(residue);
+    return status_gives_way(status) ? STATUS_UNABLE : status;
+}
+
 Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
     const Signature *signature = &invocation->signature;
     const size_t count = invocation->call.count;
-    const Builtin *builtin = invocation->entry->builtin;
-    if (builtin->pair && count == 2 && arguments[0].tag == VALUE_WORD &&
-        arguments[1].tag == VALUE_WORD) {
-        *out = builtin->pair(arguments[0].word, arguments[1].word);
-        return STATUS_OK;
+    if (count == 2 && arguments[0].tag == VALUE_WORD && arguments[1].tag == VALUE_WORD) {
+        const Status status = invoke_on_pair(invocation, arguments[0].word, arguments[1].word, out);
+        if (status != STATUS_UNABLE)
+            return status;
     }
     bool is_sequence = false;
     if (signature->repeats && count == signature->count)

@@ -67,8 +67,8 @@ static Status reduce_result(Context *context, const Node *node, const Frame *fra
     return status;
 }
 
-static Status evaluate_directly(const Node *node, const Frame *frame, const Receiver *receiver,
-                                Value *out) {
+static inline Status evaluate_directly(const Node *node, const Frame *frame,
+                                       const Receiver *receiver, Value *out) {
     if (node->kind == NODE_WHERE && receiver->prints_only) {
         Status status = bind_locals(node, frame);
         if (status == STATUS_OK)
