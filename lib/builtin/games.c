@@ -5,7 +5,7 @@
 #include "games/heap_table.h"
 #include "games/play.h"
 
-enum { MOST_LISTED_MOVES = 1000000 };
+enum { FEW_MOVES = 16, MOST_LISTED_MOVES = 1000000 };
 
 static Status check_game(const Call *call) {
     if (value_game(call->arguments[0]))
@@ -73,18 +73,28 @@ static Status wins_exact(const Call *call, Value *out) {
  */
 const Builtin builtin_wins = {.signature = "v", .check = check_game, .exact = wins_exact};
 
-static Status winningmoves_exact(const Call *call, Value *out) {
-    const Game *game = game_of(call);
-    LOCAL_MOVES(moves);
-    TRY(game_winning_moves(call->context, game, MOST_LISTED_MOVES + 1, &moves));
-    if (moves.count > MOST_LISTED_MOVES)
-        return FAIL_WITH_HINT(call->context, STATUS_REFUSED,
-                              "print the position to see ten of them",
+/* A long list of moves is counted before it is kept. */
+static Status afford_moves(Context *context, const Game *game) {
+    size_t count;
+    TRY(game_count_winning_moves(context, game, MOST_LISTED_MOVES + 1, &count));
+    if (count > MOST_LISTED_MOVES)
+        return FAIL_WITH_HINT(context, STATUS_REFUSED, "print the position to see ten of them",
                               "there are over a million winning moves, too many to list");
     double piles = 0;
     for (size_t i = 0; i < game->count; i++)
         piles += (double)game->parts[i].count + 6;
-    TRY(list_afford(call->context, piles * (double)moves.count));
+    return list_afford(context, piles * (double)count);
+}
+
+static Status winningmoves_exact(const Call *call, Value *out) {
+    const Game *game = game_of(call);
+    LOCAL_MOVES(moves);
+    TRY(game_winning_moves(call->context, game, FEW_MOVES, &moves));
+    if (moves.count == FEW_MOVES) {
+        move_list_free(&moves);
+        TRY(afford_moves(call->context, game));
+        TRY(game_winning_moves(call->context, game, MOST_LISTED_MOVES, &moves));
+    }
     LOCAL_VALUE(list);
     list = list_new(moves.count);
     for (size_t i = 0; i < moves.count; i++)

@@ -99,6 +99,13 @@ static bool is_empty(const Part *part) {
     return true;
 }
 
+Status game_count_winning_moves(Context *context, const Game *game, size_t most, size_t *count) {
+    Collector collector = {.context = context, .room = most};
+    TRY(unless_done(offer_winning_moves(context, game, &collector)));
+    *count = most - collector.room;
+    return STATUS_OK;
+}
+
 Status game_wins(Context *context, const Game *game, bool *wins) {
     if (game_goes_by_value(game)) {
         LOCAL_VALUE(value);
@@ -108,9 +115,9 @@ Status game_wins(Context *context, const Game *game, bool *wins) {
     }
     if (game->misere && !game_is_nim(game))
         return search_misere_wins(context, game, wins);
-    Collector collector = {.context = context, .room = 1};
-    TRY(unless_done(offer_winning_moves(context, game, &collector)));
-    *wins = collector.room == 0 || (game->misere && is_empty(game->parts));
+    size_t count;
+    TRY(game_count_winning_moves(context, game, 1, &count));
+    *wins = count > 0 || (game->misere && is_empty(game->parts));
     return STATUS_OK;
 }
 

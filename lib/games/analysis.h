@@ -31,6 +31,8 @@ bool game_goes_by_value(const Game *game);
 Status game_wins(Context *context, const Game *game, bool *wins);
 /* Lists up to `most` winning moves, by part and by pile. */
 Status game_winning_moves(Context *context, const Game *game, size_t most, MoveList *moves);
+/* How many that would give. */
+Status game_count_winning_moves(Context *context, const Game *game, size_t most, size_t *count);
 /* Lists a winning move, or else some legal one, or none if the game is over. The piles of every part
  * must be independent. */
 Status game_best_move(Context *context, const Game *game, MoveList *moves);
