@@ -153,6 +153,10 @@ void interval_log2(Interval *out, const Interval *x) {
 }
 
 void interval_log(Interval *out, const Interval *x) {
+    if (interval_is_point(x) && scaled_compare_si(&x->low, 2) == 0) { /* MPFR keeps this one */
+        log_of_two(out);
+        return;
+    }
     if (interval_is_positive(x) && is_plain(x)) {
         apply_growth(out, mpfr_log, x);
         return;

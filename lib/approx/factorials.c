@@ -287,12 +287,6 @@ Status interval_binomial_q(Context *context, Interval *out, mpq_srcptr x, mpz_sr
     return STATUS_OK;
 }
 
-Status interval_binomial_z(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k) {
-    LOCAL_MPQ(x);
-    mpq_set_z(x, n);
-    return interval_binomial_q(context, out, x, k);
-}
-
 static Status lone_quotient(Context *context, Interval *out, Quotient quotient) {
     LOCAL_MPQ(top);
     LOCAL_MPZ(count);

@@ -12,7 +12,6 @@ Status interval_rising_q(Context *context, Interval *out, mpq_srcptr x, mpz_srcp
 Status interval_falling_q(Context *context, Interval *out, mpq_srcptr x, mpz_srcptr k);
 /* falling(x, k) / k!, and 0 for k < 0. */
 Status interval_binomial_q(Context *context, Interval *out, mpq_srcptr x, mpz_srcptr k);
-Status interval_binomial_z(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k);
 /* Unknown at a pole. */
 Status interval_gamma_q(Context *context, Interval *out, mpq_srcptr x);
 /* For x > 0. */

@@ -61,12 +61,6 @@ void interval_set_q(Interval *out, mpq_srcptr x) {
     scaled_set_q(&out->high, x, MPFR_RNDU);
 }
 
-void interval_set_mpfr(Interval *out, mpfr_srcptr low, mpfr_srcptr high) {
-    mpfr_set(out->low.mantissa, low, MPFR_RNDD);
-    mpfr_set(out->high.mantissa, high, MPFR_RNDU);
-    adopt_mantissas(out);
-}
-
 void interval_set_unknown(Interval *out) {
     mpfr_set_nan(out->low.mantissa);
     mpfr_set_nan(out->high.mantissa);

@@ -41,7 +41,6 @@ void interval_set_si(Interval *out, long x);
 void interval_set_ui(Interval *out, unsigned long x);
 void interval_set_z(Interval *out, mpz_srcptr x);
 void interval_set_q(Interval *out, mpq_srcptr x);
-void interval_set_mpfr(Interval *out, mpfr_srcptr low, mpfr_srcptr high);
 void interval_set_unknown(Interval *out);
 /* The least interval that contains both. */
 void interval_hull(Interval *out, const Interval *x, const Interval *y);

@@ -25,6 +25,7 @@ static const struct {
 
 enum {
     MAX_BATCH = 64,
+    MAX_ROOTED_LIMBS = 1 << 17,
     RHO_STEPS = 1 << 13,
     MODULUS_ATTEMPTS = 1 + 8 + 16 + 30 + 30, /* these miss a prime near 10^12 about once in 10^7 */
     LIBRARY_FROM = 5000, /* the least bound at which GMP-ECM gains, on three limbs or more */
@@ -72,8 +73,11 @@ static void extract_word(Job *job, mpz_ptr rest, mp_limb_t prime, uint64_t expon
     extract(job, rest, mpz_roinit_n(view, &prime, 1), exponent);
 }
 
-/* Replaces a perfect power by its root, as far as that goes. */
+/* Replaces a perfect power by its root, as far as that goes. The test cannot be interrupted, and takes
+ * minutes on the longest numbers, which are left as they are. */
 static void take_roots(mpz_ptr n, uint64_t *exponent) {
+    if (mpz_size(n) > MAX_ROOTED_LIMBS)
+        return;
     LOCAL_MPZ(root);
     for (uint64_t degree = 2; mpz_cmp_ui(n, 1) > 0 && mpz_perfect_power_p(n);) {
         while (!word_is_prime(degree) || !mpz_root(root, n, degree))
@@ -93,11 +97,14 @@ static double test_seconds(mpz_srcptr n) {
     return 2 * big_power_seconds((double)mpz_sizeinbase(n, 2));
 }
 
+static bool is_untestable(const Job *job, mpz_srcptr n) {
+    return test_seconds(n) > job->context->limits.seconds;
+}
+
 static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t high,
                                uint64_t exponent) {
     LOCAL_SIEVE(sieve, low, high);
-    size_t work = 0;
-    uint64_t latest = 0;
+    size_t work = 0, fruitless = 0; /* in limbs */
     for (uint64_t p = sieve_next(&sieve); p && p <= trial_limit(rest);) {
         uint64_t group[MAX_WORD_PRIMES], product = 1;
         size_t count = 0;
@@ -105,13 +112,16 @@ static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t hi
             product *= group[count++] = p;
         const uint64_t remainder = mpz_fdiv_ui(rest, product);
         for (size_t i = 0; i < count; i++) {
-            if (remainder % group[i] == 0)
-                extract_word(job, rest, latest = group[i], exponent);
+            if (remainder % group[i] == 0) {
+                extract_word(job, rest, group[i], exponent);
+                fruitless = 0;
+            }
         }
+        fruitless += mpz_size(rest);
         if ((work += mpz_size(rest)) > 1 << 20) {
             work = 0;
             /* Once the small primes have run dry, there is no hope for what cannot be tested. */
-            if (p - latest > 1 << 17 && test_seconds(rest) > job->context->limits.seconds)
+            if (fruitless > 1 << 28 && is_untestable(job, rest))
                 break;
             TRY(context_progress(job->context, "trial division", (double)p,
                                  (double)trial_limit(rest)));

@@ -99,7 +99,7 @@ static Status dlog_any(const Call *call, Value *out) {
  * undefined if no power of g is a. PARI/GP writes it `znlog(a, Mod(g, m))`.
  *
  * The Pohlig-Hellman method leaves one problem for each prime q in the order of g, and Pollard's
- * rho solves that in about sqrt(q) steps and no memory: a second for q near 10^16.
+ * rho solves that in about sqrt(q) steps and no memory: a few seconds for q near 10^16.
  *
  * > dlog(2, 5, 1e9+7)
  * 381838282

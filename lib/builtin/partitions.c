@@ -100,7 +100,8 @@ static Status partitions_approx(const Call *call, Interval *out) {
  *
  * A lone value comes from the Hardy-Ramanujan-Rademacher series, in time near sqrt(n), and 10^10 takes
  * under a second. A loop over n shares one table, which under `mod` reaches 10^7 in seconds. `approx`
- * takes any n. With k it takes about n min(k, sqrt(n)) additions, or k^3 log n if that is fewer.
+ * takes any n. With k it takes about n min(k, sqrt(n)) additions, or k^3 log n if that is fewer, and
+ * `approx` is no quicker than the exact value unless k is at least n/2.
  *
  * > partitions(100)
  * 190569292

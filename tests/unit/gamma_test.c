@@ -145,7 +145,9 @@ Test(gamma, huge_arguments_lose_nothing) {
     mpz_ui_pow_ui(n, 2, 1000);
     mpz_sub_ui(n, n, 1);
     mpz_set_ui(k, 1000);
-    cr_assert_eq(interval_binomial_z(context, result, n, k), STATUS_OK);
+    LOCAL_MPQ(top);
+    mpq_set_z(top, n);
+    cr_assert_eq(interval_binomial_q(context, result, top, k), STATUS_OK);
     expect_digits(result, 30, "2.46047954584820148668041653720e298462");
 }
 

@@ -27,7 +27,9 @@ static inline void expect_narrow(const Interval *x, mpfr_prec_t bits, const char
 /* The truth is to be far more precise than x. */
 static inline void expect_encloses(const Interval *x, mpfr_srcptr truth, const char *what) {
     LOCAL_INTERVAL(point, mpfr_get_prec(truth));
-    interval_set_mpfr(point, truth, truth);
+    mpfr_set(point->low.mantissa, truth, MPFR_RNDD);
+    scaled_adopt_mantissa(&point->low, MPFR_RNDD);
+    scaled_set(&point->high, &point->low, MPFR_RNDU);
     cr_assert(interval_is_finite(x), "%s: not finite", what);
     cr_assert(!interval_is_below(x, point) && !interval_is_below(point, x), "%s: misses %g", what,
               mpfr_get_d(truth, MPFR_RNDN));
