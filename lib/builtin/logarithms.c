@@ -147,9 +147,8 @@ static Status logarithm_to_base(const Call *call, Value given_base, Value *out) 
 static Status series_to_base(const Call *call, Value base, Value *out) {
     LOCAL_VALUE(dividend);
     LOCAL_VALUE(divisor);
-    TRY(series_apply(call->context, call->domain, SERIES_LOG, call->arguments[0], builtin_call,
-                     &dividend));
-    TRY(series_apply(call->context, call->domain, SERIES_LOG, base, builtin_call, &divisor));
+    TRY(series_apply(call->context, call->domain, SERIES_LOG, call->arguments[0], &dividend));
+    TRY(series_apply(call->context, call->domain, SERIES_LOG, base, &divisor));
     return domain_operate(call->context, call->domain, DIVIDE, dividend, divisor, out);
 }
 
@@ -163,8 +162,7 @@ static Status log_any(const Call *call, Value *out) {
 static Status log_series(const Call *call, Value *out) {
     if (call->count > 1)
         return series_to_base(call, call->arguments[1], out);
-    return series_apply(call->context, call->domain, SERIES_LOG, call->arguments[0], builtin_call,
-                        out);
+    return series_apply(call->context, call->domain, SERIES_LOG, call->arguments[0], out);
 }
 
 /** log(x)

@@ -128,7 +128,7 @@ const Builtin builtin_root = {.signature = "Xp", .any = root_any, .fractional = 
     }                                                                                              \
     static Status name##_series(const Call *call, Value *out) {                                    \
         return series_apply(call->context, call->domain, series_function, call->arguments[0],      \
-                            builtin_call, out);                                                    \
+                            out);                                                                  \
     }
 
 ELEMENTARY_HOOKS(exp, SERIES_EXP, 1, true)

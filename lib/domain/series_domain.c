@@ -201,8 +201,7 @@ static Status apply(SeriesDomain *domain, SeriesFunction function, Value argumen
 }
 
 Status series_apply(Context *context, Domain *domain, SeriesFunction function, Value argument,
-                    ConstantFunction at_constant, Value *out) {
-    (void)at_constant;
+                    Value *out) {
     LOCAL_VALUE(series);
     LOCAL_VALUE(result);
     TRY(number_in(context, argument, domain, &series));

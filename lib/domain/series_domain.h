@@ -23,11 +23,10 @@ typedef enum {
 typedef Status (*ConstantFunction)(Context *context, Domain *domain, const char *name,
                                    const Value *arguments, size_t count, Value *out);
 
-/* For the `series` hook of a built-in, with builtin_call as `at_constant`. The argument may be
- * exact, deferred or a number of the domain. Roots need no function of their own: their hooks call
- * domain_power with a fraction. */
+/* For the `series` hook of a built-in. The argument may be exact, deferred or a number of the domain.
+ * Roots need no function of their own: their hooks call domain_power with a fraction. */
 Status series_apply(Context *context, Domain *domain, SeriesFunction function, Value argument,
-                    ConstantFunction at_constant, Value *out);
+                    Value *out);
 
 /* A function of one variable: `apply` gives a value, usually deferred, for a value of the variable. */
 typedef struct {
