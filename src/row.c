@@ -136,7 +136,7 @@ static void suggest_remedy(const Row *row, Field field, size_t index) {
     const bool is_numeric =
         !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
         find_any(field, "0123456789");
-    const bool may_be_header = row->format->is_first && !is_numeric;
+    const bool may_be_header = row->format->is_first && index == 0 && !is_numeric;
     LOCAL_TEXT(hint);
     if (may_be_header)
         text_printf(&hint, "if this line is a header, use --skip %zu; ", row->format->line_number);

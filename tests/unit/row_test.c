@@ -53,7 +53,7 @@ Test(row, refuses_all_else) {
         {"1,000", 0, "-F ','"},
         {"-1,000,000", 0, "one number has no commas"},
         {"1,5;2,5", ';', "`1,5`; one number has no commas"},
-        {"5,apples", ',', "`cut`"},
+        {"5,apples", ',', "`apples`; a column of text"},
         {"#SPILL!,2", ',', "#SPILL!"},
         {"#¡VALOR!", 0, "not a number"},
         {"5;2", ',', "-F ';'"},
