@@ -183,7 +183,7 @@ static Status fold_integers(const Call *call, Combiner combine, Value *out) {
     folding.word = combine == mpz_lcm;
     folding.part_count = 0;
     folding.waiting.tag = VALUE_NONE;
-    TRY(sequence_require_end(call->context, call->arguments[0]));
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
     TRY(sequence_walk(call->context, call->arguments[0], NULL, fold_item, &folding));
     if (folding.part_count == 0 && folding.waiting.tag == VALUE_NONE) {
         *out = value_unsigned(folding.word);

@@ -119,7 +119,7 @@ static Status extreme(const Call *call, int direction, Value *out) {
         return sequence_item(call->context, call->arguments[0],
                              AS_MPZ(value_word(value_sign(range->step) == direction ? -1 : 0)),
                              out);
-    TRY(sequence_require_end(call->context, call->arguments[0]));
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
     Contest contest = {call->context, direction, {.tag = VALUE_NONE}};
     Status status = sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest);
     if (status == STATUS_OK)

@@ -119,6 +119,7 @@ Status total_of(Context *context, Domain *domain, TotalKind kind, Value sequence
         *out = value_take_mpz(length);
         return STATUS_OK;
     }
+    TRY(sequence_afford_walk(context, sequence));
     SCOPED(total_clear) Total total;
     total_start(&total, context, domain, kind);
     if (type->fold)

@@ -5,8 +5,6 @@
 #include "eval/polynomial_sum.h"
 #include "eval/thunk.h"
 
-static const double HOPELESS_TURNS = 1e17;
-
 static Status run_for(const Loop *loop, uint32_t clause);
 
 Status loop_locate(const Loop *loop, const Node *item, Status status) {
@@ -67,16 +65,20 @@ static Status take_turn(void *state, Value item) {
     Turn *turn = state;
     const Frame *frame = turn->loop->frame;
     const Node *pattern = turn->loop->generator->children[turn->clause]->children[0];
-    bool matches = true;
-    Status status = machine_tick(frame->machine);
-    if (pattern->kind == NODE_BINDING)
-        frame->slots[pattern->slot] = value_retain(item);
-    else if (status == STATUS_OK)
+    TRY(machine_tick(frame->machine));
+    Status status;
+    if (pattern->kind == NODE_BINDING) {
+        frame->slots[pattern->slot] = item; /* borrowed, which spares two atomic operations */
+        status = loop_from_clause(turn->loop, turn->clause + 1);
+        frame->slots[pattern->slot].tag = VALUE_NONE;
+    } else {
+        bool matches = true;
         status = match_pattern(frame->context, pattern, item, frame->slots, &matches);
-    if (status == STATUS_OK)
-        status = matches ? loop_from_clause(turn->loop, turn->clause + 1)
-                         : cannot_unpack(frame, pattern, item);
-    clear_pattern(pattern, frame->slots);
+        if (status == STATUS_OK)
+            status = matches ? loop_from_clause(turn->loop, turn->clause + 1)
+                             : cannot_unpack(frame, pattern, item);
+        clear_pattern(pattern, frame->slots);
+    }
     turn->progress.done++;
     return status;
 }
@@ -88,10 +90,10 @@ static bool stores_each_turn(const Loop *loop) {
 
 static Status loop_over_sequence(const Loop *loop, uint32_t clause, Value sequence) {
     const Frame *frame = loop->frame;
-    if (loop->needs_end)
-        TRY(sequence_require_end(frame->context, sequence));
     if (stores_each_turn(loop) && sequence.tag != VALUE_LIST)
         TRY(sequence_afford_list(frame->context, sequence, NULL));
+    else if (loop->needs_end)
+        TRY(sequence_afford_walk(frame->context, sequence));
     Progress *const outer = frame->machine->progress;
     Turn turn = {
         loop, clause, {sequence.tag == VALUE_LIST ? (double)value_list(sequence)->count : 0, 0}};
@@ -113,15 +115,6 @@ static bool bounds_as_words(const Loop *loop, const Value bounds[3], WordRange *
     return !is_endless || range->count >= ENDLESS_TURNS;
 }
 
-/* A loop that is merely long shows its progress instead, and can be interrupted. */
-static Status afford_turns(const Loop *loop, double turns) {
-    if (!loop->needs_end || loop->stores || !(turns >= HOPELESS_TURNS))
-        return STATUS_OK;
-    return FAIL_WITH_HINT(loop->frame->context, STATUS_REFUSED,
-                          "only a sum of a polynomial is found without taking each turn",
-                          "a loop of %.3g turns would take years", turns);
-}
-
 static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bounds[3]) {
     const Status status = sum_if_polynomial(loop, clause, bounds);
     if (status != STATUS_UNABLE)
@@ -131,15 +124,15 @@ static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bou
         bounds_as_words(loop, bounds, &words)) {
         if (stores_each_turn(loop))
             TRY(list_afford(loop->frame->context, (double)words.count));
-        TRY(afford_turns(loop, (double)words.count));
+        if (loop->needs_end)
+            TRY(afford_turns(loop->frame->context, (double)words.count));
         if (loop->total && clause == 0)
             return loop_in_parallel(loop, &words);
         return loop_over_words(loop, clause, &words, 0, words.count);
     }
     LOCAL_VALUE(range);
     range = range_new(bounds[0], bounds[1], bounds[2]);
-    if (bounds[1].tag != VALUE_NONE)
-        TRY(afford_turns(loop, value_to_double(value_range(range)->count)));
+
     return loop_over_sequence(loop, clause, range);
 }
 

@@ -1,6 +1,7 @@
 /* The walker's table, and the nodes that name, choose and hold values. */
 #include "eval/walk.h"
 
+#include "base/word.h"
 #include "domain/deferred.h"
 #include "domain/rounding.h"
 #include "eval/names.h"
@@ -154,6 +155,14 @@ static Status last_item_before(const Node *end, const Frame *frame, Value first,
     return domain_operate(context, &frame->machine->exact, ADD, last, first, out);
 }
 
+/* Trial division ends at sqrt(n), and intervals would cost more than its usual few turns. */
+static bool is_root_of_word(const Node *node, const Frame *frame, int64_t *radicand) {
+    return node->kind == NODE_CALL && node->count == 1 && node->symbol->builtin &&
+           strcmp(node->symbol->builtin->name, "sqrt") == 0 &&
+           !scope_find(frame->scope, node->symbol)->function &&
+           holds_word(node->children[0], frame, radicand) && *radicand >= 0;
+}
+
 Status evaluate_range_bounds(const Node *node, const Frame *frame, Value bounds[3]) {
     bounds[0] = bounds[1] = (Value){.tag = VALUE_NONE};
     bounds[2] = value_word(1);
@@ -166,6 +175,12 @@ Status evaluate_range_bounds(const Node *node, const Frame *frame, Value bounds[
     const Node *end = node->children[1];
     if (!end)
         return STATUS_OK;
+    int64_t radicand;
+    if (bounds[0].tag == VALUE_WORD && bounds[2].tag == VALUE_WORD && bounds[2].word > 0 &&
+        is_root_of_word(end, frame, &radicand)) {
+        bounds[1] = value_word((int64_t)word_isqrt((uint64_t)radicand));
+        return STATUS_OK;
+    }
     const Value last = evaluate(end, frame, &frame->machine->exact);
     if (failed(last) && last.word == STATUS_IRRATIONAL)
         return last_item_before(end, frame, bounds[0], bounds[2], &bounds[1]);

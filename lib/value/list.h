@@ -61,6 +61,11 @@ Status sequence_length(Context *context, Value sequence, mpz_ptr length);
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out);
 /* Fails if the sequence has no end. */
 Status sequence_require_end(Context *context, Value sequence);
+/* Refuses a loop that no machine would finish. One that is merely long shows its progress instead,
+ * and can be interrupted. */
+Status afford_turns(Context *context, double turns);
+/* The same for a walk over all the items. */
+Status sequence_afford_walk(Context *context, Value sequence);
 /* Refuses a length that is known and past the memory limit. `length`, or NULL, gets it, or 0. */
 Status sequence_afford_list(Context *context, Value sequence, size_t *length);
 /* Refuses one that is endless or too long. */

@@ -4,6 +4,8 @@
 #include "value/number.h"
 #include "value/print.h"
 
+#include <math.h>
+
 static const SequenceType *type_of(Value sequence) {
     return sequence.object->type->sequence;
 }
@@ -21,6 +23,31 @@ Status sequence_require_end(Context *context, Value sequence) {
         return STATUS_OK;
     return FAIL_WITH_HINT(context, STATUS_REFUSED, "give the range an upper end, or use first(...)",
                           "this needs every item of a sequence that has no end");
+}
+
+static const int64_t HOPELESS_TURNS = INT64_C(100000000000000000);
+
+Status afford_turns(Context *context, double turns) {
+    if (turns < (double)HOPELESS_TURNS)
+        return STATUS_OK;
+    return FAIL_WITH_HINT(context, STATUS_REFUSED,
+                          "only a sum of a polynomial is found without taking each turn",
+                          "this loop has so many turns that it would take years");
+}
+
+Status sequence_afford_walk(Context *context, Value sequence) {
+    const SequenceType *type = type_of(sequence);
+    TRY(sequence_require_end(context, sequence));
+    if (sequence.tag == VALUE_LIST || !type->length)
+        return STATUS_OK;
+    if (type->surely_has) { /* its promise is cautious, by a factor of a thousand or so */
+        const bool is_long =
+            type->surely_has(sequence.object, AS_MPZ(value_word(HOPELESS_TURNS / 2000)));
+        return afford_turns(context, is_long ? INFINITY : 0);
+    }
+    LOCAL_MPZ(length);
+    TRY(type->length(context, sequence.object, length));
+    return afford_turns(context, mpz_size(length) > 1 ? INFINITY : mpz_get_d(length));
 }
 
 static Status count_item(void *state, Value item) {
