@@ -1,6 +1,7 @@
 # `make bench` times combi beside its peers. BENCH_FLAGS picks workloads by name, or takes --list or
 # --markdown. FLINT_PREFIX names a FLINT that pkg-config does not find.
 EXTRA_DIST += \
+    tests/bench/README.md \
     tests/bench/bench.py tests/bench/measure.c tests/bench/runner.py tests/bench/workloads.py \
     tests/bench/peers/binomials.gp tests/bench/peers/binomials.py tests/bench/peers/flint.c \
     tests/bench/peers/gmp.c tests/bench/peers/octal.c tests/bench/peers/pascal.py \
