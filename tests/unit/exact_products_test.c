@@ -261,7 +261,8 @@ Test(exact_products, long_jobs_can_be_interrupted) {
     context->interrupted = true;
     mpz_setbit(n, 100);
     cr_assert_eq(factorial_decimal(context, &text, 10000000), STATUS_STOPPED);
-    cr_assert_eq(big_factorial(context, out, 1000000), STATUS_STOPPED);
+    if (context->avx2) /* else it is a single call of GMP */
+        cr_assert_eq(big_factorial(context, out, 1000000), STATUS_STOPPED);
     cr_assert_eq(binomial_decimal(context, &text, n, 20000), STATUS_STOPPED);
     cr_assert_eq(fibonacci_decimal(context, &text, 100000000), STATUS_STOPPED);
     cr_assert_eq(split_sum(context, NULL, out, n, sample_term, NULL, 0, 50000), STATUS_STOPPED);
