@@ -28,6 +28,7 @@ library_sources += \
     lib/eval/arguments.c \
     lib/eval/arithmetic.c \
     lib/eval/call.c lib/eval/call.h \
+    lib/eval/cancel.c lib/eval/cancel.h \
     lib/eval/check.c lib/eval/check.h \
     lib/eval/clauses.c lib/eval/clauses.h \
     lib/eval/columns.c lib/eval/columns.h \

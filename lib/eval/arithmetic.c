@@ -6,6 +6,7 @@
 #include "domain/reduce.h"
 #include "domain/residue.h"
 #include "domain/rounding.h"
+#include "eval/cancel.h"
 #include "eval/resolve.h"
 #include "eval/thunk.h"
 
@@ -261,7 +262,14 @@ static Value product_up_to(const Node *node, const Frame *frame, Domain *domain,
                                  : multiply_after_rounding(node, frame, domain, rounding, count);
 }
 
+static APART Value cancel_or_multiply(const Node *node, const Frame *frame, Domain *domain) {
+    const Value value = evaluate_cancelling(node, frame);
+    return value.tag != VALUE_NONE ? value : fold_first(node, frame, domain, node->count);
+}
+
 Value walk_product(const Node *node, const Frame *frame, Domain *domain) {
+    if (node->cancels && domain->key.kind == DOMAIN_EXACT)
+        return cancel_or_multiply(node, frame, domain);
     return product_up_to(node, frame, domain, node->slot, node->count);
 }
 

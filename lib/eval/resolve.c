@@ -2,6 +2,7 @@
 
 #include "base/stack.h"
 #include "domain/rational.h"
+#include "eval/cancel.h"
 
 enum { SHALLOW_DEPTH = 200 };
 
@@ -135,6 +136,7 @@ static void resolve(Resolver *resolver, Node *node) {
         mention(resolver, node->symbol);
     } else if (node->kind == NODE_PRODUCT) {
         node->slot = last_rounding(node, node->count);
+        node->cancels = may_cancel(node);
     }
 }
 

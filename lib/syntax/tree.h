@@ -76,6 +76,7 @@ struct Node {
     Span span;
     uint32_t height; /* of the tree below it; 1 for a leaf */
     bool bracketed;
+    bool cancels; /* see eval/cancel.h */
     Node *children[];
 };
 
