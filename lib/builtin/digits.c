@@ -204,7 +204,7 @@ static Status fromdigits_any(const Call *call, Value *out) {
     numeral.word = 0;
     numeral.word_scale = 1;
     numeral.pushed = numeral.height = 0;
-    TRY(sequence_require_end(call->context, call->arguments[0]));
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
     TRY(sequence_walk(call->context, call->arguments[0], NULL, take_digit, &numeral));
     TRY(push_word(&numeral));
     while (numeral.height > 1)

@@ -42,7 +42,7 @@ static Status exclude(void *state, Value item) {
 }
 
 static Status mex_exact(const Call *call, Value *out) {
-    TRY(sequence_require_end(call->context, call->arguments[0]));
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
     SCOPED(excluded_clear) Excluded excluded = {.call = call};
     TRY(sequence_walk(call->context, call->arguments[0], NULL, exclude, &excluded));
     if (~excluded.small) {

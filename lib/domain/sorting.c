@@ -5,6 +5,7 @@
 #include "domain/interval_domain.h"
 #include "value/list.h"
 #include "value/order.h"
+#include "value/range.h"
 #include "value/value_set.h"
 
 #include <float.h>
@@ -212,7 +213,9 @@ static Status count_item(void *state, Value item) {
 
 static Status take_census(Context *context, Value sequence, bool in_order, Census *census) {
     census->context = context;
-    TRY(sequence_require_end(context, sequence));
+    /* The items of a range all differ, so each is kept. */
+    TRY(value_range(sequence) ? sequence_afford_list(context, sequence, NULL)
+                              : sequence_afford_walk(context, sequence));
     TRY(sequence_walk(context, sequence, NULL, count_item, census));
     const ValueSet *set = &census->set;
     if (!in_order && all_data(set->items, set->count))
