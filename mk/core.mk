@@ -37,6 +37,7 @@ library_sources += \
     lib/eval/logic.c \
     lib/eval/machine.c lib/eval/machine.h \
     lib/eval/memo.c lib/eval/memo.h \
+    lib/eval/memo_key.c lib/eval/memo_key.h \
     lib/eval/names.c lib/eval/names.h \
     lib/eval/parallel.c lib/eval/parallel.h \
     lib/eval/polynomial_sum.c lib/eval/polynomial_sum.h \

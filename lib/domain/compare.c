@@ -1,5 +1,6 @@
 #include "domain/compare.h"
 
+#include "domain/deferred.h"
 #include "domain/rounding.h"
 #include "value/list.h"
 
@@ -37,6 +38,15 @@ static bool is_real(Value plain) {
     return value_is_rational(plain) || plain.tag == VALUE_DEFERRED;
 }
 
+static Status reveal_if_sequence(Context *context, Value *side) {
+    Value sequence = {.tag = VALUE_NONE};
+    if (side->tag == VALUE_DEFERRED)
+        TRY(deferred_as_sequence(context, *side, &sequence));
+    if (sequence.tag != VALUE_NONE)
+        value_replace(side, sequence);
+    return STATUS_OK;
+}
+
 Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order) {
     if (value_is_rational(left) && value_is_rational(right)) {
         *order = value_compare_rationals(left, right);
@@ -50,18 +60,20 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
         return compare_values(context, a, b, equality_only, order);
     if (is_real(a) && is_real(b)) {
         bool equal = false;
-        if (!equality_only)
-            return compare_reals(context, a, b, order);
-        TRY(equate_reals(context, a, b, &equal));
-        *order = !equal;
-        return STATUS_OK;
-    }
-    /* What waits may be a long list. */
-    if (a.tag == VALUE_DEFERRED || b.tag == VALUE_DEFERRED) {
-        Domain exact = domain_exact();
-        Value *waiting = a.tag == VALUE_DEFERRED ? &a : &b, built;
-        TRY(value_in(context, *waiting, &exact, &built));
-        value_replace(waiting, built);
+        const Status status = equality_only ? equate_reals(context, a, b, &equal)
+                                            : compare_reals(context, a, b, order);
+        if (equality_only)
+            *order = !equal;
+        /* An error that has no place yet is not from inside a side: it says that one is no number. */
+        if (status != STATUS_UNDEFINED || context->failure.span.source)
+            return status;
+        TRY(reveal_if_sequence(context, &a));
+        TRY(reveal_if_sequence(context, &b));
+        if (is_real(a) && is_real(b))
+            return status;
+    } else {
+        TRY(reveal_if_sequence(context, &a));
+        TRY(reveal_if_sequence(context, &b));
     }
     if (value_is_sequence(a) && value_is_sequence(b))
         return compare_sequences(context, a, b, equality_only, order);

@@ -1,5 +1,8 @@
 #include "domain/deferred.h"
 
+#include "domain/interval_domain.h"
+#include "value/list.h"
+
 typedef struct {
     Object object;
     bool is_power;
@@ -34,4 +37,50 @@ Value deferred_power(Value base, Value exponent) {
     const Value power = deferred_operation(MULTIPLY, base, exponent);
     ((Pending *)power.object)->is_power = true;
     return power;
+}
+
+/* `left` is the sequence, and `right` the index. */
+static Status evaluate_pending_item(Context *context, Object *self, Domain *domain, Value *out) {
+    const Pending *pending = (const Pending *)self;
+    LOCAL_VALUE(sequence);
+    LOCAL_VALUE(item);
+    TRY(value_in(context, pending->left, domain, &sequence));
+    TRY(sequence_item(context, sequence, AS_MPZ(pending->right), &item));
+    return value_in(context, item, domain, out);
+}
+
+static Value deferred_item(Value sequence, size_t index) {
+    static const ObjectType item_type = {
+        .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending_item};
+    Pending *pending = object_new(&item_type, sizeof *pending);
+    pending->left = value_retain(sequence);
+    pending->right = value_unsigned(index);
+    return value_object(VALUE_DEFERRED, pending);
+}
+
+/* Intervals reach both the huge and the real, and any precision that gives a value shows its shape. */
+static Status sketch(Context *context, Value deferred, Value *out) {
+    MPFR_SCOPE(context);
+    Status status = STATUS_IMPRECISE;
+    for (mpfr_prec_t bits = 64; bits <= 1 << 16 && status == STATUS_IMPRECISE; bits *= 4) {
+        IntervalDomain intervals = interval_domain(context, bits);
+        status = value_in(context, deferred, &intervals.domain, out);
+    }
+    Domain exact = domain_exact();
+    return status_gives_way(status) ? value_in(context, deferred, &exact, out) : status;
+}
+
+Status deferred_as_sequence(Context *context, Value deferred, Value *out) {
+    LOCAL_VALUE(shape);
+    TRY(sketch(context, deferred, &shape));
+    if (shape.tag != VALUE_LIST || !value_list(shape)->has_inexact) {
+        *out = value_is_sequence(shape) ? value_take(&shape) : (Value){.tag = VALUE_NONE};
+        return STATUS_OK;
+    }
+    const List *items = value_list(shape);
+    *out = list_new(items->count);
+    for (size_t i = 0; i < items->count; i++)
+        list_push(*out, value_is_rational(items->items[i]) ? value_retain(items->items[i])
+                                                           : deferred_item(deferred, i));
+    return STATUS_OK;
 }

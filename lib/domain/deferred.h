@@ -7,4 +7,8 @@
 Value deferred_operation(Operation operation, Value left, Value right);
 Value deferred_power(Value base, Value exponent);
 
+/* Finds out whether a value that is huge or real is a sequence, without building it. Gives a
+ * sequence, whose items may wait in their turn, or else VALUE_NONE. */
+Status deferred_as_sequence(Context *context, Value deferred, Value *out);
+
 #endif

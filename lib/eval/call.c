@@ -8,28 +8,28 @@
 
 /* A function that has been asked for modulo more numbers than this is better computed exactly. */
 enum { FEW_DOMAINS = 6 };
+enum { CALLS_PER_CHECK = 64 };
+
+static const char *describe_call(const Symbol *symbol, const Value *arguments, size_t arity,
+                                 Text *text) {
+    text_printf(text, "%.60s(", symbol->name);
+    for (size_t i = 0; i < arity && i < 5; i++)
+        text_printf(text, "%s%s", i > 0 ? ", " : "", i < 4 ? BRIEF(arguments[i]) : "...");
+    text_append(text, ")");
+    return text_string(text);
+}
 
 __attribute__((cold)) static Status no_clause_matches(Context *context, const Symbol *symbol,
                                                       const Value *arguments, size_t arity) {
     LOCAL_TEXT(call);
-    for (size_t i = 0; i < arity && i < 5; i++)
-        text_printf(&call, "%s%s", i > 0 ? ", " : "", i < 4 ? BRIEF(arguments[i]) : "...");
     return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "add a base case for it, or a general clause",
-                          "no clause of %.60s matches %.60s(%s)", symbol->name, symbol->name,
-                          text_string(&call));
+                          "no clause of %.60s matches %s", symbol->name,
+                          describe_call(symbol, arguments, arity, &call));
 }
 
-__attribute__((cold)) static Status too_deep(Context *context, const Symbol *symbol) {
-    return FAIL_WITH_HINT(context, STATUS_STOPPED, "is a base case missing, or stepped over?",
-                          "the recursion of %.60s is deeper than %d calls", symbol->name,
-                          MAX_CALL_DEPTH);
-}
-
-static inline Value run_body(const Frame *frame, Record *record, Domain *domain) {
+static inline Value descend(const Frame *frame, Record *record, Domain *domain) {
     Machine *machine = frame->machine;
-    const Status status = machine->depth < MAX_CALL_DEPTH
-                              ? machine_tick(machine)
-                              : too_deep(frame->context, record->symbol);
+    const Status status = machine_tick(machine);
     if (status != STATUS_OK)
         return failure(status);
     machine->depth++;
@@ -40,9 +40,48 @@ static inline Value run_body(const Frame *frame, Record *record, Domain *domain)
     return result;
 }
 
+/* A call in progress, with which deeper ones are compared. */
+typedef struct Landmark {
+    const Record *record;
+    const Value *arguments;
+    size_t depth;
+} Landmark;
+
+/* Finds a recursion that goes in a circle, by Brent's method, long before it has filled the memory. */
+__attribute__((noinline)) static Value descend_with_care(const Frame *frame, Record *record,
+                                                         Domain *domain) {
+    Machine *machine = frame->machine;
+    const Landmark *const outer = machine->landmark, here = {record, frame->slots, machine->depth};
+    if (here.depth > MAX_CALL_DEPTH)
+        return failure(FAIL_WITH_HINT(frame->context, STATUS_STOPPED,
+                                      "is a base case missing, or stepped over?",
+                                      "the recursion of %.60s is deeper than %d calls",
+                                      record->symbol->name, MAX_CALL_DEPTH));
+    if (outer && outer->record == record &&
+        same_arguments(outer->arguments, here.arguments, record->arity)) {
+        LOCAL_TEXT(call);
+        return failure(
+            FAIL_WITH_HINT(frame->context, STATUS_STOPPED,
+                           "is a base case missing, or does a range go one too far?",
+                           "the recursion never ends: %s needs its own value",
+                           describe_call(record->symbol, here.arguments, record->arity, &call)));
+    }
+    if (!outer || here.depth >= 2 * outer->depth)
+        machine->landmark = &here;
+    const Value result = descend(frame, record, domain);
+    machine->landmark = outer;
+    return result;
+}
+
+static inline Value run_body(const Frame *frame, Record *record, Domain *domain) {
+    return __builtin_expect((frame->machine->depth + 1) % CALLS_PER_CHECK == 0, 0)
+               ? descend_with_care(frame, record, domain)
+               : descend(frame, record, domain);
+}
+
 __attribute__((noinline)) static Value memoise(const Frame *frame, Record *record,
                                                const Domain *domain, Value result) {
-    if (failed(result) && !(domain->key.kind == DOMAIN_EAGER && status_defers((Status)result.word)))
+    if (failed(result) && !failure_is_lasting(domain, (Status)result.word))
         return result;
     const Status status =
         memo_store(frame->context, &record->memo, domain, frame->slots, record->arity, result);
@@ -57,7 +96,7 @@ static inline Value recall(const Frame *frame, Record *record, const Domain *dom
     frame->machine->recursions++;
     const Value known = memo_find(&record->memo, domain, frame->slots, record->arity);
     if (failed(known))
-        context_describe(frame->context, "this value waits until it is asked for");
+        fail_again(frame->context, (Status)known.word);
     return value_retain(known);
 }
 

@@ -1,6 +1,7 @@
 #include "eval/clauses.h"
 
 #include "domain/compare.h"
+#include "domain/deferred.h"
 #include "value/list.h"
 #include "value/order.h"
 
@@ -160,10 +161,18 @@ static Status match_list(Context *context, const Node *pattern, Value value, Val
     Domain eager = domain_eager(context);
     LOCAL_VALUE(sequence);
     LOCAL_VALUE(list);
-    const Status status = value_in(context, value, &eager, &sequence);
+    Status status = value_in(context, value, &eager, &sequence);
+    if (status == STATUS_TOO_LARGE || status == STATUS_IRRATIONAL)
+        status = deferred_as_sequence(context, value, &sequence);
     *matches = false;
-    if (status != STATUS_OK || !value_is_sequence(sequence))
-        return status_defers(status) ? STATUS_OK : status;
+    if (status != STATUS_OK || !value_is_sequence(sequence) || sequence_is_endless(sequence))
+        return status == STATUS_SYMBOLIC ? STATUS_OK : status;
+    if (sequence.tag != VALUE_LIST && sequence.object->type->sequence->length) {
+        LOCAL_MPZ(length);
+        TRY(sequence_length(context, sequence, length));
+        if (mpz_cmp_ui(length, pattern->count) != 0)
+            return STATUS_OK;
+    }
     TRY(sequence_to_list(context, sequence, &list));
     *matches = value_list(list)->count == pattern->count;
     for (uint32_t i = 0; *matches && i < pattern->count; i++)
@@ -212,6 +221,8 @@ __attribute__((noinline)) static Status match_fixed(Context *context, const Func
     uint64_t hash = 0;
     bool is_hashable = true, matches = false;
     for (size_t i = 0; i < arity; i++) {
+        if (slots[i].tag == VALUE_LIST) /* it equals no constant, and is slow to hash */
+            return STATUS_OK;
         is_hashable &= value_plain(slots[i]).tag != VALUE_DEFERRED;
         hash = hash_combine(hash, value_hash(slots[i]));
     }

@@ -236,7 +236,8 @@ static Status walk_items(Context *context, Object *self, Domain *domain, Visitor
                  .emit = emit_to_visitor,
                  .take = show_to_visitor,
                  .state = &(Audience){visit, state},
-                 .domain = domain};
+                 .domain = domain,
+                 .needs_end = generator->needs_end};
     return loop_run(&loop, generator->node);
 }
 
@@ -252,10 +253,16 @@ static bool has_endless_range(const Object *self) {
     return clause->children[1]->kind == NODE_RANGE && !clause->children[1]->children[1];
 }
 
+static void expect_end(Object *self) {
+    ((Generator *)self)->needs_end = true;
+}
+
 Value generator_on_stack(Generator *room, const Node *node, const Frame *frame) {
-    static const SequenceType sequence = {
-        .walk = walk_items, .is_endless = has_endless_range, .fold = fold_items};
+    static const SequenceType sequence = {.walk = walk_items,
+                                          .is_endless = has_endless_range,
+                                          .expect_end = expect_end,
+                                          .fold = fold_items};
     static const ObjectType type = {.noun = "a generator", .sequence = &sequence};
-    *room = (Generator){OBJECT_ON_STACK(&type), node, frame};
+    *room = (Generator){OBJECT_ON_STACK(&type), node, frame, false};
     return value_object(VALUE_OBJECT, room);
 }

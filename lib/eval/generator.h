@@ -55,6 +55,7 @@ typedef struct {
     Object object;
     const Node *node;
     const Frame *frame;
+    bool needs_end;
 } Generator;
 
 Value generator_on_stack(Generator *room, const Node *node, const Frame *frame);

@@ -30,8 +30,9 @@ typedef struct Machine {
     Context *context;
     Stack stack;
     Domain exact, eager;
-    size_t depth;   /* of calls */
-    uint32_t ticks; /* until the next look at the clock */
+    size_t depth;                    /* of calls */
+    const struct Landmark *landmark; /* one of those calls, or NULL */
+    uint32_t ticks;                  /* until the next look at the clock */
     uint32_t ticks_per_poll;
     double last_poll;         /* on context_clock */
     uint64_t polls;           /* how many such looks there have been */

@@ -1,7 +1,6 @@
 #include "eval/memo.h"
 
 #include "value/list.h"
-#include "value/order.h"
 
 #include <math.h>
 
@@ -58,6 +57,7 @@ static void table_free(MemoTable *table) {
 void memo_clear(Memo *memo) {
     table_free(memo->exact);
     table_free(memo->others);
+    key_hasher_clear(&memo->hasher);
     *memo = (Memo){0};
 }
 
@@ -93,24 +93,13 @@ static uint64_t group_key(uint64_t packed) {
     return 1 + (packed >> GROUP_BITS);
 }
 
-static uint64_t hash_arguments(const Value *arguments, size_t arity) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < arity; i++)
-        hash = hash_combine(hash, value_hash(arguments[i]));
-    return hash;
-}
-
 static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arguments,
                          size_t arity) {
     for (size_t i = hash;; i++) {
         Loose *place = &table->loose[i & (table->loose_capacity - 1)];
-        if (place->arguments.tag == VALUE_NONE)
-            return place;
-        size_t same = 0;
-        while (place->hash == hash && same < arity &&
-               value_order(value_list(place->arguments)->items[same], arguments[same]) == 0)
-            same++;
-        if (same == arity)
+        if (place->arguments.tag == VALUE_NONE ||
+            (place->hash == hash &&
+             same_arguments(value_list(place->arguments)->items, arguments, arity)))
             return place;
     }
 }
@@ -135,25 +124,26 @@ static inline Value find_packed(const MemoTable *table, uint64_t packed) {
     return group_item(find_group(table, group_key(packed)), packed % GROUP_SIZE);
 }
 
-__attribute__((noinline)) static Value find_unpacked(const MemoTable *table, const Value *arguments,
-                                                     size_t arity) {
+__attribute__((noinline)) static Value find_unpacked(Memo *memo, const MemoTable *table,
+                                                     const Value *arguments, size_t arity) {
     if (!table || !table->loose)
         return (Value){.tag = VALUE_NONE};
-    return find_loose(table, hash_arguments(arguments, arity), arguments, arity)->result;
+    return find_loose(table, hash_arguments(&memo->hasher, arguments, arity), arguments, arity)
+        ->result;
 }
 
-/* The domain's own table comes first, since it is nearly always the larger. What it says of the
- * eager domain gives way to an exact result that was found since. */
+/* The domain's own table comes first, since it is nearly always the larger. A failure there
+ * gives way to an exact result that was found since. */
 Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t arity) {
     uint64_t packed = 0;
     const bool is_packed = pack(arguments, arity, &packed);
     const MemoTable *table = table_for(memo, domain);
     const Value own =
-        is_packed ? find_packed(table, packed) : find_unpacked(table, arguments, arity);
+        is_packed ? find_packed(table, packed) : find_unpacked(memo, table, arguments, arity);
     if (own.tag != VALUE_NONE && own.tag != VALUE_FAILURE)
         return own;
-    const Value exact =
-        is_packed ? find_packed(memo->exact, packed) : find_unpacked(memo->exact, arguments, arity);
+    const Value exact = is_packed ? find_packed(memo->exact, packed)
+                                  : find_unpacked(memo, memo->exact, arguments, arity);
     return exact.tag == VALUE_NONE ? own : exact;
 }
 
@@ -211,8 +201,8 @@ static void note_long(const Context *context, MemoTable *table, uint64_t packed,
     }
 }
 
-static Status store_loose(Context *context, MemoTable *table, const Value *arguments, size_t arity,
-                          Value result) {
+static Status store_loose(Context *context, MemoTable *table, uint64_t hash, const Value *arguments,
+                          size_t arity, Value result) {
     if (3 * (table->loose_count + 1) > 2 * table->loose_capacity) {
         const size_t old_capacity = table->loose_capacity,
                      capacity = old_capacity ? 2 * old_capacity : 8;
@@ -225,7 +215,6 @@ static Status store_loose(Context *context, MemoTable *table, const Value *argum
                 *find_loose(table, old[i].hash, value_list(old[i].arguments)->items, arity) =
                     old[i];
     }
-    const uint64_t hash = hash_arguments(arguments, arity);
     Loose *place = find_loose(table, hash, arguments, arity);
     if (place->arguments.tag == VALUE_NONE) {
         table->loose_count++;
@@ -264,7 +253,8 @@ Status memo_store(Context *context, Memo *memo, const Domain *domain, const Valu
         table = add_table(memo, domain);
     uint64_t packed;
     if (!pack(arguments, arity, &packed))
-        return store_loose(context, table, arguments, arity, result);
+        return store_loose(context, table, hash_arguments(&memo->hasher, arguments, arity),
+                           arguments, arity, result);
     if (3 * (table->group_count + 1) > 2 * table->group_capacity)
         TRY(grow_groups(context, table));
     set_packed(table, packed, value_retain(result));

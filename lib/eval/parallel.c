@@ -6,25 +6,30 @@
 
 /* A loop is split only once it has run this long, and then in pieces that take about this long. */
 static const double WARM_UP_SECONDS = 4e-3;
-enum { PIECES_PER_THREAD = 16, FEWEST_TURNS = 8 };
+enum { PIECES_PER_THREAD = 16, FEWEST_TURNS = 8, MOST_SHARED_LISTS = 1 << 22 };
 
-/* Reading it changes nothing, so several threads may. */
-static bool is_shareable(Value value) {
+/* Reading it changes nothing, so several threads may. A tree whose branches are shared may hold more
+ * lists than could be visited. */
+static bool is_shareable(Value value, size_t *lists_left) {
     value = value_plain(thunk_shortcut(value));
     if (value.tag != VALUE_LIST)
         return value.tag != VALUE_DEFERRED && (value.tag != VALUE_OBJECT || value_range(value));
+    if (*lists_left == 0)
+        return false;
+    --*lists_left;
     for (size_t i = 0; i < value_list(value)->count; i++)
-        if (!is_shareable(value_list(value)->items[i]))
+        if (!is_shareable(value_list(value)->items[i], lists_left))
             return false;
     return true;
 }
 
 static bool can_share(const Frame *frame, const Scope *scope) {
-    bool can = is_shareable(scope->fields);
+    size_t lists_left = MOST_SHARED_LISTS;
+    bool can = is_shareable(scope->fields, &lists_left);
     for (uint32_t i = 0; can && i < frame->statement->frame_size; i++)
-        can = is_shareable(frame->slots[i]);
+        can = is_shareable(frame->slots[i], &lists_left);
     for (size_t i = 0; can && i < scope->capacity; i++)
-        can = is_shareable(scope->bindings[i].variable);
+        can = is_shareable(scope->bindings[i].variable, &lists_left);
     return can;
 }
 

@@ -43,9 +43,10 @@ static void clear_thunk(Object *self, Reaper *reaper) {
 }
 
 static void remember(const Context *context, Thunk *thunk, const Domain *domain, Value result) {
-    if (failed(result)) {
-        if (domain->key.kind == DOMAIN_EAGER && status_defers((Status)result.word))
-            thunk->reason = (Status)result.word;
+    if (failed(result) && !failure_is_lasting(domain, (Status)result.word))
+        return;
+    if (failed(result) && domain->key.kind == DOMAIN_EAGER) {
+        thunk->reason = (Status)result.word;
     } else if (!value_is_exact_result(result)) {
         const uint32_t place = thunk->answer_count++ % MAX_ANSWERS;
         if (thunk->answer_count <= MAX_ANSWERS)
@@ -69,10 +70,13 @@ static Status evaluate_thunk(Context *context, Object *self, Domain *domain, Val
     if (!thunk->scope)
         return deliver(value_retain(thunk->exact), out);
     if (domain->key.kind == DOMAIN_EAGER && thunk->reason != STATUS_OK)
-        return FAIL(context, thunk->reason, "this value waits until it is asked for");
-    for (uint32_t i = 0; i < thunk->answer_count && i < MAX_ANSWERS; i++)
-        if (domain_keys_equal(&thunk->answers[i].key, &domain->key))
-            return deliver(value_retain(thunk->answers[i].value), out);
+        return fail_again(context, thunk->reason);
+    for (uint32_t i = 0; i < thunk->answer_count && i < MAX_ANSWERS; i++) {
+        const Answer *answer = &thunk->answers[i];
+        if (domain_keys_equal(&answer->key, &domain->key))
+            return failed(answer->value) ? fail_again(context, (Status)answer->value.word)
+                                         : deliver(value_retain(answer->value), out);
+    }
     TRY(machine_tick(context->machine));
     const size_t count = thunk->statement->frame_size;
     const Frame frame = {SLOTS_OPEN(count), thunk->scope, thunk->statement, context->machine,

@@ -200,10 +200,24 @@ static Value walk_range(const Node *node, const Frame *frame, Domain *domain) {
     return range;
 }
 
+/* For a list that has no exact value, and was not made item by item. */
+static Value sequence_of_reals(const Node *node, const Frame *frame) {
+    LOCAL_VALUE(waiting);
+    waiting = defer_after(node, frame, STATUS_IRRATIONAL);
+    Value sequence;
+    Status status = deferred_as_sequence(frame->context, waiting, &sequence);
+    if (status == STATUS_OK && sequence.tag == VALUE_NONE)
+        status = FAIL(frame->context, STATUS_UNDEFINED,
+                      "expected a list or a range, but got a real number");
+    return outcome(node, frame, status, &sequence);
+}
+
 Value evaluate_sequence(const Node *node, const Frame *frame, Domain *domain) {
     Value value = evaluate(node, frame, &frame->machine->eager);
     if (failed(value) && status_defers((Status)value.word))
         value = evaluate(node, frame, domain);
+    if (failed(value) && value.word == STATUS_IRRATIONAL && domain->key.kind == DOMAIN_EXACT)
+        value = sequence_of_reals(node, frame);
     if (failed(value) || value_is_sequence(value))
         return value;
     context_describe(frame->context, "expected a list or a range, but got %s",

@@ -43,6 +43,8 @@ struct SequenceType {
     Status (*item)(Context *context, Object *self, mpz_srcptr index, Value *out);
     Status (*contains)(Context *context, Object *self, Value exact, bool *found);
     bool (*is_endless)(const Object *self);
+    /* Says that every item will be wanted, to one that learns its length only as it goes. */
+    void (*expect_end)(Object *self);
     /* True if the index, which is >= 0, is in range for sure. It spares a length that is costly. */
     bool (*surely_has)(const Object *self, mpz_srcptr index);
     /* Adds all the items to a total, by some faster way than a walk. */
@@ -59,7 +61,7 @@ bool sequence_is_endless(Value sequence);
 Status sequence_length(Context *context, Value sequence, mpz_ptr length);
 /* A negative index counts from the end. */
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out);
-/* Fails if the sequence has no end. */
+/* Fails if the sequence has no end. A generator may fail later instead, in its walk. */
 Status sequence_require_end(Context *context, Value sequence);
 /* Refuses a loop that no machine would finish. One that is merely long shows its progress instead,
  * and can be interrupted. */

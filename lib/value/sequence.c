@@ -19,6 +19,8 @@ bool sequence_is_endless(Value sequence) {
 }
 
 Status sequence_require_end(Context *context, Value sequence) {
+    if (type_of(sequence)->expect_end)
+        type_of(sequence)->expect_end(sequence.object);
     if (!sequence_is_endless(sequence))
         return STATUS_OK;
     return FAIL_WITH_HINT(context, STATUS_REFUSED, "give the range an upper end, or use first(...)",
