@@ -8,6 +8,14 @@ typedef struct {
     unsigned depth;
 } Writer;
 
+/* A long one is cut between characters. */
+static void write_text(const char *string, Text *text) {
+    size_t length = strnlen(string, 60);
+    while (((unsigned char)string[length] & 0xc0) == 0x80)
+        length--;
+    text_printf(text, "\"%.*s%s\"", (int)length, string, string[length] ? "..." : "");
+}
+
 static void write_bare(Writer *writer, const Node *node);
 
 static bool needs_brackets(const Node *node) {
@@ -68,7 +76,7 @@ static void write_node(Writer *writer, const Node *node) {
     switch (node->kind) {
     case NODE_CONSTANT:
         if (node->constant.tag == VALUE_TEXT)
-            text_printf(text, "\"%.60s\"", value_string(node->constant));
+            write_text(value_string(node->constant), text);
         else
             text_append(text, BRIEF(node->constant));
         break;
