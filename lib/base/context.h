@@ -76,6 +76,7 @@ struct Context {
     atomic_bool interrupted;  /* may be set from a signal handler or another thread */
     bool on_trial;            /* if set, work is charged to `allowance` */
     double allowance;         /* in seconds, as estimated */
+    unsigned reductions;      /* by `mod` or `%` that are in progress, one within another */
     uint64_t serials;
     Span current_span;       /* of the call in progress; kept only when host.method is set */
     struct Machine *machine; /* the evaluator, which lower layers never look into */
@@ -101,6 +102,12 @@ void context_hint(Context *context, const char *format, ...)
 #define FAIL(context, status, ...) (context_describe(context, __VA_ARGS__), (Status)(status))
 #define FAIL_WITH_HINT(context, status, hint, ...)                                                 \
     (context_describe(context, __VA_ARGS__), context_hint(context, "%s", hint), (status))
+
+/* Until `on_trial` is cleared, whatever is estimated to take more than a moment is refused. */
+static inline void context_start_trial(Context *context) {
+    context->on_trial = true;
+    context->allowance = 0.05;
+}
 
 /* An estimate. Leave out what does not matter. */
 typedef struct {

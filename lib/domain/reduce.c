@@ -108,6 +108,27 @@ static Status reduce_in_parts(Context *context, Value value, Value modulus, Valu
     }
 }
 
+static Status read_exact(Context *context, void *state, Value number, Value *out) {
+    const Value modulus = *(const Value *)state;
+    LOCAL_MODULUS(prepared, modulus_acquire(context, AS_MPZ(modulus)));
+    LOCAL_MPZ(residue);
+    if (!modulus_reduce_rational(prepared, residue, AS_MPQ(number))) {
+        mpz_gcd(residue, prepared->m, mpq_denref(AS_MPQ(number)));
+        return no_inverse(context, residue, modulus);
+    }
+    *out = value_take_mpz(residue);
+    return STATUS_OK;
+}
+
+Status build_if_nested(Context *context, Value value, Value *out) {
+    if (context->reductions != 3 || context->on_trial)
+        return STATUS_UNABLE;
+    context_start_trial(context);
+    const Status status = value_exact(context, value, out);
+    context->on_trial = false;
+    return status == STATUS_OK || context_stopping(context) ? status : STATUS_UNABLE;
+}
+
 static Status reduce_without_building(Context *context, Value value, Value modulus, Value *out) {
     if (modulus.tag == VALUE_WORD && modulus.word == 1)
         return padic_reduce(context, value, AS_MPZ(value_word(2)), 0, out);
@@ -120,6 +141,11 @@ static Status reduce_without_building(Context *context, Value value, Value modul
         NOTE_METHOD(context, "residues modulo %s", BRIEF(modulus));
     if (status != STATUS_NOT_UNIT)
         return status;
+    Domain exact = domain_exact();
+    LOCAL_VALUE(built);
+    if ((status = build_if_nested(context, value, &built)) != STATUS_UNABLE)
+        return status == STATUS_OK ? map_numbers(context, built, &exact, read_exact, &modulus, out)
+                                   : status;
     Joined joined = {.residues = {.tag = VALUE_NONE}};
     mpz_init_set_ui(joined.modulus, 1);
     status = reduce_in_parts(context, value, modulus, domain.shared_factor, &joined);
@@ -128,18 +154,6 @@ static Status reduce_without_building(Context *context, Value value, Value modul
     value_release(joined.residues);
     mpz_clear(joined.modulus);
     return status;
-}
-
-static Status read_exact(Context *context, void *state, Value number, Value *out) {
-    const Value modulus = *(const Value *)state;
-    LOCAL_MODULUS(prepared, modulus_acquire(context, AS_MPZ(modulus)));
-    LOCAL_MPZ(residue);
-    if (!modulus_reduce_rational(prepared, residue, AS_MPQ(number))) {
-        mpz_gcd(residue, prepared->m, mpq_denref(AS_MPQ(number)));
-        return no_inverse(context, residue, modulus);
-    }
-    *out = value_take_mpz(residue);
-    return STATUS_OK;
 }
 
 Status require_modulus(Context *context, Value modulus) {
@@ -167,7 +181,9 @@ reduce_by_building(Context *context, Value value, Value modulus, Status first, V
 }
 
 Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
+    context->reductions++;
     const Status status = reduce_without_building(context, value, modulus, out);
+    context->reductions--;
     return status_gives_way(status) ? reduce_by_building(context, value, modulus, status, out)
                                     : status;
 }

@@ -46,23 +46,33 @@ static Status remainder_by_scaling(Context *context, Value value, Value divisor,
     return rational_remainder(context, congruent, divisor, out);
 }
 
+static Status remainder_of_deferred(Context *context, Value value, Value divisor, Value *out) {
+    Status status = value_is_integer(divisor) ? remainder_of_integer(context, value, divisor, out)
+                                              : STATUS_NOT_UNIT;
+    if (status != STATUS_NOT_UNIT)
+        return status;
+    /* Fractions are best built, while they are small. */
+    Domain eager = domain_eager(context), exact = domain_exact();
+    LOCAL_VALUE(built);
+    LOCAL_VALUE(number);
+    status = value_in(context, value_plain(value), &eager, &built);
+    if (status == STATUS_TOO_LARGE &&
+        (status = build_if_nested(context, value, &built)) == STATUS_UNABLE)
+        return remainder_by_scaling(context, value, divisor, out);
+    TRY(status);
+    TRY(number_in(context, built, &exact, &number));
+    return rational_remainder(context, number, divisor, out);
+}
+
 Status remainder_value(Context *context, Value value, Value divisor, Value *out) {
     if (value_sign(divisor) == 0)
         return division_by_zero(context);
     LOCAL_VALUE(number);
     Status status = STATUS_UNABLE;
     if (value_plain(value).tag == VALUE_DEFERRED) {
-        status = value_is_integer(divisor) ? remainder_of_integer(context, value, divisor, out)
-                                           : STATUS_NOT_UNIT;
-        if (status == STATUS_NOT_UNIT) {
-            /* Fractions are best built, while they are small. */
-            Domain eager = domain_eager(context);
-            status = number_in(context, value, &eager, &number);
-            if (status == STATUS_OK)
-                return rational_remainder(context, number, divisor, out);
-            if (status == STATUS_TOO_LARGE)
-                status = remainder_by_scaling(context, value, divisor, out);
-        }
+        context->reductions++;
+        status = remainder_of_deferred(context, value, divisor, out);
+        context->reductions--;
     }
     if (!status_gives_way(status))
         return status;

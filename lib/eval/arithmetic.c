@@ -125,10 +125,13 @@ static Status tight_remainder(Context *context, Domain *domain, Value dividend, 
                               : STATUS_IRRATIONAL;
     if (status != STATUS_IRRATIONAL)
         return finally(status);
+    LOCAL_VALUE(number);
     LOCAL_VALUE(multiple);
+    /* First, since a domain that cannot hold the dividend must not pay for its floor. */
+    TRY(number_in(context, dividend, domain, &number));
     TRY(floor_of_quotient(context, dividend, divisor, &multiple));
     TRY(domain_accumulate(context, domain, MULTIPLY, &multiple, divisor));
-    return domain_operate(context, domain, SUBTRACT, dividend, multiple, out);
+    return domain_operate(context, domain, SUBTRACT, number, multiple, out);
 }
 
 /* (x - x % d) / d. The remainder evaluates x once more, in another domain, so a recursion through

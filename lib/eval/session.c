@@ -8,9 +8,6 @@
 #include "eval/resolve.h"
 #include "eval/thunk.h"
 
-/* An assignment that is estimated to take longer waits until it is asked for. */
-static const double TRIAL_SECONDS = 0.05;
-
 Session *session_new(void) {
     Session *session = memory_zeroed(1, sizeof *session);
     session->context = context_new();
@@ -82,11 +79,11 @@ struct Run {
     Value value; /* for the name that the statement binds */
 };
 
+/* What is slow waits until it is asked for. */
 static Status assign(Run *run, const Frame *frame) {
     Context *context = frame->context;
     const Node *body = run->statement->body;
-    context->on_trial = true;
-    context->allowance = TRIAL_SECONDS;
+    context_start_trial(context);
     const Status status = deliver(evaluate_or_defer(body, frame), &run->value);
     context->on_trial = false;
     if (status_exit_code(status) != STATUS_REFUSED || context_stopping(context))
