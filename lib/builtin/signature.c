@@ -1,5 +1,6 @@
 #include "builtin/signature.h"
 
+#include "domain/deferred.h"
 #include "domain/integers.h"
 
 #include <ctype.h>
@@ -135,12 +136,15 @@ static Status conform_number(const Invocation *invocation, size_t index, char le
 Status reveal_sequence(const Invocation *invocation, Value *argument, bool *is_sequence) {
     if (argument->tag == VALUE_DEFERRED) {
         Domain exact = domain_exact();
-        Value built;
-        const Status status = value_in(invocation->call.context, *argument, &exact, &built);
-        if (status == STATUS_OK)
+        Context *context = invocation->call.context;
+        Value built = {.tag = VALUE_NONE};
+        Status status = value_in(context, *argument, &exact, &built);
+        if (status == STATUS_TOO_LARGE || status == STATUS_IRRATIONAL)
+            status = deferred_as_sequence(context, *argument, &built);
+        if (status != STATUS_SYMBOLIC)
+            TRY(status);
+        if (built.tag != VALUE_NONE)
             value_replace(argument, built);
-        else if (!status_defers(status))
-            return status;
     }
     *is_sequence = value_is_sequence(*argument);
     return STATUS_OK;
@@ -151,7 +155,14 @@ static Status conform_sequence(const Invocation *invocation, size_t index, char 
     Context *context = invocation->call.context;
     Domain exact = domain_exact();
     Value sequence;
-    TRY(value_in(context, *argument, letter == 'S' ? invocation->call.domain : &exact, &sequence));
+    Status status =
+        value_in(context, *argument, letter == 'S' ? invocation->call.domain : &exact, &sequence);
+    if (status == STATUS_IRRATIONAL && letter != 'S') {
+        status = deferred_as_sequence(context, *argument, &sequence);
+        if (status == STATUS_OK && sequence.tag == VALUE_NONE)
+            sequence = value_retain(*argument);
+    }
+    TRY(status);
     value_replace(argument, sequence);
     if (!value_is_sequence(sequence))
         return mismatch(invocation, index, "be a list, a range or a generator", BRIEF(sequence));

@@ -86,12 +86,19 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
 }
 
 Status value_is_true(Context *context, Value value, bool *is_true) {
-    int order = 0;
-    if (!is_real(value_plain(value)))
+    if (value.tag == VALUE_WORD) {
+        *is_true = value.word != 0;
+        return STATUS_OK;
+    }
+    LOCAL_VALUE(settled);
+    TRY(settle_if_cheap(context, value, &settled));
+    if (!is_real(settled))
         return FAIL(context, STATUS_UNDEFINED, "expected a condition, but got %s",
-                    value_noun(value));
-    TRY(compare_values(context, value_plain(value), value_word(0), true, &order));
-    *is_true = order != 0;
+                    value_noun(settled));
+    bool is_zero = settled.tag == VALUE_WORD && settled.word == 0;
+    if (settled.tag == VALUE_DEFERRED)
+        TRY(equate_reals(context, settled, value_word(0), &is_zero));
+    *is_true = !is_zero;
     return STATUS_OK;
 }
 
