@@ -102,13 +102,14 @@ static Status concat_any(const Call *call, Value *out) {
     LOCAL_VALUE(list);
     list = list_new(call->count);
     for (size_t i = 0; i < call->count; i++) {
-        /* What waits may be a long list, unless it proves to be irrational. */
+        /* What waits may be a list, even if it proves to be irrational. */
         LOCAL_VALUE(argument);
         const Status status = value_in(call->context, call->arguments[i], call->domain, &argument);
-        if (status == STATUS_IRRATIONAL)
+        TRY(status == STATUS_IRRATIONAL
+                ? deferred_as_sequence(call->context, call->arguments[i], &argument)
+                : status);
+        if (argument.tag == VALUE_NONE)
             argument = value_retain(call->arguments[i]);
-        else
-            TRY(status);
         TRY(value_is_sequence(argument) ? append_items(call->context, list, argument)
                                         : list_append(call->context, list, value_take(&argument)));
     }
