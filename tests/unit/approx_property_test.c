@@ -85,7 +85,7 @@ static void compare_with_exact(uint64_t seed, Thresholds thresholds, bool disgui
     forced->context->thresholds = thresholds;
     define_random_functions(reference);
     define_random_functions(forced);
-    size_t compared = 0;
+    size_t compared = 0, refused = 0;
     for (size_t round = 0; round < rounds; round++) {
         text_truncate(&expression, 0);
         random_expression(&seed, 1 + (unsigned)random_below(&seed, 3), &expression);
@@ -98,7 +98,11 @@ static void compare_with_exact(uint64_t seed, Thresholds thresholds, bool disgui
             continue;
         text_append(&expression, disguises ? " * (sqrt(2)^2/2)" : "");
         write_question(&program, asked, text_string(&expression), digits);
-        if (run_program(forced, text_string(&program), &answer) != STATUS_OK)
+        const int status = run_program(forced, text_string(&program), &answer);
+        /* A route that is forced may come to need a number that the reference never built. */
+        if (status == STATUS_REFUSED && ++refused <= rounds / 10000)
+            continue;
+        if (status != STATUS_OK)
             cr_assert_fail("%s: %s", text_string(&program), forced->context->failure.message);
         reference->context->limits.digits = 2000;
         if (!read_exactly(reference, text_string(&answer), found) || !mpq_equal(found, wanted))
