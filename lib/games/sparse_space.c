@@ -1,7 +1,10 @@
 #include "games/sparse_space.h"
 
+#include "base/threads.h"
 #include "base/word.h"
 #include "games/split_scan.h"
+
+#include <sched.h>
 
 enum {
     LEAST_SPAN = 64,
@@ -13,7 +16,7 @@ enum {
     SEARCHED_PER_STEP = 16,
     MOST_RARE_SHARE = 8, /* with more than one rare heap in this many, there is no mask */
     STEPS_PER_HEAP = 32,
-    STEPS_PER_REPORT = 1 << 22,
+    STEPS_PER_STRETCH = 1 << 24,
 };
 
 static size_t set_words(const SparseSpace *space) {
@@ -276,24 +279,58 @@ void sparse_space_clear(SparseSpace *space) {
     memory_free(space->marks);
 }
 
-static Status add_heap(Context *context, SparseSpace *space) {
-    const size_t heap = space->count, value = next_value(space, context->avx2);
-    if (value == MOST_SPAN)
-        return FAIL(context, STATUS_REFUSED,
-                    "the Grundy value of heap %zu is past the limit of %d for a table", heap,
-                    MOST_SPAN - 1);
-    space->values[space->count++] = (uint16_t)value;
-    if (value == space->span) {
-        space->span *= 2;
-        rebuild(space, context->avx2);
-    } else if (heap > 0) {
-        note_if_rare(space, heap);
+/* A run of heaps in which nothing is rebuilt, so that a second thread can work on the block. */
+typedef struct {
+    SparseSpace *space;
+    bool avx2;
+    size_t count;
+    uint64_t work_limit;
+    bool outgrown; /* the next heap has the value `span` */
+    atomic_bool is_over;
+} Stretch;
+
+static void add_heaps(Stretch *stretch) {
+    SparseSpace *space = stretch->space;
+    while (space->count < stretch->count && space->work < stretch->work_limit) {
+        const size_t heap = space->count, value = next_value(space, stretch->avx2);
+        if (value == space->span) {
+            stretch->outgrown = true;
+            return;
+        }
+        space->values[space->count++] = (uint16_t)value;
+        if (heap > 0)
+            note_if_rare(space, heap);
+        if (space->split_count && space->count % HEAPS_PER_ADJUSTMENT == 0)
+            adjust_lead(space, stretch->avx2);
     }
-    if (space->split_count && space->count % HEAPS_PER_ADJUSTMENT == 0)
-        adjust_lead(space, context->avx2);
-    if (space->split_count && space->count == space->next_review)
-        review_mask(space, context->avx2);
+}
+
+/* Each heap needs the one before, so the first task does them all. It never needs the second. A block
+ * takes under a millisecond, which is too short to sleep between. */
+static void run_stretch(void *state, size_t task) {
+    Stretch *stretch = state;
+    if (task == 0) {
+        add_heaps(stretch);
+        stretch->is_over = true;
+    }
+    SplitBlock *block = stretch->space->block;
+    while (!stretch->is_over)
+        if (!split_block_work_ahead(block, stretch->avx2))
+            sched_yield();
+}
+
+static Status widen_span(Context *context, SparseSpace *space) {
+    if (space->span == MOST_SPAN)
+        return FAIL(context, STATUS_REFUSED,
+                    "the Grundy value of heap %zu is past the limit of %d for a table",
+                    space->count, MOST_SPAN - 1);
+    space->span *= 2;
+    rebuild(space, context->avx2);
     return STATUS_OK;
+}
+
+static uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
 }
 
 Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
@@ -302,13 +339,21 @@ Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
         TRY(context_afford(context, (Cost){.bytes = 1.5 * sizeof(uint16_t) * (double)count}));
         space->values = memory_reserve(space->values, &space->capacity, count, sizeof(uint16_t));
     }
-    uint64_t reported = space->work;
     while (space->count < count && space->work < work_limit) {
-        TRY(add_heap(context, space));
-        if (space->work - reported > STEPS_PER_REPORT) {
-            reported = space->work;
+        Stretch stretch = {.space = space,
+                           .avx2 = context->avx2,
+                           .count = space->split_count ? smaller(count, space->next_review) : count,
+                           .work_limit = smaller(work_limit, space->work + STEPS_PER_STRETCH)};
+        if (space->block && stretch.count - space->count >= 4 * (size_t)BLOCK_TOTALS)
+            parallel_for(context, 2, run_stretch, &stretch);
+        else
+            add_heaps(&stretch);
+        if (stretch.outgrown)
+            TRY(widen_span(context, space));
+        if (space->split_count && space->count == space->next_review)
+            review_mask(space, context->avx2);
+        if (space->work >= stretch.work_limit)
             TRY(context_progress(context, "Grundy values", (double)space->count, 0));
-        }
     }
     return STATUS_OK;
 }

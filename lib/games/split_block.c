@@ -1,6 +1,7 @@
 #include "games/split_block.h"
 
 #include <endian.h>
+#include <sched.h>
 #include <stdlib.h>
 
 enum {
@@ -15,6 +16,8 @@ enum {
     SAMPLE = 1 << 14,       /* the frequencies of values come from this many heaps */
     MOST_CHOSEN = 128,      /* for one value and shift */
     BLOCKS_PER_SLIDE = 64,
+    FAR_FROM = 2 * BLOCK_TOTALS,
+    CHUNK = 32, /* values */
 };
 
 /* The half 8 * bytes - shift. Those with equal shifts are kept together, and shifted as one. */
@@ -36,7 +39,7 @@ struct SplitBlock {
     size_t span, limit, words; /* of a set of the values below `limit` */
     Probe *probes;
     size_t probe_count, probe_capacity;
-    ProbeGroups rare;
+    ProbeGroups near, far; /* the rare heaps below FAR_FROM, and the rest */
     Target *targets;
 
     uint8_t *planes;
@@ -44,9 +47,17 @@ struct SplitBlock {
     size_t cursor;        /* the byte in a plane where `total` would go */
     size_t total;         /* the first of the next block */
 
-    uint64_t *unshifted; /* a row of bits for each value, all 0 between blocks */
-    uint64_t *found;     /* for each word of values, a word for each total */
-    size_t used;         /* totals of the block that have been handed out */
+    uint64_t *found; /* for each word of values, a word for each total */
+
+    /* The far probes of the next block, which any thread may claim a chunk at a time. All that they
+     * read stays as it is from when `claimed` becomes 0 until `finished` reaches `chunks`. */
+    uint64_t *ahead; /* a row of bits for each value */
+    size_t chunks;
+    /* The gaps keep what each thread writes off the cache lines that the other reads. */
+    char first_gap[128];
+    atomic_size_t claimed, finished, far_probes;
+    char second_gap[128];
+    size_t used; /* totals of the block that have been handed out */
 };
 
 static void add_probe(SplitBlock *block, size_t half, uint32_t value) {
@@ -57,7 +68,8 @@ static void add_probe(SplitBlock *block, size_t half, uint32_t value) {
     block->reach = bytes > block->reach ? bytes : block->reach;
 }
 
-static void plan_rare(SplitBlock *block, const RareHeap *rare, size_t count) {
+static void plan_rare(SplitBlock *block, const RareHeap *rare, size_t count, ProbeGroups *groups) {
+    groups->starts[0] = (uint32_t)block->probe_count;
     for (size_t shift = 0; shift < SHIFTS; shift++) {
         for (size_t i = 0; i < count; i++)
             if ((rare[i].heap + shift) % 8 == 0)
@@ -67,7 +79,7 @@ static void plan_rare(SplitBlock *block, const RareHeap *rare, size_t count) {
             const Probe last = block->probes[block->probe_count - 1];
             add_probe(block, 8 * (size_t)last.bytes, last.value);
         }
-        block->rare.starts[shift + 1] = (uint32_t)block->probe_count;
+        groups->starts[shift + 1] = (uint32_t)block->probe_count;
     }
 }
 
@@ -87,7 +99,7 @@ static void plan_targets(SplitBlock *block, const BlockPlan *plan, Frequency *fr
     qsort(frequencies, plan->span, sizeof *frequencies, by_falling_count);
     LOCAL_ARRAY(uint16_t, first, plan->span * SHIFTS);
     LOCAL_ARRAY(uint16_t, next, CHOICE_REACH);
-    for (size_t half = CHOICE_REACH; half-- > BLOCK_TOTALS;) {
+    for (size_t half = CHOICE_REACH; half-- > FAR_FROM;) {
         uint16_t *head = &first[(size_t)plan->values[half] * SHIFTS + -half % 8];
         next[half] = *head;
         *head = (uint16_t)half;
@@ -151,7 +163,12 @@ SplitBlock *split_block_new(const BlockPlan *plan, BlockCover *cover) {
     block->limit = limit;
     block->words = (limit + 63) / 64;
     block->targets = memory_zeroed(limit, sizeof(Target));
-    plan_rare(block, plan->rare + first, end - first);
+    block->chunks = (limit + CHUNK - 1) / CHUNK;
+    size_t middle = first;
+    while (middle < end && plan->rare[middle].heap < FAR_FROM)
+        middle++;
+    plan_rare(block, plan->rare + first, middle - first, &block->near);
+    plan_rare(block, plan->rare + middle, end - middle, &block->far);
     plan_targets(block, plan, frequencies);
     /* An odd number of cache lines, so that the planes do not compete for the same ones. */
     block->stride = (block->reach + BLOCKS_PER_SLIDE * BLOCK_TOTALS / 8) / 128 * 128 + 192;
@@ -159,7 +176,7 @@ SplitBlock *split_block_new(const BlockPlan *plan, BlockCover *cover) {
     block->cursor = block->reach;
     block->total = plan->total;
     block->found = memory_array(block->words * BLOCK_WORDS * 64, sizeof(uint64_t));
-    block->unshifted = memory_zeroed(limit * BLOCK_WORDS, sizeof(uint64_t));
+    block->ahead = memory_array(block->chunks * CHUNK * BLOCK_WORDS, sizeof(uint64_t));
     block->used = BLOCK_TOTALS;
     enter_heaps(block, plan->values, 8 * block->reach);
     return block;
@@ -171,7 +188,7 @@ void split_block_free(SplitBlock *block) {
     memory_free(block->probes);
     memory_free(block->targets);
     memory_free(block->planes);
-    memory_free(block->unshifted);
+    memory_free(block->ahead);
     memory_free(block->found);
     memory_free(block);
 }
@@ -211,38 +228,40 @@ KERNEL bool merge_hits(uint64_t *hits, uint64_t *bits, unsigned shift) {
 
 /* A batch of neighbouring halves serves every value that is still open before the next batch starts,
  * so that the stretches of the planes that it reads stay in the first-level cache. */
-KERNEL size_t run_rare(SplitBlock *block, uint32_t *open, size_t open_count) {
-    const uint8_t *now = block->planes + block->cursor;
+KERNEL size_t run_rare(const SplitBlock *block, const uint8_t *now, const ProbeGroups *groups,
+                       size_t chunk, uint64_t *hits) {
     const size_t stride = block->stride;
-    size_t used = 0;
+    uint64_t unshifted[CHUNK][BLOCK_WORDS] = {{0}};
+    uint32_t open[CHUNK];
+    size_t open_count = 0, used = 0;
+    for (size_t value = chunk * CHUNK; value < (chunk + 1) * CHUNK && value < block->limit; value++)
+        if (block->targets[value].needs_rare)
+            open[open_count++] = (uint32_t)value;
     for (unsigned shift = 0; shift < SHIFTS; shift++) {
-        for (size_t i = block->rare.starts[shift]; i < block->rare.starts[shift + 1]; i += BATCH) {
+        for (size_t i = groups->starts[shift]; i < groups->starts[shift + 1]; i += BATCH) {
             Probe batch[BATCH];
             memcpy(batch, block->probes + i, sizeof batch);
             for (size_t j = 0; j < open_count; j++)
-                run_probes(now, stride, batch, BATCH, open[j],
-                           block->unshifted + (size_t)open[j] * BLOCK_WORDS);
+                run_probes(now, stride, batch, BATCH, open[j], unshifted[j]);
             used += BATCH * open_count;
         }
         size_t kept = 0;
-        for (size_t j = 0; j < open_count; j++) {
-            const size_t row = (size_t)open[j] * BLOCK_WORDS;
-            if (!merge_hits(block->found + row, block->unshifted + row, shift))
+        for (size_t j = 0; j < open_count; j++)
+            if (!merge_hits(hits + (size_t)open[j] * BLOCK_WORDS, unshifted[j], shift))
                 open[kept++] = open[j];
-        }
         open_count = kept;
     }
     return used;
 }
 
-KERNEL size_t run_chosen(SplitBlock *block, uint32_t value) {
+KERNEL size_t run_chosen(const SplitBlock *block, const uint8_t *now, size_t value) {
     const uint32_t *starts = block->targets[value].chosen.starts;
     unsigned shift = 0;
     for (bool full = false; !full && starts[shift] < starts[SHIFTS]; shift++) {
         uint64_t bits[BLOCK_WORDS] = {0};
-        run_probes(block->planes + block->cursor, block->stride, block->probes + starts[shift],
-                   starts[shift + 1] - starts[shift], value, bits);
-        full = merge_hits(block->found + (size_t)value * BLOCK_WORDS, bits, shift);
+        run_probes(now, block->stride, block->probes + starts[shift],
+                   starts[shift + 1] - starts[shift], (uint32_t)value, bits);
+        full = merge_hits(block->ahead + value * BLOCK_WORDS, bits, shift);
     }
     return starts[shift] - starts[0];
 }
@@ -261,33 +280,57 @@ KERNEL void transpose(uint64_t *rows) {
             }
 }
 
-KERNEL size_t fill_block(SplitBlock *block) {
+KERNEL size_t run_far(const SplitBlock *block, size_t chunk) {
+    const uint8_t *now = block->planes + block->cursor;
     size_t probes = 0;
-    memset(block->found, 0, block->words * BLOCK_WORDS * 64 * sizeof(uint64_t));
-    uint32_t open[MOST_LIMIT];
-    size_t open_count = 0;
-    for (uint32_t value = 0; value < block->limit; value++) {
-        probes += run_chosen(block, value);
-        if (block->targets[value].needs_rare)
-            open[open_count++] = value;
-    }
-    probes += run_rare(block, open, open_count);
+    memset(block->ahead + chunk * CHUNK * BLOCK_WORDS, 0, sizeof(uint64_t) * CHUNK * BLOCK_WORDS);
+    for (size_t value = chunk * CHUNK; value < (chunk + 1) * CHUNK && value < block->limit; value++)
+        probes += run_chosen(block, now, value);
+    return probes + run_rare(block, now, &block->far, chunk, block->ahead);
+}
+
+/* Completes the block before the cursor, whose far probes are in `found`. */
+KERNEL size_t run_near(const SplitBlock *block) {
+    const uint8_t *now = block->planes + block->cursor - BLOCK_TOTALS / 8;
+    size_t probes = 0;
+    for (size_t chunk = 0; chunk < block->chunks; chunk++)
+        probes += run_rare(block, now, &block->near, chunk, block->found);
     for (size_t word = 0; word < block->words; word++)
         transpose(block->found + word * BLOCK_WORDS * 64);
     return probes;
 }
 
-static size_t fill_portable(SplitBlock *block) {
-    return fill_block(block);
+/* Each gives the number of probes that it ran. */
+static size_t far_portable(const SplitBlock *block, size_t chunk) {
+    return run_far(block, chunk);
+}
+
+static size_t near_portable(const SplitBlock *block) {
+    return run_near(block);
 }
 
 #ifdef HAVE_AVX2_CODE
-TARGET_AVX2 static size_t fill_avx2(SplitBlock *block) {
-    return fill_block(block);
+TARGET_AVX2 static size_t far_avx2(const SplitBlock *block, size_t chunk) {
+    return run_far(block, chunk);
+}
+
+TARGET_AVX2 static size_t near_avx2(const SplitBlock *block) {
+    return run_near(block);
 }
 #else
-#define fill_avx2 fill_portable
+#define far_avx2 far_portable
+#define near_avx2 near_portable
 #endif
+
+bool split_block_work_ahead(SplitBlock *block, bool avx2) {
+    static size_t (*const versions[])(const SplitBlock *, size_t) = {far_portable, far_avx2};
+    const size_t chunk = block->claimed < block->chunks ? block->claimed++ : block->chunks;
+    if (chunk >= block->chunks)
+        return false;
+    block->far_probes += versions[avx2](block, chunk);
+    block->finished++;
+    return true;
+}
 
 /* Moves the part of each plane that is still in reach back to its start. */
 static void slide_planes(SplitBlock *block) {
@@ -299,18 +342,28 @@ static void slide_planes(SplitBlock *block) {
     block->cursor = block->reach;
 }
 
+static uint64_t start_block(SplitBlock *block, bool avx2, const uint16_t *values) {
+    static size_t (*const versions[])(const SplitBlock *) = {near_portable, near_avx2};
+    while (block->finished < block->chunks)
+        if (!split_block_work_ahead(block, avx2))
+            sched_yield();
+    const size_t probes = atomic_exchange(&block->far_probes, 0);
+    const size_t rows = block->chunks * CHUNK, row_bytes = BLOCK_WORDS * sizeof(uint64_t);
+    memcpy(block->found, block->ahead, rows * row_bytes);
+    memset(block->found + rows * BLOCK_WORDS, 0, (64 * block->words - rows) * row_bytes);
+    enter_heaps(block, values, BLOCK_TOTALS);
+    if (block->cursor + 8 * (size_t)BLOCK_WORDS > block->stride)
+        slide_planes(block);
+    block->total += BLOCK_TOTALS;
+    block->cursor += BLOCK_TOTALS / 8;
+    block->used = 0;
+    block->finished = 0;
+    block->claimed = 0;
+    return 2 * (probes + versions[avx2](block));
+}
+
 uint64_t split_block_next(SplitBlock *block, bool avx2, const uint16_t *values, uint64_t *splits) {
-    static size_t (*const versions[])(SplitBlock *) = {fill_portable, fill_avx2};
-    uint64_t steps = 0;
-    if (block->used == BLOCK_TOTALS) {
-        enter_heaps(block, values, BLOCK_TOTALS);
-        if (block->cursor + 8 * (size_t)BLOCK_WORDS > block->stride)
-            slide_planes(block);
-        steps = 2 * versions[avx2](block);
-        block->total += BLOCK_TOTALS;
-        block->cursor += BLOCK_TOTALS / 8;
-        block->used = 0;
-    }
+    const uint64_t steps = block->used == BLOCK_TOTALS ? start_block(block, avx2, values) : 0;
     const uint64_t *found = block->found + block->used % 64 * BLOCK_WORDS + block->used / 64;
     for (size_t word = 0; word < block->words; word++)
         splits[word] |= found[word * BLOCK_WORDS * 64];

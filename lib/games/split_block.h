@@ -3,7 +3,8 @@
  * For each value there is a plane, with a bit for each recent heap that has it. A split of a total
  * with a half r has the value w just when the other half is in the plane of w ^ g(r), so one stretch
  * of that plane answers for the whole block. Only halves of at least the block's length can be used
- * so, since the other half must be known before the block starts. */
+ * so, since the other half must be known before the block starts. Those of twice that length can
+ * be used a whole block ahead, and so on another thread. */
 #ifndef COMBI_GAMES_SPLIT_BLOCK_H
 #define COMBI_GAMES_SPLIT_BLOCK_H
 
@@ -39,5 +40,8 @@ void split_block_free(SplitBlock *block);
 
 /* Adds to a bit set the values found for the next total, and returns the steps that this took. */
 uint64_t split_block_next(SplitBlock *block, bool avx2, const uint16_t *values, uint64_t *splits);
+/* Does a little of the work for the next block; false if none is left for now. It is safe beside
+ * split_block_next on another thread, and changes neither the values nor the steps that that gives. */
+bool split_block_work_ahead(SplitBlock *block, bool avx2);
 
 #endif

@@ -97,11 +97,15 @@ static void check_blocks(Value rules) {
     cr_assert_null(plain.block);
     for (size_t n = BEFORE_BLOCKS; n < COUNT; n += 401)
         cr_assert_eq(plain.values[n], naive_value(heap_rules(rules), plain.values, n));
-    for (int path = 0; path < 2; path++, context->avx2 = false) {
+    uint64_t work = 0;
+    for (unsigned path = 0; path < 2; path++, context->avx2 = false) {
         SparseSpace space;
+        context->threads = 1 + path;
         sparse_space_init(&space, heap_rules(rules));
         cr_assert_eq(sparse_space_extend(context, &space, COUNT, UINT64_MAX), STATUS_OK);
         cr_assert_not_null(space.block);
+        cr_assert(path == 0 || work == space.work);
+        work = space.work;
         cr_assert_arr_eq(space.values, plain.values, COUNT * sizeof(uint16_t));
         sparse_space_clear(&space);
     }
