@@ -15,6 +15,7 @@ enum {
     /* A split that is searched costs about this much less than one that is listed. */
     SEARCHED_PER_STEP = 16,
     MOST_RARE_SHARE = 8, /* with more than one rare heap in this many, there is no mask */
+    MARKS_PER_BATCH = 12,
     STEPS_PER_HEAP = 32,
     STEPS_PER_STRETCH = 1 << 24,
 };
@@ -64,8 +65,18 @@ static void mark_rare_splits(SparseSpace *space, size_t total, size_t first, siz
                 marks[*(last - rare[i].heap) ^ rare[i].value] = 0xff;
         return;
     }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
+    /* A load may have to wait for the address of every store before it, so the loads go first. */
+    size_t i = 0;
+    for (; i + MARKS_PER_BATCH <= count; i += MARKS_PER_BATCH) {
+        size_t batch[MARKS_PER_BATCH];
+#pragma GCC unroll MARKS_PER_BATCH
+        for (size_t j = 0; j < MARKS_PER_BATCH; j++)
+            batch[j] = *(last - rare[i + j].heap) ^ rare[i + j].value;
+#pragma GCC unroll MARKS_PER_BATCH
+        for (size_t j = 0; j < MARKS_PER_BATCH; j++)
+            marks[batch[j]] = 0xff;
+    }
+    for (; i < count; i++)
         marks[*(last - rare[i].heap) ^ rare[i].value] = 0xff;
 }
 
