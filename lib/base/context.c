@@ -24,6 +24,7 @@ Context *context_new(void) {
     context->thresholds = (Thresholds){.eager_bits = 1 << 16, .kept_bits = 63};
     context->avx2 = system_has_avx2();
     context->threads = system_cores();
+    mpz_init(context->spare_zero);
     pthread_mutex_init(&context->cache_lock, NULL);
     return context;
 }
@@ -37,6 +38,7 @@ Context *context_fork(Context *parent) {
     context->deadline = parent->deadline;
     context->serials = parent->serials;
     context->parent = parent;
+    mpz_init(context->spare_zero);
     pthread_mutex_init(&context->cache_lock, NULL);
     return context;
 }
@@ -51,6 +53,7 @@ void context_free(Context *context) {
         memory_free(cache->contents);
         memory_free(cache);
     }
+    mpz_clear(context->spare_zero);
     pthread_mutex_destroy(&context->cache_lock);
     memory_free(context);
 }

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "base/text.h"
 
+#include <gmp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -78,6 +79,7 @@ struct Context {
     double allowance;         /* in seconds, as estimated */
     unsigned reductions;      /* by `mod` or `%` that are in progress, one within another */
     uint64_t serials;
+    mpz_t spare_zero;        /* with room for a word, to save each call under `mod` an allocation */
     Span current_span;       /* of the call in progress; kept only when host.method is set */
     struct Machine *machine; /* the evaluator, which lower layers never look into */
     Context *parent;         /* of a context made by context_fork */

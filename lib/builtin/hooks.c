@@ -127,6 +127,20 @@ static bool is_integer_valued(const Invocation *invocation) {
     return is_integer;
 }
 
+static Status run_mod_hook(const Builtin *builtin, const Call *call, Value *out) {
+    /* The spare is taken, not shared, since the hook may come back here. */
+    mpz_ptr spare = call->context->spare_zero;
+    LOCAL_MPZ(residue);
+    mpz_swap(residue, spare);
+    TRY(builtin->mod(call, domain_modulus(call->context, call->domain), residue));
+    *out = residue_take_mpz(call->domain, residue);
+    if (residue->_mp_alloc <= 4) { /* a large block is not worth keeping */
+        mpz_set_ui(residue, 0);
+        mpz_swap(residue, spare);
+    }
+    return STATUS_OK;
+}
+
 static Status run_in_residues(const Invocation *invocation, Value *out) {
     const Builtin *builtin = invocation->entry->builtin;
     const Call *call = &invocation->call;
@@ -142,14 +156,8 @@ static Status run_in_residues(const Invocation *invocation, Value *out) {
             return run_in_residues(&inner, out);
         }
     }
-    if (builtin->mod) {
-        LOCAL_MPZ(residue);
-        const Status status =
-            builtin->mod(call, domain_modulus(call->context, call->domain), residue);
-        if (status == STATUS_OK)
-            *out = residue_take_mpz(call->domain, residue);
-        TRY_ROUTE(status);
-    }
+    if (builtin->mod)
+        TRY_ROUTE(run_mod_hook(builtin, call, out));
     return run_generic(invocation, out);
 }
 

@@ -122,8 +122,10 @@ static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bou
     WordRange words;
     if (loop->generator->children[clause]->children[0]->kind == NODE_BINDING &&
         bounds_as_words(loop, bounds, &words)) {
-        if (stores_each_turn(loop))
+        if (stores_each_turn(loop)) {
             TRY(list_afford(loop->frame->context, (double)words.count));
+            value_replace(loop->state, list_new(words.count)); /* it is still empty */
+        }
         if (loop->needs_end)
             TRY(afford_turns(loop->frame->context, (double)words.count));
         if (loop->total && clause == 0)

@@ -34,7 +34,7 @@ struct Loop {
     /* If it is set, the items go there instead, and the loop may be split over threads. */
     Total *total;
     bool needs_end; /* an endless range is refused */
-    bool stores;    /* the items go to a list */
+    bool stores;    /* the items go to the list at `state` */
     const Node *generator;
 };
 

@@ -82,7 +82,7 @@ double fubini_bits(double n) {
 double partition_bits(double n) {
     if (n < 2 || isinf(n))
         return n < 2 ? 0 : n;
-    return M_PI / M_LN2 * sqrt(2 * n / 3) - 0.75 * log2(n);
+    return M_PI / M_LN2 * sqrt(2.0 / 3 * n) - 0.75 * ilogb(n);
 }
 
 double bounded_partition_bits(double n, double k) {

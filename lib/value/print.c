@@ -11,6 +11,11 @@ static void print_word(int64_t word, Text *text) {
     char digits[20];
     char *const end = digits + sizeof digits, *start = end;
     uint64_t rest = word < 0 ? -(uint64_t)word : (uint64_t)word;
+    for (; rest >= 100; rest /= 100) { /* each division waits for the last, so they go in pairs */
+        const uint8_t pair = (uint8_t)(rest % 100);
+        *--start = (char)('0' + pair % 10);
+        *--start = (char)('0' + pair / 10);
+    }
     do
         *--start = (char)('0' + rest % 10);
     while (rest /= 10);
