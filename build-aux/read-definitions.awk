@@ -57,6 +57,7 @@ part != "" && /^ \*\/$/ {
     next
 }
 
+part != "" && !/^ \*( |$)/ { reject("a line of this comment must start with \" * \"") }
 part == "heading" { read_heading(substr($0, 4)); next }
 part != "" { read_body(substr($0, 4)); next }
 

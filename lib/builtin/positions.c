@@ -106,8 +106,8 @@ static Status octal_exact(const Call *call, Value *out) {
  *
  * The Grundy values go into a table, which is kept. The sparse-space method fills it in about linear
  * time for most codes, a million heaps in about a second; for the rest the time is quadratic. Once
- * `period` is proved, a pile may be of any size. Each heap needs the one before, so a table uses one
- * thread.
+ * `period` is proved, a pile may be of any size. Each heap needs the one before, so a table uses at
+ * most two threads, and for some codes the second gains little.
  *
  * > octal("0.07", 6)
  * first player wins (Grundy value 3): pile 1: 6 -> 2+2

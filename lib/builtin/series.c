@@ -76,7 +76,7 @@ static Status coeff_any(const Call *call, Value *out) {
  * branch that is right for small positive x. `coeff` may be nested, for several variables: the
  * inner one is expanded first.
  *
-  * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
+ * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
  * n terms takes time n log n, which reaches 10^6 terms for a prime below 2^64. Where a step divides
  * by a factor of the modulus, as `exp` does modulo a prime below n, the answer is still right, but
  * dense series take time n^2. Two kinds stay fast for every modulus if their terms are integers: a
@@ -86,7 +86,7 @@ static Status coeff_any(const Call *call, Value *out) {
  * d log d log n, so n may be 10^18 or more. A short sum of powers of binomials, such as
  * (1 - sqrt(1 - 4x))/(2x), reaches as far as `binom` does.
  *
-* > coeff(prod(1/(1 - x^c) for c in [1, 2, 5, 10, 20, 50, 100, 200]), x, 200)
+ * > coeff(prod(1/(1 - x^c) for c in [1, 2, 5, 10, 20, 50, 100, 200]), x, 200)
  * 73682
  * > coeff(x/(1 - x - x^2), x, 1e18) mod 1e9+7
  * 209783453
