@@ -105,10 +105,12 @@ void context_hint(Context *context, const char *format, ...)
 #define FAIL_WITH_HINT(context, status, hint, ...)                                                 \
     (context_describe(context, __VA_ARGS__), context_hint(context, "%s", hint), (status))
 
-/* Until `on_trial` is cleared, whatever is estimated to take more than a moment is refused. */
-static inline void context_start_trial(Context *context) {
+#define MOMENT_SECONDS 0.05
+
+/* Until `on_trial` is cleared, whatever is estimated to take longer is refused. */
+static inline void context_start_trial(Context *context, double seconds) {
     context->on_trial = true;
-    context->allowance = 0.05;
+    context->allowance = seconds;
 }
 
 /* An estimate. Leave out what does not matter. */

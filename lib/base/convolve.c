@@ -18,7 +18,7 @@ static void by_schoolbook(const Request *request) {
     const WordModulus mod = *request->ring.mod;
     const uint64_t *a = request->a, *b = request->b;
     for (size_t k = request->first; k < request->first + request->count; k++) {
-        const size_t end = ntt_min(k + 1, request->b_count);
+        const size_t end = word_min(k + 1, request->b_count);
         uint128_t sum = 0;
         uint64_t overflows = 0;
         for (size_t j = k < request->a_count ? 0 : k - request->a_count + 1; j < end; j++)
@@ -58,9 +58,9 @@ static void blocks_task(void *state, size_t task) {
     for (size_t i = job->blocks * task / job->tasks; i < job->blocks * (task + 1) / job->tasks;
          i++) {
         const size_t done = i * job->step, first = request->first + done;
-        const size_t count = ntt_min(job->step, request->count - done);
-        const size_t start = first - ntt_min(first, request->b_count - 1);
-        const size_t end = ntt_min(first + count, request->a_count);
+        const size_t count = word_min(job->step, request->count - done);
+        const size_t start = first - word_min(first, request->b_count - 1);
+        const size_t end = word_min(first + count, request->a_count);
         ntt_product(
             job->plan, product,
             (NttOperands){.a = request->a + start, .a_count = end - start, .known = job->b});
@@ -91,7 +91,7 @@ static void by_blocks(const Request *request, size_t length) {
     ntt_forward(&plan, b, request->b, request->b_count);
     const size_t blocks = block_count(request, length);
     const size_t tasks =
-        request->count < SHARED_BLOCKS_FROM ? 1 : ntt_min(blocks, request->context->threads);
+        request->count < SHARED_BLOCKS_FROM ? 1 : word_min(blocks, request->context->threads);
     LOCAL_ARRAY(NttCarry, carries, blocks);
     parallel_for(
         request->context, tasks, blocks_task,
@@ -139,7 +139,7 @@ static bool schoolbook_wins(const Request *request) {
     enum { SETUP = 250, VECTOR_PRODUCTS = 6, PORTABLE_PRODUCTS = 23 };
     const double length = (double)(request->a_count + request->b_count);
     const double products =
-        (double)ntt_min(request->count, request->a_count) * (double)request->b_count;
+        (double)word_min(request->count, request->a_count) * (double)request->b_count;
     const double per_prime =
         SETUP + length * (request->context->avx2 ? VECTOR_PRODUCTS : PORTABLE_PRODUCTS);
     return products <= per_prime ||
@@ -150,14 +150,14 @@ void convolve_mod_range(Context *context, uint64_t *out, size_t first, size_t co
                         const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count,
                         const WordModulus *mod) {
     const size_t full = a_count && b_count ? a_count + b_count - 1 : 0;
-    const size_t inside = first < full ? ntt_min(count, full - first) : 0;
+    const size_t inside = first < full ? word_min(count, full - first) : 0;
     if (inside < count)
         memset(out + inside, 0, (count - inside) * sizeof *out);
     if (inside == 0)
         return;
     Request request = {context, {.mod = mod}, out, first, inside, a, b, 0, 0};
-    request.a_count = ntt_min(a_count, first + inside);
-    request.b_count = ntt_min(b_count, first + inside);
+    request.a_count = word_min(a_count, first + inside);
+    request.b_count = word_min(b_count, first + inside);
     put_longer_first(&request);
     if (first >= request.b_count) {
         /* The lowest coefficients of a do not reach the range. */

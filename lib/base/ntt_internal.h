@@ -3,10 +3,7 @@
 #define COMBI_BASE_NTT_INTERNAL_H
 
 #include "base/ntt_limbs.h"
-
-static inline size_t ntt_min(size_t a, size_t b) {
-    return a < b ? a : b;
-}
+#include "base/word.h"
 
 /* ntt_plan.c */
 

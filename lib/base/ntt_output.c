@@ -138,7 +138,7 @@ NttCarry ntt_output_run(const NttPlan *plan, NttRing ring, uint64_t *out, const 
         carrier = carrier_new(ring.radix);
     _Alignas(32) Digits digits;
     for (size_t start = first / 4 * 4; start < end; start += NTT_STRIP) {
-        const size_t stop = ntt_min(NTT_STRIP, end - start), width = (stop + 3) / 4 * 4;
+        const size_t stop = word_min(NTT_STRIP, end - start), width = (stop + 3) / 4 * 4;
         const size_t skip = start < first ? first - start : 0;
         uint64_t *target = out + (start + skip - first);
         for (size_t i = 0; i < primes; i++)
@@ -162,7 +162,7 @@ void ntt_add_carries(Radix radix, uint64_t *out, size_t count, const NttCarry *c
                      size_t carry_count) {
     for (size_t i = 0; i < carry_count; i++) {
         const size_t room = count - carries[i].position;
-        limbs_add(radix, out + carries[i].position, room, carries[i].limbs, ntt_min(room, 3));
+        limbs_add(radix, out + carries[i].position, room, carries[i].limbs, word_min(room, 3));
     }
 }
 
@@ -180,13 +180,13 @@ static void output_task(void *state, size_t index) {
     const size_t start = index * RUN_LENGTH;
     output->carries[index] =
         ntt_output_run(output->plan, output->ring, output->out + start, output->cells,
-                       output->first + start, ntt_min(RUN_LENGTH, output->count - start));
+                       output->first + start, word_min(RUN_LENGTH, output->count - start));
     output->carries[index].position += start;
 }
 
 void ntt_output(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
                 size_t first, size_t count) {
-    const size_t known = ntt_min(count, plan->length - first);
+    const size_t known = word_min(count, plan->length - first);
     if (known < count)
         memset(out + known, 0, (count - known) * sizeof *out);
     if (known < SHARED_FROM) {

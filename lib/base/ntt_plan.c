@@ -63,9 +63,9 @@ static void fill_roots(const NttKernels *kernels, NttPrime *prime, NttRoots *roo
 static void prime_init(const NttKernels *kernels, NttPrime *prime, uint64_t m) {
     *prime = (NttPrime){
         .mod = word_modulus(m), .montgomery = montgomery(m), .reciprocal = 1 / (double)m};
-    const unsigned order = (unsigned)ntt_min((size_t)__builtin_ctzll(m - 1), NTT_MAX_ORDER);
+    const unsigned order = (unsigned)word_min((size_t)__builtin_ctzll(m - 1), NTT_MAX_ORDER);
     uint64_t base = 1, sign = 1;
-    while (sign == 1 && ++base < ntt_min(m, ROOT_ATTEMPTS))
+    while (sign == 1 && ++base < word_min(m, ROOT_ATTEMPTS))
         sign = word_pow(base, (m - 1) / 2, &prime->mod);
     if (sign != m - 1)
         return;

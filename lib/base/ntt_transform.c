@@ -156,14 +156,14 @@ static void load_strip(const Transform *transform, size_t column, size_t width) 
     uint64_t powers[NTT_MAX_SEGMENTS] = {1, 1, 1};
     for (size_t at = column; at < work->word_count || at < plan->segments[0];
          at += row_length(transform)) {
-        const size_t words = at < work->word_count ? ntt_min(width, work->word_count - at) : 0;
+        const size_t words = at < work->word_count ? word_min(width, work->word_count - at) : 0;
         const size_t loaded = (words + 3) / 4 * 4;
         NttCell *row = at < plan->segments[0] ? work->cells + at : spare;
         if (words > 0)
             plan->kernels->load(transform->prime, row, work->words + at, words);
         if (loaded < width)
             memset(row + loaded, 0, (width - loaded) * sizeof *row);
-        for (size_t s = row == spare ? 0 : 1; s < ntt_min(plan->segment_count, NTT_MAX_SEGMENTS);
+        for (size_t s = row == spare ? 0 : 1; s < word_min(plan->segment_count, NTT_MAX_SEGMENTS);
              s++) {
             const Segment *segment = &transform->segments[s];
             const size_t place = at & (segment->size - 1);
@@ -219,12 +219,12 @@ static void join_strip(const Transform *transform, size_t column, size_t width) 
 
 static void load_columns(const void *state, size_t first, size_t count) {
     for (size_t done = 0; done < count; done += NTT_STRIP)
-        load_strip(state, first + done, ntt_min(NTT_STRIP, count - done));
+        load_strip(state, first + done, word_min(NTT_STRIP, count - done));
 }
 
 static void join_columns(const void *state, size_t first, size_t count) {
     for (size_t done = 0; done < count; done += NTT_STRIP)
-        join_strip(state, first + done, ntt_min(NTT_STRIP, count - done));
+        join_strip(state, first + done, word_min(NTT_STRIP, count - done));
 }
 
 void ntt_transform(const NttPlan *plan, const NttPrime *prime, const NttWork *work) {

@@ -17,6 +17,10 @@ static inline uint64_t word_magnitude(int64_t x) {
     return x < 0 ? -(uint64_t)x : (uint64_t)x;
 }
 
+static inline uint64_t word_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 uint64_t word_gcd(uint64_t a, uint64_t b);
 uint64_t word_isqrt(uint64_t x);
 

@@ -70,8 +70,7 @@ static Status invoke_on_pair(const Invocation *invocation, int64_t first, int64_
         *out = builtin->pair(first, second);
         return STATUS_OK;
     }
-    if (!builtin->mod_pair || domain->key.kind != DOMAIN_RESIDUE ||
-        domain->key.second & RESIDUES_MULTIWORD)
+    if (!builtin->mod_pair || !domain_has_word_modulus(domain))
         return STATUS_UNABLE;
     uint64_t residue;
     const Status status =

@@ -193,7 +193,6 @@ Status conform_argument(const Invocation *invocation, size_t index, Value *argum
     case 'S':
         return conform_sequence(invocation, index, letter, argument);
     default:
-
         return conform_number(invocation, index, letter, argument);
     }
 }

@@ -35,7 +35,11 @@ static inline bool word_power(int64_t base, int64_t exponent, int64_t *result) {
     }
 }
 
-/* For a positive divisor. */
+/* These two are for a positive divisor. */
+static inline int64_t word_floor_divide(int64_t value, int64_t divisor) {
+    return value / divisor - (value % divisor < 0);
+}
+
 static inline int64_t word_remainder(int64_t value, int64_t divisor) {
     if (value >= 0)
         return (int64_t)((uint64_t)value % (uint64_t)divisor);

@@ -123,7 +123,7 @@ static Status read_exact(Context *context, void *state, Value number, Value *out
 Status build_if_nested(Context *context, Value value, Value *out) {
     if (context->reductions != 3 || context->on_trial)
         return STATUS_UNABLE;
-    context_start_trial(context);
+    context_start_trial(context, MOMENT_SECONDS);
     const Status status = value_exact(context, value, out);
     context->on_trial = false;
     return status == STATUS_OK || context_stopping(context) ? status : STATUS_UNABLE;

@@ -70,8 +70,7 @@ static Status attempt_exactly_within(Context *context, Question *question, doubl
     Domain exact = domain_exact();
     if (context->on_trial || isinf(seconds))
         return question->attempt(context, question, &exact);
-    context->on_trial = true;
-    context->allowance = seconds;
+    context_start_trial(context, seconds);
     const Status status = question->attempt(context, question, &exact);
     context->on_trial = false;
     return status == STATUS_POSTPONED ? STATUS_UNABLE : status;

@@ -45,6 +45,10 @@ static inline bool domain_admits_only_integers(const Domain *domain) {
     return domain->key.kind == DOMAIN_RESIDUE && domain->key.second & RESIDUES_OF_INTEGERS;
 }
 
+static inline bool domain_has_word_modulus(const Domain *domain) {
+    return domain->key.kind == DOMAIN_RESIDUE && !(domain->key.second & RESIDUES_MULTIWORD);
+}
+
 /* The rest are for a domain of kind DOMAIN_RESIDUE. A number is a plain rational or a residue. */
 
 /* Borrowed. */

@@ -108,7 +108,7 @@ void terms_replace(Terms *terms, Terms *source) {
 Terms terms_slice(Terms terms, size_t first, size_t count) {
     if (first >= terms.count)
         return (Terms){0};
-    return (Terms){fewer(count, terms.count - first), terms.words ? terms.words + first : NULL,
+    return (Terms){word_min(count, terms.count - first), terms.words ? terms.words + first : NULL,
                    terms.values ? terms.values + first : NULL};
 }
 

@@ -2,11 +2,8 @@
 #ifndef COMBI_DOMAIN_TERMS_INTERNAL_H
 #define COMBI_DOMAIN_TERMS_INTERNAL_H
 
+#include "base/word.h"
 #include "domain/terms.h"
-
-static inline size_t fewer(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 /* Asks for so many operations on numbers that are held as values. */
 Status coefficients_afford(Coefficients *ring, double operations);

@@ -88,9 +88,9 @@ Status terms_mul(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out)
     b = terms_slice(b, 0, count);
     if (a.count == 0 || b.count == 0)
         return STATUS_OK;
-    count = fewer(count, a.count + b.count - 1);
+    count = word_min(count, a.count + b.count - 1);
     if (ring->word) {
-        if (fewer(a.count, b.count) > 4096)
+        if (word_min(a.count, b.count) > 4096)
             TRY(poly_afford(ring->context, (double)count, 0.2, ring->word));
         TRY(terms_reserve_words(ring, count, out));
         poly_mul(ring->context, out->words, count, a.words, a.count, b.words, b.count, ring->word);

@@ -123,9 +123,9 @@ static bool is_plain_arithmetic(const Node *node, unsigned depth) {
 static bool calls_decimal_builtin(const Node *node, const Frame *frame) {
     if (node->kind != NODE_OPERATOR && node->kind != NODE_CALL)
         return false;
-    const Function *own =
-        node->kind == NODE_CALL ? scope_find(frame->scope, node->symbol)->function : NULL;
-    return !own && node->symbol->builtin && node->symbol->builtin->builtin->decimal;
+    const Entry *entry =
+        node->kind == NODE_CALL ? scope_builtin(frame->scope, node->symbol) : node->symbol->builtin;
+    return entry && entry->builtin->decimal;
 }
 
 Status evaluate_to_decimal(const Node *node, const Frame *frame, Text *text) {

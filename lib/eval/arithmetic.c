@@ -227,7 +227,7 @@ static APART Value floor_divide_by_word(const Node *node, const Frame *frame, Do
     LOCAL_VALUE(dividend);
     dividend = fold(node, frame, eager, evaluate(node->children[0], frame, eager), 1, index);
     if (dividend.tag == VALUE_WORD)
-        return value_word(dividend.word / divisor - (dividend.word % divisor < 0));
+        return value_word(word_floor_divide(dividend.word, divisor));
     /* A second eager attempt would fail too, and double the work at each level of a recursion. */
     if (failed(dividend) &&
         (!status_defers((Status)dividend.word) ||

@@ -7,8 +7,8 @@
 enum { MOST_NODES = 64 };
 
 static bool calls_pair_hook(const Node *call, const Frame *frame) {
-    return call->count == 2 && call->symbol->builtin && call->symbol->builtin->builtin->pair &&
-           !scope_find(frame->scope, call->symbol)->function;
+    const Entry *entry = scope_builtin(frame->scope, call->symbol);
+    return call->count == 2 && entry && entry->builtin->pair;
 }
 
 static bool suits(const Node *node, const Frame *frame, unsigned *budget) {
@@ -126,7 +126,7 @@ static bool floor_divide(size_t turns, int64_t *dividends, const int64_t *diviso
     for (size_t i = 0; i < turns; i++) {
         if (divisors[i] <= 0)
             return false;
-        dividends[i] = dividends[i] / divisors[i] - (dividends[i] % divisors[i] < 0);
+        dividends[i] = word_floor_divide(dividends[i], divisors[i]);
     }
     return true;
 }

@@ -134,7 +134,6 @@ static Status loop_over_range(const Loop *loop, uint32_t clause, const Value bou
     }
     LOCAL_VALUE(range);
     range = range_new(bounds[0], bounds[1], bounds[2]);
-
     return loop_over_sequence(loop, clause, range);
 }
 

@@ -360,7 +360,7 @@ static Status collect_loop(Loop loop) {
 static bool is_sum_of_generator(const Shape *shape, const Node *node) {
     return node->kind == NODE_CALL && node->count == 1 &&
            node->children[0]->kind == NODE_GENERATOR && strcmp(node->symbol->name, "sum") == 0 &&
-           !scope_find(shape->frame->scope, node->symbol)->function;
+           scope_builtin(shape->frame->scope, node->symbol);
 }
 
 static Status collect_where(Shape *shape, const Node *node, Value factor, bool is_whole) {

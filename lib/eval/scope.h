@@ -55,6 +55,11 @@ static inline const Binding *scope_find(const Scope *scope, const Symbol *symbol
     }
 }
 
+/* The built-in of this name; NULL if there is none, or the user has a function of that name too. */
+static inline const Entry *scope_builtin(const Scope *scope, const Symbol *symbol) {
+    return scope_find(scope, symbol)->function ? NULL : symbol->builtin;
+}
+
 /* Adds a binding if there is none. */
 Binding *scope_place(Scope *scope, Symbol *symbol);
 /* All that the statement can reach. `mark` must be new to the symbols. */

@@ -83,7 +83,7 @@ struct Run {
 static Status assign(Run *run, const Frame *frame) {
     Context *context = frame->context;
     const Node *body = run->statement->body;
-    context_start_trial(context);
+    context_start_trial(context, MOMENT_SECONDS);
     const Status status = deliver(evaluate_or_defer(body, frame), &run->value);
     context->on_trial = false;
     if (status_exit_code(status) != STATUS_REFUSED || context_stopping(context))

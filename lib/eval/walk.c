@@ -157,9 +157,8 @@ static Status last_item_before(const Node *end, const Frame *frame, Value first,
 
 /* Trial division ends at sqrt(n), and intervals would cost more than its usual few turns. */
 static bool is_root_of_word(const Node *node, const Frame *frame, int64_t *radicand) {
-    return node->kind == NODE_CALL && node->count == 1 && node->symbol->builtin &&
-           strcmp(node->symbol->builtin->name, "sqrt") == 0 &&
-           !scope_find(frame->scope, node->symbol)->function &&
+    const Entry *entry = node->kind == NODE_CALL ? scope_builtin(frame->scope, node->symbol) : NULL;
+    return entry && node->count == 1 && strcmp(entry->name, "sqrt") == 0 &&
            holds_word(node->children[0], frame, radicand) && *radicand >= 0;
 }
 

@@ -70,9 +70,8 @@ static Status add_residues_to_total(Total *total, const WordModulus *mod, const 
 /* Fails with STATUS_UNABLE, having done nothing, if the items are not all words. */
 static Status emit_column(const Loop *loop, Block *block, const Node *item) {
     const Domain *domain = loop->total ? loop->domain : NULL;
-    const bool is_modular = domain && domain->key.kind == DOMAIN_RESIDUE &&
-                            !(domain->key.second & RESIDUES_MULTIWORD) &&
-                            domain->key.first <= INT64_MAX;
+    const bool is_modular =
+        domain && domain_has_word_modulus(domain) && domain->key.first <= INT64_MAX;
     const WordModulus mod = word_modulus(is_modular ? domain->key.first : 1);
     int64_t items[BLOCK_TURNS];
     const ColumnKind kind = evaluate_column(block, item, is_modular ? &mod : NULL, items);

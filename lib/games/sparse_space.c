@@ -340,10 +340,6 @@ static Status widen_span(Context *context, SparseSpace *space) {
     return STATUS_OK;
 }
 
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
                            uint64_t work_limit) {
     if (count > space->capacity) {
@@ -353,8 +349,9 @@ Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
     while (space->count < count && space->work < work_limit) {
         Stretch stretch = {.space = space,
                            .avx2 = context->avx2,
-                           .count = space->split_count ? smaller(count, space->next_review) : count,
-                           .work_limit = smaller(work_limit, space->work + STEPS_PER_STRETCH)};
+                           .count =
+                               space->split_count ? word_min(count, space->next_review) : count,
+                           .work_limit = word_min(work_limit, space->work + STEPS_PER_STRETCH)};
         if (space->block && stretch.count - space->count >= 4 * (size_t)BLOCK_TOTALS)
             parallel_for(context, 2, run_stretch, &stretch);
         else

@@ -1,9 +1,5 @@
 #include "modular/padic.h"
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 void padic_init(Padic *x) {
     x->is_zero = false;
     mpz_init(x->valuation);
@@ -78,7 +74,7 @@ void padic_from_rational(const Modulus *power, Padic *out, mpq_srcptr x) {
 static void normalise(const Modulus *power, Padic *x) {
     const uint64_t zeros = mpz_sgn(x->unit) == 0
                                ? x->precision
-                               : least(remove_prime(power, x->unit, x->unit), x->precision);
+                               : word_min(remove_prime(power, x->unit, x->unit), x->precision);
     mpz_add_ui(x->valuation, x->valuation, zeros);
     x->precision -= zeros;
 }
@@ -111,7 +107,7 @@ void padic_add(const Modulus *power, Padic *out, const Padic *x, const Padic *y)
         return;
     }
     const uint64_t gap = mpz_get_ui(term);
-    const uint64_t precision = least(low->precision, gap + high->precision);
+    const uint64_t precision = word_min(low->precision, gap + high->precision);
     mpz_pow_ui(term, power->prime, gap);
     mpz_mul(term, term, high->unit);
     mpz_add(term, term, low->unit);
@@ -136,7 +132,7 @@ void padic_mul(const Modulus *power, Padic *out, const Padic *x, const Padic *y)
     mpz_add(out->valuation, x->valuation, y->valuation);
     modulus_mul(power, out->unit, x->unit, y->unit);
     out->is_zero = false;
-    out->precision = least(x->precision, y->precision);
+    out->precision = word_min(x->precision, y->precision);
 }
 
 static Status invert(Context *context, const Modulus *power, Padic *out, const Padic *x) {

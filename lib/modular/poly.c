@@ -14,12 +14,8 @@ enum { POLL_FROM = 1 << 14 };
 #define LOCAL_WORDS(name, count)                                                                   \
     SCOPED(scoped_memory_free) uint64_t *name = memory_array(count, sizeof(uint64_t)) /* NOLINT */
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static void copy_padded(uint64_t *out, size_t count, const uint64_t *a, size_t a_count) {
-    const size_t copied = smaller(count, a_count);
+    const size_t copied = word_min(count, a_count);
     if (copied)
         memcpy(out, a, copied * sizeof *out);
     memset(out + copied, 0, (count - copied) * sizeof *out);
@@ -67,8 +63,8 @@ bool poly_reciprocals(uint64_t *out, size_t count, const WordModulus *mod) {
 
 void poly_mul(Context *context, uint64_t *out, size_t count, const uint64_t *a, size_t a_count,
               const uint64_t *b, size_t b_count, const WordModulus *mod) {
-    a_count = smaller(a_count, count);
-    b_count = smaller(b_count, count);
+    a_count = word_min(a_count, count);
+    b_count = word_min(b_count, count);
     SparsePoly sparse;
     if (a_count == 0 || b_count == 0)
         copy_padded(out, count, NULL, 0);
@@ -94,7 +90,7 @@ static void extend_quotient(Context *context, uint64_t *q, size_t known, size_t 
                             const uint64_t *g, const WordModulus *mod) {
     const size_t added = count - known;
     uint64_t *const fresh = q + known;
-    b_count = smaller(b_count, count);
+    b_count = word_min(b_count, count);
     const NttPlan plan = ntt_plan_cyclic(context, count, known, mod);
     if (plan.length > count + count / 2) {
         LOCAL_WORDS(error, added);
@@ -124,7 +120,7 @@ static void divide_by_recurrence(uint64_t *out, size_t count, const uint64_t *a,
     for (size_t j = 0; j < tail->count; j++)
         tail->terms[j].coefficient = word_mul(tail->terms[j].coefficient, unit, mod);
     copy_padded(out, count, a, a_count);
-    scale(out, smaller(count, a_count), unit, mod);
+    scale(out, word_min(count, a_count), unit, mod);
     sparse_divide(out, count, tail, mod);
 }
 
@@ -132,7 +128,7 @@ static void divide_by_recurrence(uint64_t *out, size_t count, const uint64_t *a,
 static void start_inverse(uint64_t *out, const uint64_t *a, size_t a_count, uint64_t unit,
                           const WordModulus *mod) {
     SparsePoly tail;
-    sparse_gather(&tail, a, 1, smaller(a_count, NEWTON_START), SPARSE_MAX_TERMS);
+    sparse_gather(&tail, a, 1, word_min(a_count, NEWTON_START), SPARSE_MAX_TERMS);
     divide_by_recurrence(out, NEWTON_START, &(uint64_t){1}, 1, &tail, unit, mod);
 }
 
@@ -140,7 +136,7 @@ Status poly_extend_inverse(Context *context, uint64_t *out, size_t known, size_t
                            const uint64_t *a, size_t a_count, const WordModulus *mod) {
     for (; known < count; known *= 2) {
         TRY(poll_step(context, known, count));
-        extend_inverse(context, out, known, smaller(2 * known, count), a, a_count, mod);
+        extend_inverse(context, out, known, word_min(2 * known, count), a, a_count, mod);
     }
     return STATUS_OK;
 }
@@ -157,7 +153,7 @@ Status poly_divide(Context *context, uint64_t *out, size_t count, const uint64_t
     if (b_count == 0 || (b[0] != 1 && !word_invert(b[0], mod->m, &unit)))
         return STATUS_UNABLE;
     SparsePoly tail;
-    if (sparse_gather(&tail, b, 1, smaller(b_count, count), SPARSE_MAX_TERMS)) {
+    if (sparse_gather(&tail, b, 1, word_min(b_count, count), SPARSE_MAX_TERMS)) {
         TRY(afford_recurrence(context, count, &tail));
         divide_by_recurrence(out, count, a, a_count, &tail, unit, mod);
         return STATUS_OK;
@@ -198,7 +194,7 @@ Status poly_log(Context *context, uint64_t *out, size_t count, const uint64_t *a
                 const WordModulus *mod) {
     if (count == 0)
         return STATUS_OK;
-    a_count = smaller(a_count, count);
+    a_count = word_min(a_count, count);
     LOCAL_WORDS(reciprocals, count);
     if (!poly_reciprocals(reciprocals, count, mod))
         return STATUS_UNABLE;
@@ -220,7 +216,7 @@ static void extend_exp(Context *context, uint64_t *f, size_t known, size_t count
     LOCAL_WORDS(error, added);
     LOCAL_SPECTRUM(series, &plan);
     ntt_forward(&plan, series, f, known);
-    ntt_convolve(&plan, error, known, added, slope, smaller(slope_count, count), series);
+    ntt_convolve(&plan, error, known, added, slope, word_min(slope_count, count), series);
     LOCAL_WORDS(excess, added);
     poly_mul(context, excess, added, error, added, g, known, mod);
     multiply_termwise(excess, f + known, added, mod);
@@ -233,7 +229,7 @@ Status poly_exp(Context *context, uint64_t *out, size_t count, const uint64_t *a
         return STATUS_OK;
     if (!poly_reciprocals(out, count, mod))
         return STATUS_UNABLE;
-    a_count = smaller(a_count, count);
+    a_count = word_min(a_count, count);
     SparsePoly tail;
     if (sparse_gather(&tail, a, 1, a_count, SPARSE_MAX_TERMS)) {
         TRY(afford_recurrence(context, count, &tail));
@@ -251,7 +247,7 @@ Status poly_exp(Context *context, uint64_t *out, size_t count, const uint64_t *a
         TRY(poll_step(context, known, count));
         if (known > NEWTON_START)
             extend_inverse(context, inverse, known / 2, known, out, known, mod);
-        extend_exp(context, out, known, smaller(2 * known, count), slope, a_count, inverse, mod);
+        extend_exp(context, out, known, word_min(2 * known, count), slope, a_count, inverse, mod);
     }
     return STATUS_OK;
 }
@@ -266,7 +262,7 @@ Status poly_sqrt(Context *context, uint64_t *out, size_t count, const uint64_t *
         return STATUS_UNABLE;
     const uint64_t half = mod->m / 2 + 1;
     SparsePoly tail;
-    if (sparse_gather(&tail, a, 1, smaller(a_count, count), SPARSE_MAX_TERMS / 2) &&
+    if (sparse_gather(&tail, a, 1, word_min(a_count, count), SPARSE_MAX_TERMS / 2) &&
         poly_reciprocals(out, count, mod)) {
         TRY(afford_recurrence(context, count, &tail));
         sparse_power(out, count, &tail, half, mod);
@@ -279,7 +275,7 @@ Status poly_sqrt(Context *context, uint64_t *out, size_t count, const uint64_t *
     /* The correction to a root f is (a - f^2)/(2f). */
     for (size_t known = 1; known < count; known *= 2) {
         TRY(poll_step(context, known, count));
-        const size_t added = smaller(known, count - known);
+        const size_t added = word_min(known, count - known);
         if (added > known / 2 && known > 1)
             extend_inverse(context, inverse, known / 2, known, out, known, mod);
         convolve_mod_range(context, error, known, added, out, known, out, known, mod);
@@ -295,7 +291,7 @@ Status poly_power_by_residue(Context *context, uint64_t *out, size_t count, cons
     if (count == 0)
         return STATUS_OK;
     SparsePoly tail;
-    if (sparse_gather(&tail, a, 1, smaller(a_count, count), SPARSE_MAX_TERMS)) {
+    if (sparse_gather(&tail, a, 1, word_min(a_count, count), SPARSE_MAX_TERMS)) {
         TRY(afford_recurrence(context, count, &tail));
         if (!poly_reciprocals(out, count, mod))
             return STATUS_UNABLE;
@@ -319,10 +315,10 @@ static Status power_by_squaring(Context *context, uint64_t *out, size_t count, c
     for (size_t bit = bits - 1; bit--;) {
         if (length >= POLL_FROM || bit % 256 == 255)
             TRY(context_progress(context, "power series", (double)(bits - bit), (double)bits));
-        const size_t squared = smaller(2 * length - 1, count);
+        const size_t squared = word_min(2 * length - 1, count);
         poly_mul(context, square, squared, out, length, out, length, mod);
         if (mpz_tstbit(exponent, bit)) {
-            length = smaller(squared + a_count - 1, count);
+            length = word_min(squared + a_count - 1, count);
             poly_mul(context, out, length, square, squared, a, a_count, mod);
         } else {
             length = squared;
@@ -353,7 +349,7 @@ Status poly_power(Context *context, uint64_t *out, size_t count, const uint64_t 
                   mpz_srcptr exponent, const WordModulus *mod) {
     const bool is_one = mpz_sgn(exponent) == 0;
     copy_padded(out, count, &(uint64_t){1}, is_one);
-    a_count = smaller(a_count, count);
+    a_count = word_min(a_count, count);
     while (a_count > 0 && a[a_count - 1] == 0)
         a_count--;
     if (is_one || a_count == 0)

@@ -9,10 +9,6 @@
 
 enum { PLAIN_TERMS = 12 };
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 Cost zmod_poly_cost(const Context *context, const Modulus *modulus, double count, double products) {
     if (!(count < 0x1p40))
         return (Cost){.seconds = INFINITY};
@@ -35,8 +31,8 @@ void zmod_poly_mul(Context *context, const Zmod *z, mp_limb_t *out, size_t count
     }
     const size_t slot = (2 * mpz_sizeinbase(z->modulus->m, 2) + word_bit_length(count)) / 64 + 1;
     LOCAL_MPZ(packed);
-    kronecker_multiply(context, packed, (WidePoly){a, least(a_count, count), z->width},
-                       (WidePoly){b, least(b_count, count), z->width}, slot);
+    kronecker_multiply(context, packed, (WidePoly){a, word_min(a_count, count), z->width},
+                       (WidePoly){b, word_min(b_count, count), z->width}, slot);
     LOCAL_MPZ(residue);
     for (size_t i = 0; i < count; i++) {
         mpz_t view;
@@ -92,7 +88,7 @@ Status zmod_quotient_term(Context *context, const Zmod *z, mpz_ptr residue, mpz_
     const size_t bits = mpz_sizeinbase(n, 2);
     for (size_t bit = 0, count = b_count; bit < bits; bit++) {
         if (bits - bit < 60) /* no later term can matter */
-            count = least(count, (size_t)1 << (bits - bit));
+            count = word_min(count, (size_t)1 << (bits - bit));
         memcpy(mirror, bottom, count * z->width * sizeof *b);
         for (size_t i = 1; i < count; i += 2)
             zmod_negate(z, ZMOD_AT(z, mirror, i));
@@ -116,7 +112,7 @@ static Status multiply_in_turn(Context *context, const Zmod *z, mp_limb_t *out, 
     memset(out, 0, count * z->width * sizeof *out);
     out[0] = 1;
     for (uint64_t i = first; i < end; i++) {
-        for (size_t j = least(count, i - first + 2) - 1; j > 0; j--) {
+        for (size_t j = word_min(count, i - first + 2) - 1; j > 0; j--) {
             mp_limb_t *term = ZMOD_AT(z, out, j);
             zmod_scale(z, reversed ? lower : term, reversed ? term - z->width : term, i);
             zmod_add(z, term, term, reversed ? lower : term - z->width);
@@ -133,7 +129,7 @@ Status zmod_rising_product(Context *context, const Zmod *z, mp_limb_t *out, size
     if (count <= PLAIN_TERMS || end - first <= 2 * PLAIN_TERMS)
         return multiply_in_turn(context, z, out, count, first, end, reversed);
     const uint64_t middle = first + (end - first) / 2;
-    const size_t half = least(count, end - middle + 1);
+    const size_t half = word_min(count, end - middle + 1);
     LOCAL_RESIDUES(z, left, half);
     LOCAL_RESIDUES(z, right, half);
     TRY(zmod_rising_product(context, z, left, half, first, middle, reversed));

@@ -75,12 +75,6 @@ Value value_formatted_text(Value number, Text *form) {
     return value_object(VALUE_FORMATTED, formatted);
 }
 
-Value value_formatted(Value number, const char *form) {
-    Text text = {0};
-    text_append(&text, form);
-    return value_formatted_text(number, &text);
-}
-
 const char *value_form(Value formatted) {
     return text_string(&((const Formatted *)formatted.object)->form);
 }

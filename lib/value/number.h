@@ -15,9 +15,8 @@ Value value_from_mpz(mpz_srcptr number);
 Value value_take_mpz(mpz_ptr number);
 Value value_take_mpq(mpq_ptr canonical);
 
-/* A number that prints as `form`. Takes over `number`, which may be deferred if it is huge. */
-Value value_formatted(Value number, const char *form);
-/* The same, but takes over the form too, and leaves it empty. */
+/* A number that prints as `form`. Takes over `number`, which may be deferred if it is huge, and the
+ * form, which it leaves empty. */
 Value value_formatted_text(Value number, Text *form);
 const char *value_form(Value formatted);
 
