@@ -1,10 +1,10 @@
 # The NTT, and huge integers on top of it.
 library_sources += \
-    lib/base/convolve.c \
-    lib/base/limbs.c lib/base/limbs.h \
-    lib/base/ntt.c lib/base/ntt.h lib/base/ntt_internal.h lib/base/ntt_limbs.h \
-    lib/base/ntt_avx2.c lib/base/ntt_kernels.h lib/base/ntt_portable.c \
-    lib/base/ntt_output.c lib/base/ntt_plan.c lib/base/ntt_transform.c \
+    lib/kernel/convolve.c \
+    lib/kernel/limbs.c lib/kernel/limbs.h \
+    lib/kernel/ntt.c lib/kernel/ntt.h lib/kernel/ntt_internal.h lib/kernel/ntt_limbs.h \
+    lib/kernel/ntt_avx2.c lib/kernel/ntt_kernels.h lib/kernel/ntt_portable.c \
+    lib/kernel/ntt_output.c lib/kernel/ntt_plan.c lib/kernel/ntt_transform.c \
     lib/exact/binomial.c lib/exact/factorial.c lib/exact/factorial.h \
     lib/exact/decimal.h lib/exact/radix.c lib/exact/radix.h \
     lib/exact/divide.c lib/exact/divide.h \

@@ -8,7 +8,7 @@ library_sources += \
     lib/base/system.c lib/base/system.h \
     lib/base/text.c lib/base/text.h \
     lib/base/threads.c lib/base/threads.h \
-    lib/base/word.c lib/base/word.h \
+    lib/kernel/word.c lib/kernel/word.h \
     lib/builtin/builtin.h \
     lib/builtin/dispatch.c lib/builtin/dispatch.h \
     lib/builtin/hooks.c \

@@ -1,13 +1,13 @@
 # Primes, factoring and number theory.
 library_sources += \
-    lib/base/factor.c lib/base/factor.h lib/base/factor_shared.c lib/base/factor_word.c \
+    lib/primes/factor.c lib/primes/factor.h lib/primes/factor_shared.c lib/primes/factor_word.c \
     lib/base/optional.c lib/base/optional.h \
-    lib/base/primality.c lib/base/primality.h \
-    lib/base/prime_count.c lib/base/prime_count.h \
-    lib/base/primes.c lib/base/primes.h lib/base/primes_near.c \
-    lib/base/ring.c lib/base/ring.h \
-    lib/base/sieve.c lib/base/sieve.h \
-    lib/base/split.h lib/base/split_curve.c lib/base/split_library.c lib/base/split_rho.c \
+    lib/primes/primality.c lib/primes/primality.h \
+    lib/primes/prime_count.c lib/primes/prime_count.h \
+    lib/primes/primes.c lib/primes/primes.h lib/primes/primes_near.c \
+    lib/kernel/ring.c lib/kernel/ring.h \
+    lib/primes/sieve.c lib/primes/sieve.h \
+    lib/primes/split.h lib/primes/split_curve.c lib/primes/split_library.c lib/primes/split_rho.c \
     lib/domain/factored.c lib/domain/factored.h \
     lib/domain/factorisation.c lib/domain/factorisation.h \
     lib/domain/powers.c lib/domain/powers.h \

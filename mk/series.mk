@@ -5,14 +5,14 @@ library_sources += \
     lib/modular/relation.c lib/modular/relation.h \
     lib/exact/guess.c lib/exact/guess.h \
     lib/exact/kronecker.c lib/exact/kronecker.h \
-    lib/domain/linear_recurrence.c lib/domain/linear_recurrence.h \
-    lib/domain/series_domain.c lib/domain/series_domain.h lib/domain/series_read.c \
-    lib/domain/series_graph.c lib/domain/series_graph.h lib/domain/series_expand.c \
-    lib/domain/series_closed.c lib/domain/series_euler.c \
-    lib/domain/series_far.c lib/domain/series_leading.c lib/domain/series_monomials.c \
-    lib/domain/terms.c lib/domain/terms.h lib/domain/terms_internal.h lib/domain/terms_far.c \
-    lib/domain/terms_functions.c lib/domain/terms_product.c lib/domain/terms_recurrence.c \
-    lib/domain/terms_slope.c \
+    lib/series/linear_recurrence.c lib/series/linear_recurrence.h \
+    lib/series/series_domain.c lib/series/series_domain.h lib/series/series_read.c \
+    lib/series/series_graph.c lib/series/series_graph.h lib/series/series_expand.c \
+    lib/series/series_closed.c lib/series/series_euler.c \
+    lib/series/series_far.c lib/series/series_leading.c lib/series/series_monomials.c \
+    lib/series/terms.c lib/series/terms.h lib/series/terms_internal.h lib/series/terms_far.c \
+    lib/series/terms_functions.c lib/series/terms_product.c lib/series/terms_recurrence.c \
+    lib/series/terms_slope.c \
     lib/eval/recurrence.c lib/eval/recurrence.h \
     lib/eval/recurrence_shape.c lib/eval/recurrence_shape.h
 

@@ -1,6 +1,6 @@
 #include "approx/bernoulli_walk.h"
 
-#include "base/primality.h"
+#include "primes/primality.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * monotony or a bound on the slope; guard bits only keep the results narrow. */
 #include "approx/interval.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

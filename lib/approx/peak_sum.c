@@ -15,7 +15,7 @@
 
 #include "approx/factorials.h"
 #include "approx/stirling.h"
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

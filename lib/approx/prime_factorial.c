@@ -2,8 +2,8 @@
  * set. All the P(j) together have some 2n bits, where the plain product has n log2(n). */
 #include "approx/prime_factorial.h"
 
-#include "base/sieve.h"
 #include "exact/product.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "approx/scaled.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <math.h>
 #include <stdlib.h>

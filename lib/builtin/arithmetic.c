@@ -5,7 +5,7 @@
 #include "domain/integers.h"
 #include "domain/interval_domain.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 static Status sign_of(const Call *call, int *sign) {
     const Value number = value_plain(call->arguments[0]);

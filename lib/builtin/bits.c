@@ -1,10 +1,10 @@
 /* Integer roots and logarithms, and operations on bits. */
-#include "base/word.h"
 #include "builtin/builtin.h"
 #include "domain/interval_domain.h"
 #include "exact/digits.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
+#include "kernel/word.h"
 
 static Status take_root(Context *context, Value n, uint64_t degree, Value *out) {
     if (n.tag == VALUE_WORD && degree == 2) {

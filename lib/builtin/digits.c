@@ -1,10 +1,10 @@
 /* Numbers to digits and back. */
 #include "exact/digits.h"
 
-#include "base/word.h"
 #include "builtin/builtin.h"
 #include "domain/rational.h"
 #include "domain/reduce.h"
+#include "kernel/word.h"
 
 enum { MAX_LEVELS = 64, MAX_LETTER_BASE = 36 };
 

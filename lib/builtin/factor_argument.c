@@ -1,6 +1,6 @@
 #include "builtin/factor_argument.h"
 
-#include "base/factor.h"
+#include "primes/factor.h"
 
 Status factored_argument(const Call *call, Value *n) {
     Domain domain = domain_factored(call->context);

@@ -1,8 +1,8 @@
 /* A number's factors, and the questions that they answer. */
-#include "base/factor.h"
-#include "base/word.h"
 #include "builtin/factor_argument.h"
 #include "domain/rational.h"
+#include "kernel/word.h"
+#include "primes/factor.h"
 #include "value/order.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Functions that are products over the prime powers of n. Each product is taken in the caller's
  * domain, so neither n nor the result need be built. */
-#include "base/factor.h"
-#include "base/sieve.h"
 #include "builtin/factor_argument.h"
 #include "domain/rational.h"
 #include "domain/total.h"
+#include "primes/factor.h"
+#include "primes/sieve.h"
 
 /* The value at one prime power, as a number of call->domain. */
 typedef Status (*LocalFactor)(const Call *call, Value prime, Value exponent, Value *out);

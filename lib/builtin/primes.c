@@ -1,12 +1,12 @@
 /* The primes themselves. */
-#include "base/primes.h"
+#include "primes/primes.h"
 
-#include "base/sieve.h"
 #include "builtin/builtin.h"
 #include "domain/rounding.h"
 #include "domain/total.h"
 #include "exact/product.h"
 #include "modular/modulus.h"
+#include "primes/sieve.h"
 #include "value/prime_range.h"
 
 #include <math.h>

@@ -4,8 +4,8 @@
 #include "approx/factorials.h"
 #include "approx/zeta.h"
 #include "domain/rational.h"
-#include "domain/series_domain.h"
 #include "exact/pi.h"
+#include "series/series_domain.h"
 
 enum { CHUDNOVSKY_FROM_BITS = 1 << 14 };
 

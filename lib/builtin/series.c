@@ -1,9 +1,9 @@
 /* Generating functions and linear recurrences. */
 #include "builtin/builtin.h"
-#include "domain/linear_recurrence.h"
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
-#include "domain/series_domain.h"
+#include "series/linear_recurrence.h"
+#include "series/series_domain.h"
 
 /* Up to this precision, residues are tried in place of p-adic numbers. */
 enum { RESIDUE_LIMBS = 4 };

@@ -1,7 +1,7 @@
 #include "domain/bounds.h"
 
-#include "base/word.h"
 #include "domain/integers.h"
+#include "kernel/word.h"
 
 #include <float.h>
 #include <math.h>

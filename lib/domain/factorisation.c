@@ -1,7 +1,7 @@
 #include "domain/factorisation.h"
 
-#include "base/sieve.h"
 #include "domain/rational.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

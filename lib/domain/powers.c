@@ -1,7 +1,7 @@
 #include "domain/powers.h"
 
-#include "base/factor.h"
 #include "domain/total.h"
+#include "primes/factor.h"
 
 #include <stdlib.h>
 

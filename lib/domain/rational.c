@@ -1,8 +1,8 @@
 #include "domain/rational.h"
 
-#include "base/word.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
+#include "kernel/word.h"
 #include "value/print.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "domain/sorting.h"
 
-#include "base/word.h"
 #include "domain/compare.h"
 #include "domain/interval_domain.h"
+#include "kernel/word.h"
 #include "value/list.h"
 #include "value/order.h"
 #include "value/range.h"

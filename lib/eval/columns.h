@@ -4,8 +4,8 @@
 #ifndef COMBI_EVAL_COLUMNS_H
 #define COMBI_EVAL_COLUMNS_H
 
-#include "base/word.h"
 #include "eval/walk.h"
+#include "kernel/word.h"
 
 enum { BLOCK_TURNS = 128 };
 

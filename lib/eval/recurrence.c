@@ -2,11 +2,11 @@
  * pass through just those, so whatever they fail with is what it would have failed with. */
 #include "eval/recurrence.h"
 
-#include "domain/linear_recurrence.h"
-#include "domain/terms.h"
 #include "eval/call.h"
 #include "eval/clauses.h"
 #include "eval/recurrence_shape.h"
+#include "series/linear_recurrence.h"
+#include "series/terms.h"
 #include "value/list.h"
 
 /* So few steps are as quick to take one by one. */

@@ -1,11 +1,11 @@
 /* The walker's table, and the nodes that name, choose and hold values. */
 #include "eval/walk.h"
 
-#include "base/word.h"
 #include "domain/deferred.h"
 #include "domain/rounding.h"
 #include "eval/names.h"
 #include "eval/thunk.h"
+#include "kernel/word.h"
 #include "value/range.h"
 
 typedef struct {

@@ -2,8 +2,6 @@
  * so it is enough to find the numerator to the nearest integer. */
 #include "exact/bernoulli.h"
 
-#include "base/primality.h"
-#include "base/sieve.h"
 #include "base/threads.h"
 #include "exact/count_sizes.h"
 #include "exact/divide.h"
@@ -13,6 +11,8 @@
 #include "exact/pi.h"
 #include "exact/term_table.h"
 #include "exact/voronoi.h"
+#include "primes/primality.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

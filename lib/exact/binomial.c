@@ -1,12 +1,12 @@
 /* Falling factorials and binomial coefficients. When k is a fair part of n they come from the primes
  * up to n. Otherwise they are the product of the window n - k + 1, ..., n, from whose terms k! has
  * been cancelled beforehand, so that there is no long division. */
-#include "base/sieve.h"
 #include "exact/legendre.h"
 #include "exact/multiply.h"
 #include "exact/powers.h"
 #include "exact/radix.h"
 #include "exact/tree.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

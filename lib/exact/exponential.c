@@ -1,10 +1,10 @@
 #include "exact/exponential.h"
 
 #include "base/threads.h"
-#include "base/word.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Recurrences are found modulo primes, lifted to the integers, and then checked exactly. */
 #include "exact/guess.h"
 
-#include "base/primality.h"
 #include "modular/relation.h"
+#include "primes/primality.h"
 
 /* Terms that must confirm a rule. Many shapes of polynomial coefficients are tried, so a chance fit
  * is likelier there. */

@@ -1,10 +1,10 @@
 #include "exact/harmonic.h"
 
-#include "base/sieve.h"
 #include "exact/divide.h"
 #include "exact/factorial.h"
 #include "exact/multiply.h"
 #include "exact/splitting.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 #include "exact/holonomic.h"
 
-#include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/splitting.h"
 #include "exact/term_table.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

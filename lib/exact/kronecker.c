@@ -1,7 +1,7 @@
 #include "exact/kronecker.h"
 
-#include "base/word.h"
 #include "exact/multiply.h"
+#include "kernel/word.h"
 
 BigPoly big_poly_new(size_t count) {
     const BigPoly poly = {memory_array(count, sizeof(mpz_t)), count};

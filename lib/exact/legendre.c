@@ -1,8 +1,8 @@
 #include "exact/legendre.h"
 
-#include "base/sieve.h"
 #include "base/threads.h"
 #include "exact/powers.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "exact/multimodular.h"
 
-#include "base/primality.h"
-#include "base/sieve.h"
 #include "base/threads.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "primes/primality.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

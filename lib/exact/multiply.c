@@ -1,8 +1,8 @@
 #include "exact/multiply.h"
 
-#include "base/ntt.h"
 #include "exact/decimal.h"
 #include "exact/radix.h"
+#include "kernel/ntt.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "exact/natural.h"
 
-#include "base/ntt_limbs.h"
 #include "base/threads.h"
+#include "kernel/ntt_limbs.h"
 
 #include <math.h>
 

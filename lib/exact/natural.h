@@ -4,7 +4,7 @@
 #define COMBI_EXACT_NATURAL_H
 
 #include "base/context.h"
-#include "base/limbs.h"
+#include "kernel/limbs.h"
 
 /* Starts as {0}, which is zero. The top limb is not zero. */
 typedef struct {

@@ -1,9 +1,9 @@
 #include "exact/partitions.h"
 
-#include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/rademacher.h"
 #include "exact/term_table.h"
+#include "kernel/word.h"
 #include "modular/partitions.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The portable kernel, in Montgomery's form. */
 #include "exact/power_lanes.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 enum { LANES = 4 };
 #define EACH_LANE _Pragma("GCC unroll 4") for (size_t lane = 0; lane < LANES; lane++)

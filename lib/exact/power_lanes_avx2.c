@@ -5,7 +5,7 @@
 
 #ifdef HAVE_AVX2_CODE
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <immintrin.h>
 

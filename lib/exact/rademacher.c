@@ -10,13 +10,13 @@
 
 #include "approx/mpfr_scope.h"
 #include "base/threads.h"
-#include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/exponential.h"
 #include "exact/multiply.h"
 #include "exact/pi.h"
 #include "exact/power_sieve.h"
 #include "exact/term_table.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
  * high * 2^bits + low in decimal arithmetic. All joins of a level share one transform of the power. */
 #include "exact/radix.h"
 
-#include "base/ntt_limbs.h"
 #include "base/threads.h"
 #include "exact/decimal.h"
+#include "kernel/ntt_limbs.h"
 
 /* 2^(64 * 63) is just below 10^(19 * 64), so every join fills a transform of a power of two. */
 enum {

@@ -1,9 +1,9 @@
 #include "exact/shapes.h"
 
-#include "base/sieve.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

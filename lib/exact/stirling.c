@@ -1,14 +1,14 @@
 #include "exact/stirling.h"
 
-#include "base/ntt.h"
 #include "base/threads.h"
-#include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
 #include "exact/multimodular.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
 #include "exact/wide_poly.h"
+#include "kernel/ntt.h"
+#include "kernel/word.h"
 #include "modular/poly.h"
 
 #include <math.h>

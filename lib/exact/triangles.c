@@ -1,10 +1,10 @@
 #include "exact/triangles.h"
 
-#include "base/word.h"
 #include "exact/count_sizes.h"
 #include "exact/power_sieve.h"
 #include "exact/stirling.h"
 #include "exact/term_table.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -7,10 +7,10 @@
  * r = 2^(n - 1). Tables give the sum for each byte of a word. The idea is David Harvey's. */
 #include "exact/voronoi.h"
 
-#include "base/sieve.h"
 #include "base/threads.h"
 #include "exact/multimodular.h"
 #include "exact/power_sieve.h"
+#include "primes/sieve.h"
 
 enum { PRIMES_PER_TASK = 64, UNUSABLE = UINT32_MAX >> 1 };
 

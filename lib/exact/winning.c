@@ -1,8 +1,8 @@
 #include "exact/winning.h"
 
-#include "base/word.h"
 #include "exact/factorial.h"
 #include "exact/multiply.h"
+#include "kernel/word.h"
 
 /* With N = 2^n and h = floor(k/2), N W is (N-1) (falling(N-1, k) -+ k!/h! falling(N/2-1, h)). */
 Status big_winning(Context *context, mpz_ptr out, uint64_t n, uint64_t k) {

@@ -1,6 +1,6 @@
 #include "families/reading.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 #include "value/number.h"
 #include "value/order.h"
 #include "value/value_set.h"

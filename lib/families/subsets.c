@@ -1,7 +1,7 @@
 /* Subsets of any size, subsets of size k, and multisets. */
-#include "base/word.h"
 #include "exact/factorial.h"
 #include "families/kind.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

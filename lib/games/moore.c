@@ -1,8 +1,8 @@
 /* Moore's Nim: a move takes from at least one and at most k piles. A position is lost when each
  * column of the piles in binary holds a multiple of k + 1 ones (Moore, 1910). */
-#include "base/word.h"
 #include "games/kind.h"
 #include "games/pile.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
  * Each is written twice: within a word, down to a table of bytes, and across words. */
 #include "games/nimber.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "games/search.h"
 
-#include "base/word.h"
 #include "games/pile.h"
 #include "games/solver.h"
+#include "kernel/word.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "games/sparse_space.h"
 
 #include "base/threads.h"
-#include "base/word.h"
 #include "games/split_scan.h"
+#include "kernel/word.h"
 
 #include <sched.h>
 

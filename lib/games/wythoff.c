@@ -1,8 +1,8 @@
 /* Wythoff's game. With phi the golden ratio, the lost positions are (floor(k phi), floor(k phi) + k)
  * and their mirror images. */
-#include "base/word.h"
 #include "games/kind.h"
 #include "games/pile.h"
+#include "kernel/word.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "modular/modulus.h"
 
-#include "base/factor.h"
-#include "base/primality.h"
+#include "primes/factor.h"
+#include "primes/primality.h"
 
 #include <math.h>
 

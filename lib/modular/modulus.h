@@ -5,7 +5,7 @@
 #define COMBI_MODULAR_MODULUS_H
 
 #include "base/context.h"
-#include "base/word.h"
+#include "kernel/word.h"
 
 typedef struct Modulus Modulus;
 struct Modulus {

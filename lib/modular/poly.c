@@ -1,7 +1,7 @@
 /* Products, quotients and functions of series, by Newton's iteration. */
 #include "modular/poly.h"
 
-#include "base/ntt.h"
+#include "kernel/ntt.h"
 #include "modular/poly_sparse.h"
 
 /* A product with so few terms on one side takes that many passes rather than a transform. */

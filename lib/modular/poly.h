@@ -7,7 +7,7 @@
 #define COMBI_MODULAR_POLY_H
 
 #include "base/context.h"
-#include "base/word.h"
+#include "kernel/word.h"
 
 /* Asks for the time and memory of so many products of two series of `count` terms. The functions
  * that return a Status ask for themselves, but their caller must ask before it allocates. */

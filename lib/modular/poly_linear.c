@@ -1,5 +1,5 @@
 /* Products of many linear factors. */
-#include "base/ntt.h"
+#include "kernel/ntt.h"
 #include "modular/poly.h"
 
 #include <math.h>

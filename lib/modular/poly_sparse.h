@@ -3,7 +3,7 @@
 #ifndef COMBI_MODULAR_POLY_SPARSE_H
 #define COMBI_MODULAR_POLY_SPARSE_H
 
-#include "base/word.h"
+#include "kernel/word.h"
 
 #include <stddef.h>
 

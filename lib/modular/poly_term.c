@@ -1,7 +1,7 @@
 /* One far coefficient of a quotient, by the method of Bostan and Mori. The denominator of
  * a(x) b(-x) / (b(x) b(-x)) is even, so only the terms of the numerator with the parity of n count,
  * and n is halved. */
-#include "base/ntt.h"
+#include "kernel/ntt.h"
 #include "modular/poly.h"
 
 enum { TRANSFORMS_FROM = 32 };

@@ -3,7 +3,7 @@
 #define COMBI_MODULAR_RELATION_H
 
 #include "base/context.h"
-#include "base/word.h"
+#include "kernel/word.h"
 
 /* The shortest c, with c[0] = 1, such that c[0] a[n] + c[1] a[n-1] + ... is zero wherever all those
  * terms exist. `c` needs room for count + 1 words. `length` is one more than the order. */

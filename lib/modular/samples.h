@@ -3,8 +3,8 @@
 #ifndef COMBI_MODULAR_SAMPLES_H
 #define COMBI_MODULAR_SAMPLES_H
 
-#include "base/ntt.h"
-#include "base/ring.h"
+#include "kernel/ntt.h"
+#include "kernel/ring.h"
 #include "modular/modulus.h"
 
 /* It has scratch space, so each thread needs its own. */

@@ -4,7 +4,7 @@
 #ifndef COMBI_MODULAR_UNITS_H
 #define COMBI_MODULAR_UNITS_H
 
-#include "base/factor.h"
+#include "primes/factor.h"
 
 /* The least k >= 1 with a^k = 1. */
 Status units_order(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr m);

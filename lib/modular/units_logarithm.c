@@ -1,7 +1,7 @@
 /* Pohlig and Hellman's reduction to subgroups of prime order, and Pollard's rho within those. */
 #include "modular/units.h"
 
-#include "base/ring.h"
+#include "kernel/ring.h"
 
 #include <math.h>
 

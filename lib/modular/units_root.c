@@ -1,6 +1,6 @@
 #include "modular/units.h"
 
-#include "base/primality.h"
+#include "primes/primality.h"
 
 #include <math.h>
 

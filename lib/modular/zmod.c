@@ -1,7 +1,7 @@
 #include "modular/zmod.h"
 
-#include "base/sieve.h"
 #include "exact/wide_poly.h"
+#include "primes/sieve.h"
 
 #include <math.h>
 

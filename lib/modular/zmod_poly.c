@@ -1,8 +1,8 @@
 #include "modular/zmod_poly.h"
 
-#include "base/ntt.h"
 #include "exact/multiply.h"
 #include "exact/wide_poly.h"
+#include "kernel/ntt.h"
 #include "modular/poly.h"
 
 #include <math.h>

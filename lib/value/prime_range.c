@@ -1,8 +1,8 @@
 #include "value/prime_range.h"
 
-#include "base/primality.h"
-#include "base/primes.h"
-#include "base/sieve.h"
+#include "primes/primality.h"
+#include "primes/primes.h"
+#include "primes/sieve.h"
 #include "value/number.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "base/factor.h"
-#include "base/primality.h"
-#include "base/ring.h"
-#include "base/split.h"
+#include "kernel/ring.h"
+#include "primes/factor.h"
+#include "primes/primality.h"
+#include "primes/split.h"
 #include "unit/support.h"
 
 static void random_prime(mpz_ptr prime, uint64_t *seed, unsigned bits) {

@@ -1,5 +1,5 @@
-#include "base/primality.h"
 #include "domain/factorisation.h"
+#include "primes/primality.h"
 #include "unit/support.h"
 
 typedef struct {

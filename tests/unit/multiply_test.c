@@ -1,8 +1,8 @@
-#include "base/ntt_limbs.h"
 #include "exact/decimal.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/natural.h"
+#include "kernel/ntt_limbs.h"
 #include "unit/paths.h"
 
 enum { SHAPES = 5 };

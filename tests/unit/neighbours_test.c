@@ -1,5 +1,5 @@
 #include "approx/factorials.h"
-#include "base/word.h"
+#include "kernel/word.h"
 #include "unit/intervals.h"
 #include "unit/paths.h"
 

@@ -1,4 +1,4 @@
-#include "base/ntt_internal.h"
+#include "kernel/ntt_internal.h"
 #include "unit/paths.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "base/primality.h"
-#include "base/prime_count.h"
-#include "base/primes.h"
-#include "base/sieve.h"
+#include "primes/primality.h"
+#include "primes/prime_count.h"
+#include "primes/primes.h"
+#include "primes/sieve.h"
 #include "unit/support.h"
 
 Test(primes, quotient_counts_agree_with_the_sieve) {

@@ -1,5 +1,5 @@
-#include "base/primality.h"
-#include "base/sieve.h"
+#include "primes/primality.h"
+#include "primes/sieve.h"
 #include "unit/support.h"
 
 static bool gmp_says_prime(mp_limb_t n) {

@@ -1,6 +1,6 @@
 #include "modular/units.h"
 
-#include "base/word.h"
+#include "kernel/word.h"
 #include "unit/support.h"
 
 #define MPZ(word) mpz_roinit_n((mpz_t){{0}}, &(mp_limb_t){word}, 1)

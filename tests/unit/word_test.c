@@ -1,4 +1,4 @@
-#include "base/word.h"
+#include "kernel/word.h"
 #include "unit/support.h"
 
 static uint64_t random_modulus(uint64_t *seed) {

@@ -1,0 +1,252 @@
+#include "primes/factor.h"
+
+#include "base/threads.h"
+#include "kernel/ring.h"
+#include "primes/primality.h"
+#include "primes/sieve.h"
+#include "primes/split.h"
+
+#include <math.h>
+
+/* The curves to try after rho. The rows suit primes of 10, 12, 15, 18, 20, 25, ... 50 digits. */
+static const struct {
+    unsigned bound, curves;
+} SCHEDULE[] = {{200, 8},
+                {500, 16},
+                {2000, 30},
+                {5000, 50},
+                {11000, 80},
+                {50000, 220},
+                {250000, 430},
+                {1000000, 910},
+                {3000000, 2400},
+                {11000000, 4500},
+                {43000000, UINT32_MAX}};
+
+enum {
+    MAX_BATCH = 64,
+    MAX_ROOTED_LIMBS = 1 << 17,
+    RHO_STEPS = 1 << 13,
+    MODULUS_ATTEMPTS = 1 + 8 + 16 + 30 + 30, /* these miss a prime near 10^12 about once in 10^7 */
+    LIBRARY_FROM = 5000, /* the least bound at which GMP-ECM gains, on three limbs or more */
+};
+
+typedef struct {
+    Context *context;
+    FactorEffort effort;
+    Factors *factors;
+    double seconds; /* spent so far, as estimated */
+    uint64_t seed;  /* each walk and each curve has its own */
+    size_t unsplit_digits;
+} Job;
+
+void factors_clear(Factors *factors) {
+    for (size_t i = 0; i < factors->count; i++)
+        mpz_clear(factors->items[i].prime);
+    memory_free(factors->items);
+    *factors = (Factors){0};
+}
+
+void factors_include(Factors *factors, mpz_srcptr prime, uint64_t exponent) {
+    size_t place = factors->count;
+    while (place > 0 && mpz_cmp(factors->items[place - 1].prime, prime) > 0)
+        place--;
+    if (place > 0 && mpz_cmp(factors->items[place - 1].prime, prime) == 0) {
+        factors->items[place - 1].exponent += exponent;
+        return;
+    }
+    factors->items =
+        memory_reserve(factors->items, &factors->capacity, factors->count + 1, sizeof(PrimePower));
+    PrimePower *item = &factors->items[place];
+    memmove(item + 1, item, (factors->count++ - place) * sizeof *item);
+    mpz_init_set(item->prime, prime);
+    item->exponent = exponent;
+}
+
+/* Moves all powers of a prime from `rest` to the factors. */
+static void extract(Job *job, mpz_ptr rest, mpz_srcptr prime, uint64_t exponent) {
+    factors_include(job->factors, prime, mpz_remove(rest, rest, prime) * exponent);
+}
+
+static void extract_word(Job *job, mpz_ptr rest, mp_limb_t prime, uint64_t exponent) {
+    mpz_t view;
+    extract(job, rest, mpz_roinit_n(view, &prime, 1), exponent);
+}
+
+/* Replaces a perfect power by its root, as far as that goes. The test cannot be interrupted, and takes
+ * minutes on the longest numbers, which are left as they are. */
+static void take_roots(mpz_ptr n, uint64_t *exponent) {
+    if (mpz_size(n) > MAX_ROOTED_LIMBS)
+        return;
+    LOCAL_MPZ(root);
+    for (uint64_t degree = 2; mpz_cmp_ui(n, 1) > 0 && mpz_perfect_power_p(n);) {
+        while (!word_is_prime(degree) || !mpz_root(root, n, degree))
+            degree++;
+        mpz_swap(n, root);
+        *exponent *= degree;
+    }
+}
+
+/* Trial division goes on while it is cheap beside a primality test of what is left. */
+static uint64_t trial_limit(mpz_srcptr rest) {
+    const uint64_t size = mpz_size(rest);
+    return size <= 1 ? 0 : size < 2048 ? 64 * size * size : 1 << 28;
+}
+
+static double test_seconds(mpz_srcptr n) {
+    return 2 * big_power_seconds((double)mpz_sizeinbase(n, 2));
+}
+
+static bool is_untestable(const Job *job, mpz_srcptr n) {
+    return test_seconds(n) > job->context->limits.seconds;
+}
+
+static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t high,
+                               uint64_t exponent) {
+    LOCAL_SIEVE(sieve, low, high);
+    size_t work = 0, fruitless = 0; /* in limbs */
+    for (uint64_t p = sieve_next(&sieve); p && p <= trial_limit(rest);) {
+        uint64_t group[MAX_WORD_PRIMES], product = 1;
+        size_t count = 0;
+        for (; p && product <= UINT64_MAX / 4 / p; p = sieve_next(&sieve))
+            product *= group[count++] = p;
+        const uint64_t remainder = mpz_fdiv_ui(rest, product);
+        for (size_t i = 0; i < count; i++) {
+            if (remainder % group[i] == 0) {
+                extract_word(job, rest, group[i], exponent);
+                fruitless = 0;
+            }
+        }
+        fruitless += mpz_size(rest);
+        if ((work += mpz_size(rest)) > 1 << 20) {
+            work = 0;
+            /* Once the small primes have run dry, there is no hope for what cannot be tested. */
+            if (fruitless > 1 << 28 && is_untestable(job, rest))
+                break;
+            TRY(context_progress(job->context, "trial division", (double)p,
+                                 (double)trial_limit(rest)));
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status spend(Job *job, double seconds) {
+    job->seconds += seconds;
+    return context_afford(job->context, (Cost){.seconds = seconds});
+}
+
+static bool is_proper(mpz_srcptr divisor, mpz_srcptr n) {
+    return mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, n) < 0;
+}
+
+typedef struct {
+    const Context *context;
+    mpz_srcptr n;
+    uint64_t first_seed, bound;
+    mpz_t divisors[MAX_BATCH];
+    atomic_bool by_library;
+} Batch;
+
+static void run_curve(void *state, size_t index) {
+    Batch *batch = state;
+    mpz_ptr divisor = batch->divisors[index];
+    const uint64_t seed = batch->first_seed + index;
+    if (batch->bound >= LIBRARY_FROM && mpz_size(batch->n) > 2 &&
+        split_by_library_curve(batch->context, divisor, batch->n, seed, batch->bound))
+        batch->by_library = true;
+    else
+        split_by_curve(batch->context, divisor, batch->n, seed, batch->bound);
+}
+
+/* Tries a curve on each thread, and counts them in `attempt` if they all fail. */
+static Status try_curves(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
+    Context *context = job->context;
+    size_t row = 0;
+    for (uint64_t left = *attempt; left > SCHEDULE[row].curves; row++)
+        left -= SCHEDULE[row].curves;
+    Batch batch = {
+        .context = context, .n = n, .first_seed = job->seed, .bound = SCHEDULE[row].bound};
+    const double seconds = CURVE_COST * (double)batch.bound * ring_seconds(mpz_size(n));
+    const size_t threads = context->threads < MAX_BATCH ? context->threads : MAX_BATCH;
+    const size_t count = seconds < 1e-3 || threads < 1 ? 1 : threads;
+    TRY(spend(job, seconds));
+    job->seed += count;
+    for (size_t i = 0; i < count; i++)
+        mpz_init(batch.divisors[i]);
+    parallel_for(context, count, run_curve, &batch);
+    for (size_t i = 0; i < count; i++) {
+        if (is_proper(batch.divisors[i], n))
+            mpz_swap(divisor, batch.divisors[i]);
+        mpz_clear(batch.divisors[i]);
+    }
+    if (is_proper(divisor, n))
+        NOTE_METHOD(context, "elliptic curves%s", batch.by_library ? ", by GMP-ECM" : "");
+    else
+        *attempt += count;
+    return context_progress(context, "elliptic curves", (double)*attempt, 0);
+}
+
+static Status try_rho(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
+    Context *context = job->context;
+    TRY(spend(job, 2 * RHO_STEPS * ring_seconds(mpz_size(n))));
+    split_by_rho(context, divisor, n, job->seed++, RHO_STEPS);
+    if (is_proper(divisor, n))
+        NOTE_METHOD(context, "Pollard-Brent rho");
+    else if (mpz_cmp(divisor, n) != 0)
+        ++*attempt;
+    return context_stopping(context) ? context_progress(context, "rho", 0, 0) : STATUS_OK;
+}
+
+static bool may_attempt(const Job *job, uint64_t attempt) {
+    if (job->effort == FACTOR_FULLY)
+        return job->seconds < job->context->limits.seconds;
+    return attempt < (job->effort == FACTOR_QUICK ? 1 : MODULUS_ATTEMPTS);
+}
+
+/* Moves the primes of `part`, an odd divisor of `rest` that is used up, from `rest` to the factors. */
+static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponent) {
+    LOCAL_MPZ(divisor);
+    for (uint64_t attempt = 0, ignored = 1;; mpz_gcd(part, part, rest)) {
+        take_roots(part, &ignored);
+        if (mpz_fits_ulong_p(part))
+            break;
+        TRY(spend(job, test_seconds(part)));
+        if (big_is_prime(part)) {
+            extract(job, rest, part, exponent);
+            return STATUS_OK;
+        }
+        for (mpz_set_ui(divisor, 1); !is_proper(divisor, part);) {
+            if (!may_attempt(job, attempt)) {
+                job->unsplit_digits = mpz_sizeinbase(part, 10);
+                return STATUS_OK;
+            }
+            TRY((attempt ? try_curves : try_rho)(job, divisor, part, &attempt));
+        }
+        mpz_divexact(part, part, divisor);
+        TRY(extract_all(job, rest, divisor, exponent));
+    }
+    WordFactors factors;
+    word_factor(mpz_get_ui(part), &factors);
+    for (size_t i = 0; i < factors.count; i++)
+        extract_word(job, rest, factors.primes[i], exponent);
+    return STATUS_OK;
+}
+
+Status big_factor(Context *context, mpz_srcptr n, FactorEffort effort, Factors *factors) {
+    Job job = {.context = context, .effort = effort, .factors = factors, .seed = 6};
+    LOCAL_MPZ(rest);
+    LOCAL_MPZ(part);
+    uint64_t exponent = 1;
+    mpz_abs(rest, n);
+    if (!mpz_fits_ulong_p(rest)) {
+        TRY(divide_by_primes(&job, rest, 2, TRIAL_LIMIT, exponent));
+        take_roots(rest, &exponent);
+        TRY(divide_by_primes(&job, rest, TRIAL_LIMIT, trial_limit(rest), exponent));
+    }
+    mpz_set(part, rest);
+    TRY(extract_all(&job, rest, part, exponent));
+    if (mpz_cmp_ui(rest, 1) <= 0)
+        return STATUS_OK;
+    return FAIL(context, STATUS_REFUSED, "no factor was found of a composite of about %zu digits",
+                job.unsplit_digits);
+}

@@ -1,0 +1,160 @@
+/* Two sieves serve loops: a table of least factors for small n, and windows for larger ones. Each
+ * is built only once the calls that it would have served have cost about as much. */
+#include "primes/factor.h"
+
+#include "primes/sieve.h"
+
+enum {
+    TABLE_LIMIT = 1 << 24,
+    ENTRIES_PER_MISS = 64, /* of the table, for the price of one word_factor */
+    WINDOW = 1 << 14,
+    WINDOW_COUNT = 4,
+    MISSES_PER_WINDOW = 256,
+    WINDOW_PRIME_LIMIT = 1 << 20,
+};
+
+typedef struct {
+    uint64_t wanted; /* the index, n / WINDOW, that `misses` counts */
+    size_t misses;
+    uint64_t index, limit;
+    uint8_t *counts;  /* of odd primes up to `limit` in each number; NULL until it is built */
+    uint32_t *primes; /* the j-th of the i-th number is at j * WINDOW + i */
+} Window;
+
+typedef struct {
+    uint16_t *least; /* for odd n, at n / 2: its least factor, or 0 if it is prime */
+    uint64_t end, credit;
+    Window windows[WINDOW_COUNT];
+} Sieves;
+
+static void clear_sieves(void *cache) {
+    Sieves *sieves = cache;
+    memory_free(sieves->least);
+    for (size_t i = 0; i < WINDOW_COUNT; i++) {
+        memory_free(sieves->windows[i].counts);
+        memory_free(sieves->windows[i].primes);
+    }
+}
+
+static const CacheType SIEVES = {sizeof(Sieves), clear_sieves};
+
+/* The largest primes go first, so that the least is the one that stays. */
+static void extend_table(Sieves *sieves, uint64_t end) {
+    enum { BLOCK = 1 << 17 };
+    size_t count;
+    SCOPED(scoped_memory_free) uint32_t *primes = sieve_list((uint32_t)word_isqrt(end), &count);
+    uint16_t *least = sieves->least = memory_resize(sieves->least, end / 2, sizeof *least);
+    for (uint64_t low = sieves->end; low < end; low += BLOCK) {
+        const uint64_t high = low + BLOCK < end ? low + BLOCK : end;
+        memset(least + low / 2, 0, (high - low) / 2 * sizeof *least);
+        for (size_t i = count; i-- > 1;) {
+            const uint64_t p = primes[i], cofactor = ((low + p - 1) / p) | 1;
+            for (uint64_t half = p * (cofactor > p ? cofactor : p) / 2; half < high / 2; half += p)
+                least[half] = (uint16_t)p;
+        }
+    }
+    sieves->end = end;
+    sieves->credit = 0;
+}
+
+static bool table_reaches(Sieves *sieves, uint64_t n, double bytes) {
+    if (n < sieves->end || n >= TABLE_LIMIT)
+        return n < sieves->end;
+    const uint64_t end = (uint64_t)1 << word_bit_length(n | 1023);
+    sieves->credit += ENTRIES_PER_MISS;
+    if (sieves->credit < end - sieves->end || (double)end > bytes)
+        return false;
+    extend_table(sieves, end);
+    return true;
+}
+
+static void build_window(Window *window, uint64_t index) {
+    if (!window->counts) {
+        window->counts = memory_array(WINDOW, 1);
+        window->primes = memory_array(MAX_WORD_PRIMES * WINDOW, sizeof *window->primes);
+    }
+    const uint64_t low = index * WINDOW, root = word_isqrt(low + WINDOW - 1);
+    window->index = index;
+    window->limit = root < WINDOW_PRIME_LIMIT ? root : WINDOW_PRIME_LIMIT;
+    memset(window->counts, 0, WINDOW);
+    LOCAL_SIEVE(sieve, 3, window->limit);
+    for (uint64_t p; (p = sieve_next(&sieve));) {
+        for (uint64_t i = p - 1 - (low - 1) % p; i < WINDOW; i += p)
+            window->primes[window->counts[i]++ * WINDOW + i] = (uint32_t)p;
+    }
+}
+
+static const Window *window_for(Sieves *sieves, uint64_t n, double bytes) {
+    const uint64_t index = n / WINDOW;
+    Window *window = &sieves->windows[index % WINDOW_COUNT];
+    if (window->counts && window->index == index)
+        return window;
+    window->misses = window->wanted == index ? window->misses + 1 : 0;
+    window->wanted = index;
+    if (index == 0 || window->misses < MISSES_PER_WINDOW ||
+        bytes < WINDOW_COUNT * WINDOW * MAX_WORD_PRIMES * sizeof(uint32_t))
+        return NULL;
+    window->misses = 0;
+    build_window(window, index);
+    return window;
+}
+
+static void append(WordFactors *factors, uint64_t prime, unsigned exponent) {
+    factors->primes[factors->count] = prime;
+    factors->exponents[factors->count++] = exponent;
+}
+
+/* Returns the odd part. */
+static uint64_t start_with_twos(uint64_t n, WordFactors *factors) {
+    const unsigned twos = (unsigned)__builtin_ctzll(n);
+    factors->primes[0] = 2;
+    factors->exponents[0] = twos;
+    factors->count = twos > 0;
+    return n >> twos;
+}
+
+static void read_table(const uint16_t *least, uint64_t n, WordFactors *factors) {
+    uint32_t rest = (uint32_t)start_with_twos(n, factors), previous = 0;
+    while (rest > 1) {
+        const uint32_t entry = least[rest / 2], p = entry ? entry : rest;
+        if (p == previous)
+            factors->exponents[factors->count - 1]++;
+        else
+            append(factors, p, 1);
+        previous = p;
+        rest /= p;
+    }
+}
+
+static void read_window(const Window *window, uint64_t n, WordFactors *factors) {
+    uint64_t rest = start_with_twos(n, factors);
+    for (size_t j = 0; j < window->counts[n % WINDOW]; j++) {
+        const uint64_t p = window->primes[j * WINDOW + n % WINDOW];
+        unsigned exponent = 1;
+        for (rest /= p; rest % p == 0; rest /= p)
+            exponent++;
+        append(factors, p, exponent);
+    }
+    if (rest >= (window->limit + 1) * (window->limit + 1)) {
+        WordFactors large;
+        word_factor(rest, &large);
+        for (size_t i = 0; i < large.count; i++)
+            append(factors, large.primes[i], large.exponents[i]);
+    } else if (rest > 1) {
+        append(factors, rest, 1);
+    }
+}
+
+void word_factor_shared(Context *context, uint64_t n, WordFactors *factors) {
+    Sieves *sieves = context_cache(context, &SIEVES);
+    const double bytes = context->limits.bytes / 8;
+    if (n > 0 && table_reaches(sieves, n, bytes)) {
+        read_table(sieves->least, n, factors);
+        return;
+    }
+    const Window *window = window_for(sieves, n, bytes);
+    if (window)
+        read_window(window, n, factors);
+    else
+        word_factor(n, factors);
+}
