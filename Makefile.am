@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I build-aux/autotools
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/tests
+AM_CPPFLAGS = -D_GNU_SOURCE $(ASSERTION_CPPFLAGS) -I$(srcdir)/lib -I$(srcdir)/tests
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Each topic under mk/ adds its files to these lists. `definitions` are the files that define
@@ -24,6 +24,7 @@ include mk/counting.mk
 include mk/games.mk
 include mk/series.mk
 include mk/families.mk
+include mk/modules.mk
 include mk/program.mk
 include mk/library.mk
 include mk/manual.mk
@@ -32,7 +33,8 @@ include mk/fuzz.mk
 # The program and the tests link this directly: they use more than libcombi exports.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(library_sources) $(definitions)
-nodist_libcore_la_SOURCES = generated/registry.c
+nodist_libcore_la_SOURCES = generated/registry.c generated/module_places.c
+EXTRA_libcore_la_DEPENDENCIES = $(LOADED_MODULES)
 
 read_definitions = $(AWK) -f $(srcdir)/build-aux/read-definitions.awk
 definition_paths = `for file in $(definitions); do echo $(srcdir)/$$file; done`
@@ -47,7 +49,8 @@ EXTRA_DIST += build-aux/read-definitions.awk build-aux/write-registry.awk $(tran
 if HAVE_CRITERION
 check_PROGRAMS += tests/units
 tests_units_SOURCES = $(unit_sources)
-tests_units_LDADD = libcore.la -lcriterion
+tests_units_LDADD = libcore.la $(LINKED_MODULES) -lcriterion
+tests_units_LDFLAGS = $(LINKED_SYMBOLS)
 TESTS += tests/units
 else
 check-local:

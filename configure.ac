@@ -12,38 +12,93 @@ AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
 
+AC_ARG_ENABLE([all-static],
+  [AS_HELP_STRING([--enable-all-static], [link every library, modules too, into the program])])
+AS_IF([test "$enable_all_static" = yes], [static_flag=-static])
+AM_CONDITIONAL([ALL_STATIC], [test "$enable_all_static" = yes])
+
 AC_CHECK_SIZEOF([long])
 AC_CHECK_TYPE([unsigned __int128], [have_int128=yes], [have_int128=no])
 AS_IF([test "$ac_cv_sizeof_long" != 8 || test "$have_int128" != yes],
   [AC_MSG_ERROR([combi needs a 64-bit target, and GCC or Clang])])
 
-dnl COMBI_REQUIRE(header, library, function, package, variable that gets the linker flag)
+dnl Modules are shared objects even under --disable-shared, which so concerns libcombi alone.
+AS_IF([test "$enable_all_static" = yes || test "$enable_shared" = no],
+  [AC_SUBST([AM_LIBTOOLFLAGS], [--tag=disable-shared])])
+enable_shared=$can_build_shared
+
+dnl COMBI_LINK(header, function, choices of libraries, further flags): sets $found to the first
+dnl choice that links, or to nothing. Later choices add what a static library depends on.
+AC_DEFUN([COMBI_LINK],
+  [found= usual_libs=$LIBS usual_cflags=$CFLAGS
+   CFLAGS="$CFLAGS $4"
+   for choice in $3; do
+     LIBS="$choice $usual_libs"
+     AC_LINK_IFELSE([AC_LANG_SOURCE([[#include <stdio.h>
+                                      #include <$1>
+                                      void (*volatile used)(void) = (void (*)(void))$2;
+                                      int main(void) { return !used; }]])],
+       [found=$choice; break])
+   done
+   LIBS=$usual_libs CFLAGS=$usual_cflags])
+
+dnl COMBI_REQUIRE(name, package, header, a function of the oldest version that will do, choices)
 AC_DEFUN([COMBI_REQUIRE],
-  [AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 is missing: install the package $4])],
-     [#include <stdio.h>])
-   AC_CHECK_LIB([$2], [$3], [$5="-l$2 $$5"],
-     [AC_MSG_ERROR([lib$2 is missing or too old: install the package $4])])])
+  [AC_MSG_CHECKING([for $1])
+   COMBI_LINK([$3], [$4], [$5], [$static_flag])
+   AC_MSG_RESULT([${found:-no}])
+   AS_IF([test -z "$found"], [AC_MSG_ERROR([$1 is missing: install the package $2])])])
 
 AC_SEARCH_LIBS([log1p], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
-COMBI_REQUIRE([gmp.h], [gmp], [__gmpz_roinit_n], [libgmp-dev], [LIBS])
-COMBI_REQUIRE([mpfr.h], [mpfr], [mpfr_rootn_ui], [libmpfr-dev], [LIBS])
-dnl Only the REPL loads readline, when it starts: linking it would slow every run by a sixth.
-COMBI_REQUIRE([readline/readline.h], [readline], [rl_check_signals], [libreadline-dev], [not_linked])
+COMBI_REQUIRE([GMP 6.2 or later], [libgmp-dev], [gmp.h],
+  [mpz_roinit_n; _Static_assert(__GNU_MP_RELEASE >= 60200, "too old")], [-lgmp])
+LIBS="$found $LIBS"
+COMBI_REQUIRE([MPFR 4.0 or later], [libmpfr-dev], [mpfr.h], [mpfr_rootn_ui], [-lmpfr])
+LIBS="$found $LIBS"
+COMBI_REQUIRE([GNU readline 7.0 or later], [libreadline-dev], [readline/readline.h],
+  [rl_check_signals], [-lreadline '-lreadline -ltinfo' '-lreadline -lncurses'])
+AC_SUBST([READLINE_LIBS], [$found])
 
-dnl COMBI_OPTIONAL(option, header, macro, package). The library is loaded on first use, so that it
-dnl costs nothing at start-up; only its header is needed here.
-AC_DEFUN([COMBI_OPTIONAL],
-  [AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $4])], [], [with_$1=check])
-   AS_IF([test "$with_$1" != no],
-     [AC_CHECK_HEADER([$2], [AC_DEFINE([$3], [1], [Define to use $4.])],
-        [AS_IF([test "$with_$1" = yes],
-           [AC_MSG_ERROR([$2 is missing: install the package $4])],
-           [AC_MSG_NOTICE([going on without $4, on a slower route])])])])])
+dnl COMBI_MODULE(name, package, header, function, choices): see lib/base/module.h. A library that
+dnl cannot go into a shared object, such as a static one, is linked straight into the programs.
+AC_DEFUN([COMBI_MODULE],
+  [AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $2])], [], [with_$1=check])
+   AC_MSG_CHECKING([for $1])
+   found= way=ABSENT outcome="no: install the package $2"
+   AS_IF([test "$with_$1" = no], [outcome="not wanted"],
+     [COMBI_LINK([$3], [$4], [$5], [$static_flag])])
+   libraries=$found
+   AS_IF([test -n "$libraries" && test "$enable_all_static" != yes],
+     [COMBI_LINK([$3], [$4], ["$libraries"], [$lt_prog_compiler_pic -shared])], [found=])
+   AS_IF([test -n "$found"],
+     [way=LOADED outcome="yes, loaded on first use"
+      LOADED_MODULES="$LOADED_MODULES modules/lib$1-module.la"
+      $1_LDFLAGS="\$(loaded_module_flags) $libraries"],
+     [test -n "$libraries"],
+     [way=LINKED outcome="yes, linked into the program"
+      LINKED_MODULES="$LINKED_MODULES modules/lib$1-module.la"
+      LINKED_SYMBOLS="$LINKED_SYMBOLS -Wl,-u,combi_module_$1"
+      linked_libs="$linked_libs $libraries"
+      $1_LDFLAGS=$libraries])
+   AC_MSG_RESULT([$outcome])
+   AS_IF([test "$way" = ABSENT && test "$with_$1" = yes],
+     [AC_MSG_ERROR([$1 is missing: install the package $2])])
+   AC_SUBST([$1_LDFLAGS])
+   module_table="$module_table $way($1, \"$2\")"
+   module_summary="$module_summary$as_nl  $1: $outcome"])
 
-COMBI_OPTIONAL([ecm], [ecm.h], [HAVE_ECM], [libecm-dev])
-COMBI_OPTIONAL([primecount], [primecount.h], [HAVE_PRIMECOUNT], [libprimecount-dev])
+COMBI_MODULE([ecm], [libecm-dev], [ecm.h], [ecm_factor], [-lecm '-lecm -lprimesieve -lstdc++'])
+COMBI_MODULE([primecount], [libprimecount-dev], [primecount.h], [primecount_pi],
+  [-lprimecount '-lprimecount -lprimesieve -lstdc++ -fopenmp' '-lprimecount -lprimesieve -lc++'])
+
+AC_DEFINE_UNQUOTED([MODULE_TABLE(LOADED, LINKED, ABSENT)], [$module_table],
+  [Each module's name and package, by how it is reached.])
+AC_SUBST([LOADED_MODULES])
+AC_SUBST([LINKED_MODULES])
+AC_SUBST([LINKED_SYMBOLS])
+AC_SUBST([STATIC_LIBS], ["${static_flag:+$linked_libs} $LIBS"])
 
 AC_CHECK_LIB([criterion], [criterion_initialize], [have_criterion=yes],
   [AC_MSG_WARN([make check needs Criterion: install the package libcriterion-dev])])
@@ -54,5 +109,10 @@ WARNING_CFLAGS="-Wall -Wextra -Wconversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [check invariants while running, for tests])])
+AS_IF([test "$enable_assertions" != yes], [AC_SUBST([ASSERTION_CPPFLAGS], [-DNDEBUG])])
+
 AC_CONFIG_FILES([Makefile combi.pc:lib/combi.pc.in])
 AC_OUTPUT
+AC_MSG_NOTICE([optional libraries:$module_summary])

@@ -5,6 +5,9 @@ unit_sources += tests/unit/api_test.c
 lib_LTLIBRARIES = libcombi.la
 libcombi_la_SOURCES =
 libcombi_la_LIBADD = libcore.la
+if ALL_STATIC
+libcombi_la_LIBADD += $(LINKED_MODULES)
+endif
 libcombi_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 include_HEADERS = lib/combi.h
 

@@ -1,7 +1,6 @@
 # Primes, factoring and number theory.
 library_sources += \
     lib/primes/factor.c lib/primes/factor.h lib/primes/factor_shared.c lib/primes/factor_word.c \
-    lib/base/optional.c lib/base/optional.h \
     lib/primes/primality.c lib/primes/primality.h \
     lib/primes/prime_count.c lib/primes/prime_count.h \
     lib/primes/primes.c lib/primes/primes.h lib/primes/primes_near.c \

@@ -16,7 +16,11 @@ library_sources += \
 
 bin_PROGRAMS += combi
 combi_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/src
-combi_LDADD = libcore.la
+combi_LDADD = libcore.la $(LINKED_MODULES) $(READLINE_LIBS)
+combi_LDFLAGS = $(LINKED_SYMBOLS)
+if ALL_STATIC
+combi_LDFLAGS += -all-static
+endif
 combi_SOURCES = \
     src/allocator.c src/allocator.h \
     src/batch.c src/batch.h \
@@ -36,7 +40,6 @@ combi_SOURCES = \
     src/repl/files.c src/repl/files.h \
     src/repl/interrupt.c src/repl/interrupt.h \
     src/repl/journal.c src/repl/journal.h \
-    src/repl/readline_library.c src/repl/readline_library.h \
     src/repl/repl.c src/repl/repl.h \
     src/repl/service.c src/repl/service.h \
     src/repl/state.c src/repl/state.h \

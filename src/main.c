@@ -1,16 +1,29 @@
 #include "config.h"
 
 #include "allocator.h"
+#include "base/module.h"
 #include "batch.h"
 #include "help.h"
 #include "output.h"
+#include "repl/editor.h"
 #include "repl/repl.h"
 #include "report.h"
 
+#include <mpfr.h>
 #include <unistd.h>
 
 /* To free it would only delay the exit. It is static so that a leak checker sees it in use. */
 static Session *session;
+
+/* A program that reads the version gets that one line, unless it asks for more. */
+static void describe_version(const Options *options, Text *text) {
+    text_printf(text, "%s\n", PACKAGE_STRING);
+    if (!options->how && !isatty(STDOUT_FILENO))
+        return;
+    text_printf(text, "gmp %s\nmpfr %s\nreadline %s\n", gmp_version, mpfr_get_version(),
+                editor_version());
+    module_describe_all(text);
+}
 
 static Status inform(Context *context, const Options *options) {
     LOCAL_TEXT(text);
@@ -24,7 +37,7 @@ static Status inform(Context *context, const Options *options) {
     else if (options->list)
         help_list(&page);
     else
-        text_printf(&text, "%s\n", PACKAGE_STRING);
+        describe_version(options, &text);
     output_text(&text);
     return STATUS_OK;
 }

@@ -51,7 +51,7 @@ static const Option table[] = {
     {0, TAKES_SECONDS, "timeout", "SECONDS", AT(timeout), "give up after so long"},
     {0, TAKES_NOTHING, "list", "", AT(list), "print the name of every function"},
     {'h', TAKES_TOPIC, "help", "[NAME]", AT(help), "show this, or help on a function or topic"},
-    {0, TAKES_NOTHING, "version", "", AT(version), "print the version"},
+    {0, TAKES_NOTHING, "version", "", AT(version), "print the version, and the libraries found"},
 };
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };

@@ -1,21 +1,12 @@
 /* The sieve of Eratosthenes is followed only in its counts of survivors up to each quotient x / d.
  * A survivor is an odd number above 1 that is prime, or has no factor among the primes used so far.
  * Sieving by p takes from the count at v the count at v / p, less the odd primes below p. */
-#include "config.h"
-
 #include "primes/prime_count.h"
 
-#include "base/optional.h"
 #include "kernel/word.h"
+#include "modules/primecount.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#ifdef HAVE_PRIMECOUNT
-#include <primecount.h>
-#endif
 
 typedef struct {
     uint64_t x, root;
@@ -123,60 +114,18 @@ Status prime_count_by_quotients(Context *context, uint64_t x, uint64_t *count) {
     return STATUS_OK;
 }
 
-typedef struct {
-    int (*count)(const char *x, char *result, size_t size);
-    void (*set_threads)(int threads);
-} Library;
-
-/* It takes milliseconds to load. */
-static bool load_library(uint64_t x, Library *library) {
-#ifdef HAVE_PRIMECOUNT
-#define QUOTED(number) #number
-#define FILE_NAME(major) "libprimecount.so." QUOTED(major)
-    static const char name[] = FILE_NAME(PRIMECOUNT_VERSION_MAJOR);
-    return x > 50000000000 && optional_function(name, "primecount_pi_str", &library->count) &&
-           optional_function(name, "primecount_set_num_threads", &library->set_threads);
-#else
-    (void)x, (void)library;
-    return false;
-#endif
-}
-
-static void *wait_at_gate(void *gate) {
-    pthread_mutex_lock(gate);
-    pthread_mutex_unlock(gate);
-    return NULL;
-}
-
-/* The threads wanted, or 1 if they cannot all run at once. The library's OpenMP ends the process if one
- * fails to start, so they are tried first, with stacks of the same default size. */
-static int startable_threads(unsigned wanted) {
-    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    pthread_t threads[MAX_THREADS];
-    unsigned started = 0;
-    pthread_mutex_lock(&gate);
-    while (started + 1 < wanted && started < MAX_THREADS &&
-           pthread_create(&threads[started], NULL, wait_at_gate, &gate) == 0)
-        started++;
-    pthread_mutex_unlock(&gate);
-    for (unsigned i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
-    return started + 1 < wanted ? 1 : (int)wanted;
-}
-
 static double library_seconds(uint64_t x) {
     return 1.5e-10 * pow((double)x, 2.0 / 3);
 }
 
 double prime_count_seconds(uint64_t x) {
-    Library library;
-    return x > 1000000000000 && load_library(x, &library) ? library_seconds(x)
-                                                          : quotient_seconds(x);
+    return x > 1000000000000 && primecount_module() ? library_seconds(x) : quotient_seconds(x);
 }
 
 Status prime_count(Context *context, uint64_t x, uint64_t *count) {
-    Library library = {0};
-    if (load_library(x, &library)) {
+    /* It takes milliseconds to load. */
+    const PrimecountModule *library = x > 50000000000 ? primecount_module() : NULL;
+    if (library) {
         const double seconds = library_seconds(x);
         TRY(context_afford(context, (Cost){.bytes = 200 * cbrt((double)x), .seconds = seconds}));
         /* It cannot be stopped once it has begun. */
@@ -185,12 +134,7 @@ Status prime_count(Context *context, uint64_t x, uint64_t *count) {
             return FAIL_WITH_HINT(context, STATUS_REFUSED, "give a longer --timeout to wait for it",
                                   "counting these primes would take about %.2g seconds", seconds);
         NOTE_METHOD(context, "Gourdon's method, by primecount");
-        library.set_threads(seconds < 0.05 ? 1 : startable_threads(context->threads));
-        /* Its other entry point crashes on an x that does not fit a signed word. */
-        char digits[32], result[32];
-        snprintf(digits, sizeof digits, "%" PRIu64, x);
-        if (library.count(digits, result, sizeof result) > 0 &&
-            (*count = strtoul(result, NULL, 10)) > 0)
+        if (library->count(x, seconds < 0.05 ? 1 : context->threads, count))
             return STATUS_OK;
     }
     return prime_count_by_quotients(context, x, count);

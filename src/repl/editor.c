@@ -4,8 +4,6 @@
 #include "reader.h"
 #include "repl/files.h"
 #include "repl/interrupt.h"
-#include "repl/readline_library.h"
-#include "report.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -15,9 +13,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MAX_REMEMBERED_LINE = 16 << 10, MAX_CLOSING_KEYS = 4 };
+#include <readline/history.h>
+#include <readline/readline.h>
 
-static Readline gnu;
+enum { MAX_REMEMBERED_LINE = 16 << 10, MAX_CLOSING_KEYS = 4 };
 
 static struct {
     bool edits; /* through readline */
@@ -46,25 +45,25 @@ static int read_key(FILE *stream) {
         sigset_t all, usual;
         sigfillset(&all);
         sigprocmask(SIG_BLOCK, &all, &usual);
-        const bool ready = !gnu.rl_pending_signal() && !was_resumed && !interrupt_happened() &&
+        const bool ready = !rl_pending_signal() && !was_resumed && !interrupt_happened() &&
                            ppoll(&(struct pollfd){fileno(stream), POLLIN, 0}, 1, NULL, &usual) > 0;
         sigprocmask(SIG_SETMASK, &usual, NULL);
-        gnu.rl_check_signals();
+        rl_check_signals();
         if (interrupt_happened()) {
-            *gnu.rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
+            rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
             /* A question about listing completions takes only a yes or a no. */
-            return *gnu.rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
+            return rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
         }
         if (was_resumed) {
             was_resumed = false;
-            gnu.rl_forced_update_display();
+            rl_forced_update_display();
         }
         unsigned char key;
         const ssize_t count = ready ? read(fileno(stream), &key, 1) : -1;
         if (count > 0)
             return key;
         if (ready && (count == 0 || (errno != EINTR && errno != EAGAIN)))
-            return *gnu.rl_readline_state & RL_STATE_READCMD ? READERR : EOF;
+            return rl_readline_state & RL_STATE_READCMD ? READERR : EOF;
     }
 }
 
@@ -89,7 +88,7 @@ static char *next_match(const char *prefix, int calls) {
 
 static void gather_candidates(int end) {
     LOCAL_TEXT(line);
-    text_append_bytes(&line, *gnu.rl_line_buffer, (size_t)end);
+    text_append_bytes(&line, rl_line_buffer, (size_t)end);
     text_truncate(&editor.candidates.words, 0);
     editor.candidates.wants_file = false;
     editor.completer(editor.state, text_string(&line), &editor.candidates);
@@ -97,7 +96,7 @@ static void gather_candidates(int end) {
 
 static char *choose_word_breaks(void) {
     static char between_files[] = " \t\n\"'", between_names[] = " \t\n\"+-*/%^!=<>()[],;.?";
-    gather_candidates(*gnu.rl_point);
+    gather_candidates(rl_point);
     return editor.candidates.wants_file ? between_files : between_names;
 }
 
@@ -106,32 +105,31 @@ static char **complete(const char *prefix, int start, int end) {
     gather_candidates(start);
     if (editor.candidates.wants_file)
         return NULL;
-    *gnu.rl_attempted_completion_over = 1;
-    *gnu.rl_completion_suppress_append = prefix[0] != ':';
-    return gnu.rl_completion_matches(prefix, next_match);
+    rl_attempted_completion_over = 1;
+    rl_completion_suppress_append = prefix[0] != ':';
+    return rl_completion_matches(prefix, next_match);
 }
 
 /* A tab that is pasted, or that starts a line, is a blank. */
 static int complete_or_indent(int count, int key) {
     const bool is_pasted = poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) > 0;
-    const bool follows_blank =
-        *gnu.rl_point == 0 || (*gnu.rl_line_buffer)[*gnu.rl_point - 1] == ' ';
-    if (follows_blank && (is_pasted || strspn(*gnu.rl_line_buffer, " ") >= (size_t)*gnu.rl_point))
-        return gnu.rl_insert(count, ' ');
+    const bool follows_blank = rl_point == 0 || rl_line_buffer[rl_point - 1] == ' ';
+    if (follows_blank && (is_pasted || strspn(rl_line_buffer, " ") >= (size_t)rl_point))
+        return rl_insert(count, ' ');
     (void)key;
-    return gnu.rl_complete_internal('!');
+    return rl_complete_internal('!');
 }
 
 static void load_history(void) {
     LOCAL_TEXT(lines);
-    gnu.using_history();
+    using_history();
     if (!path_of_history(&editor.history_path))
         return;
     history_file_read(editor.history_path.bytes, &lines);
     char *rest = lines.bytes;
     for (const char *line; (line = strsep(&rest, "\r\n"));) {
         if (line[0])
-            gnu.add_history(line);
+            add_history(line);
     }
 }
 
@@ -140,31 +138,28 @@ void editor_open(Completer completer, void *state) {
     editor.state = state;
     if (!isatty(STDIN_FILENO))
         return;
-    const char *problem = readline_load(&gnu);
-    if (problem) {
-        LOCAL_TEXT(message);
-        text_printf(&message, "lines cannot be edited, for lack of readline: %s", problem);
-        report_warning(NULL, (Span){0}, message.bytes);
-        return;
-    }
     editor.edits = true;
     setlocale(LC_CTYPE, "");
-    *gnu.rl_readline_name = "combi";
-    *gnu.rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
-    *gnu.rl_change_environment = 0;
-    *gnu.rl_getc_function = read_key;
-    *gnu.rl_attempted_completion_function = complete;
-    *gnu.rl_completion_word_break_hook = choose_word_breaks;
-    gnu.rl_bind_key('\t', complete_or_indent);
-    gnu.rl_variable_bind("blink-matching-paren", "on");
-    gnu.rl_initialize();
+    rl_readline_name = "combi";
+    rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
+    rl_change_environment = 0;
+    rl_getc_function = read_key;
+    rl_attempted_completion_function = complete;
+    rl_completion_word_break_hook = choose_word_breaks;
+    rl_bind_key('\t', complete_or_indent);
+    rl_variable_bind("blink-matching-paren", "on");
+    rl_initialize();
     /* In the C locale readline would take the bytes of a pasted `×` for commands. */
-    gnu.rl_variable_bind("input-meta", "on");
-    gnu.rl_variable_bind("output-meta", "on");
-    gnu.rl_variable_bind("convert-meta", "off");
+    rl_variable_bind("input-meta", "on");
+    rl_variable_bind("output-meta", "on");
+    rl_variable_bind("convert-meta", "off");
     sigaction(SIGCONT, &(struct sigaction){.sa_handler = note_resumption, .sa_flags = SA_RESTART},
               NULL);
     load_history();
+}
+
+const char *editor_version(void) {
+    return rl_library_version;
 }
 
 void editor_close(void) {
@@ -184,29 +179,22 @@ static Input read_terminal(const char *prompt) {
     editor.closing_keys = 0;
     was_resumed = false;
     /* The window may have changed while readline was not watching. */
-    gnu.rl_reset_screen_size();
-    char *typed = gnu.readline(prompt);
+    rl_reset_screen_size();
+    char *typed = readline(prompt);
     const Input input = interrupt_happened() ? INPUT_INTERRUPTED : typed ? INPUT_LINE : INPUT_ENDED;
     if (input == INPUT_LINE) {
         const size_t length = strlen(typed);
         text_printf(&editor.paste, "%s%s", typed,
                     length > 0 && typed[length - 1] == '\n' ? "" : "\n");
     } else if (input == INPUT_ENDED) {
-        fputs("\n", *gnu.rl_outstream);
+        fputs("\n", rl_outstream);
     }
-    fflush(*gnu.rl_outstream);
+    fflush(rl_outstream);
     free(typed);
     return input;
 }
 
-static Input read_plainly(const char *prompt, Text *line) {
-    if (isatty(STDIN_FILENO)) {
-        output_remark(prompt);
-        if (!reader_is_ready(&editor.plain) && !interrupt_await(STDIN_FILENO)) {
-            output_remark("\n");
-            return INPUT_INTERRUPTED;
-        }
-    }
+static Input read_plainly(Text *line) {
     Line plain;
     if (!reader_next_line(&editor.plain, &plain))
         return INPUT_ENDED;
@@ -217,7 +205,7 @@ static Input read_plainly(const char *prompt, Text *line) {
 Input editor_read(const char *prompt, Text *line) {
     output_flush();
     if (!editor.edits)
-        return read_plainly(prompt, line);
+        return read_plainly(line);
     const Input input =
         editor.paste_start < editor.paste.length ? INPUT_LINE : read_terminal(prompt);
     if (input == INPUT_LINE) {
@@ -232,10 +220,10 @@ Input editor_read(const char *prompt, Text *line) {
 void editor_remember(const char *line) {
     if (!editor.edits || !line[strspn(line, " \t")] || strlen(line) > MAX_REMEMBERED_LINE)
         return;
-    const HIST_ENTRY *last = gnu.history_get(*gnu.history_base + *gnu.history_length - 1);
+    const HIST_ENTRY *last = history_get(history_base + history_length - 1);
     if (last && strcmp(last->line, line) == 0)
         return;
-    gnu.add_history(line);
+    add_history(line);
     if (editor.history_path.length > 0)
         history_file_append(editor.history_path.bytes, line);
 }

@@ -17,6 +17,8 @@ typedef enum { INPUT_LINE, INPUT_INTERRUPTED, INPUT_ENDED } Input;
 
 void editor_open(Completer completer, void *state);
 void editor_close(void);
+/* Of readline. */
+const char *editor_version(void);
 /* Appends one line, with no ending. A paste of several comes one at a time. */
 Input editor_read(const char *prompt, Text *line);
 /* Drops what is left of a paste. */
