@@ -26,7 +26,7 @@ static struct Position advance(const Source *source, struct Position at, size_t 
 }
 
 /* The marks are a cache, and no part of what `const` promises. */
-static struct Position source_position(const Source *source, size_t offset) {
+struct Position source_position(const Source *source, size_t offset) {
     Source *marked = (Source *)source;
     const size_t wanted = offset / BYTES_PER_MARK;
     for (size_t i = source->mark_count; i <= wanted; i++) {

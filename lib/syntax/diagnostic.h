@@ -19,6 +19,9 @@ typedef struct {
     bool omits_place; /* as at a prompt, where the excerpt is enough */
 } Diagnostic;
 
+/* The line and the column, in characters, of a byte offset. */
+struct Position source_position(const Source *source, size_t offset);
+
 /* Appends whole lines, which are short and safe for a terminal whatever the source holds. */
 void diagnostic_write(const Diagnostic *diagnostic, Text *text);
 
