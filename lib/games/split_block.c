@@ -1,6 +1,5 @@
 #include "games/split_block.h"
 
-#include <endian.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -217,7 +216,8 @@ KERNEL bool merge_hits(uint64_t *hits, uint64_t *bits, unsigned shift) {
     uint64_t all = UINT64_MAX, above = 0;
 #pragma GCC unroll 8
     for (size_t i = BLOCK_WORDS; i-- > 0;) {
-        const uint64_t word = le64toh(bits[i]);
+        const uint64_t word =
+            __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bits[i]) : bits[i];
         hits[i] |= word >> shift | above << 1 << (63 - shift);
         all &= hits[i] | (i + 1 < BLOCK_WORDS ? 0 : UINT64_MAX << BLOCK_TOTALS % 64);
         above = word;
