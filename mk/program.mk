@@ -69,7 +69,8 @@ unit_sources += src/row.c tests/unit/parser_test.c tests/unit/row_test.c
 
 if HAVE_CRITERION
 check_PROGRAMS += tests/repl
-tests_repl_SOURCES = tests/terminal/repl_test.c tests/terminal/terminal.c tests/terminal/terminal.h
+tests_repl_SOURCES = tests/terminal/cgroup_test.c tests/terminal/repl_test.c \
+    tests/terminal/terminal.c tests/terminal/terminal.h
 tests_repl_LDADD = libcore.la -lcriterion
 TESTS += tests/repl
 endif

@@ -29,33 +29,75 @@ static bool read_small_file(const char *path, char *contents, size_t size) {
     return length > 0;
 }
 
-/* A file holds "max", a limit, or a quota and its period. */
-static double read_limit(const char *path) {
-    char contents[64], *rest;
-    if (!read_small_file(path, contents, sizeof contents))
-        return INFINITY;
-    const double limit = (double)strtoull(contents, &rest, 10);
-    const double period = (double)strtoull(rest, NULL, 10);
-    return limit == 0 ? INFINITY : period > 0 ? limit / period : limit;
+static double read_number(const char *directory, const char *file, double *second) {
+    char path[PATH_SIZE], contents[64], *rest;
+    if (snprintf(path, sizeof path, "%s/%s", directory, file) >= PATH_SIZE ||
+        !read_small_file(path, contents, sizeof contents))
+        return 0;
+    const double first = (double)strtoll(contents, &rest, 10);
+    if (second)
+        *second = (double)strtoll(rest, NULL, 10);
+    return first;
 }
 
-/* The tightest limit in this process's cgroup and those above it. `marker` comes before the path
- * in /proc/self/cgroup, and `mount` is where that hierarchy lives. */
-static double cgroup_limit(const char *groups, const char *marker, const char *mount,
-                           const char *file) {
-    const char *group = strstr(groups, marker);
-    if (!group)
-        return INFINITY;
-    group += strlen(marker);
+typedef struct {
+    const char *controller; /* of version 1; empty for version 2 */
+    const char *file;       /* holds a limit and perhaps its period; "max" or -1 if there is none */
+    const char *period_file;
+} Control;
+
+static double read_limit(const char *directory, const Control *control) {
+    double period = 0;
+    const double limit = read_number(directory, control->file, &period);
+    if (limit > 0 && control->period_file)
+        period = read_number(directory, control->period_file, NULL);
+    return limit <= 0 ? INFINITY : period > 0 ? limit / period : limit;
+}
+
+/* Each line is "number:controller,controller:path". Gives the controller's path, or NULL. */
+static const char *find_group(const char *groups, const char *controller) {
+    const size_t length = strlen(controller);
+    for (const char *at = groups; (at = strchr(at, ':'));) {
+        bool is_listed = false;
+        do {
+            const size_t size = strcspn(++at, ",:\n");
+            is_listed |= size == length && strncmp(at, controller, length) == 0;
+            at += size;
+        } while (*at == ',');
+        if (is_listed && *at == ':')
+            return at + 1;
+        at += strcspn(at, "\n");
+    }
+    return NULL;
+}
+
+/* The tightest limit in the process's cgroup and those above it, in either version. */
+static double cgroup_limit(const char *root, const Control controls[2]) {
+    char groups[4 * PATH_SIZE], path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/proc/self/cgroup", root);
     double limit = INFINITY;
-    for (int length = (int)strcspn(group, "\n"); length >= 0; length--) {
-        if ((group[length] != '/' && group[length] != '\n') || length == 1)
-            continue;
-        char path[PATH_SIZE];
-        if (snprintf(path, sizeof path, "%s%.*s/%s", mount, length, group, file) < PATH_SIZE)
-            limit = fmin(limit, read_limit(path));
+    if (!read_small_file(path, groups, sizeof groups))
+        return limit;
+    for (const Control *control = controls; control < controls + 2; control++) {
+        const char *group = find_group(groups, control->controller);
+        for (int length = group ? (int)strcspn(group, "\n") : -1; length >= 0; length--) {
+            if ((group[length] == '/' || group[length] == '\n') && length != 1 &&
+                snprintf(path, sizeof path, "%s/sys/fs/cgroup/%s%.*s", root, control->controller,
+                         length, group) < PATH_SIZE)
+                limit = fmin(limit, read_limit(path, control));
+        }
     }
     return limit;
+}
+
+double cgroup_memory(const char *root) {
+    return cgroup_limit(root, (const Control[]){{"", "memory.max", NULL},
+                                                {"memory", "memory.limit_in_bytes", NULL}});
+}
+
+double cgroup_cores(const char *root) {
+    return cgroup_limit(root, (const Control[]){{"", "cpu.max", NULL},
+                                                {"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"}});
 }
 
 static double resource_limit(unsigned char resource) {
@@ -67,12 +109,7 @@ static double resource_limit(unsigned char resource) {
 double system_memory(void) {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     bytes = fmin(bytes, fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
-    char groups[2 * PATH_SIZE];
-    if (!read_small_file("/proc/self/cgroup", groups, sizeof groups))
-        return bytes;
-    bytes = fmin(bytes, cgroup_limit(groups, "0::", "/sys/fs/cgroup", "memory.max"));
-    return fmin(bytes,
-                cgroup_limit(groups, ":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
+    return fmin(bytes, cgroup_memory(""));
 }
 
 unsigned system_cores(void) {
@@ -84,9 +121,7 @@ unsigned system_cores(void) {
 #endif
     if (cores == 0)
         cores = (double)sysconf(_SC_NPROCESSORS_ONLN);
-    char groups[2 * PATH_SIZE];
-    if (read_small_file("/proc/self/cgroup", groups, sizeof groups))
-        cores = fmin(cores, ceil(cgroup_limit(groups, "0::", "/sys/fs/cgroup", "cpu.max")));
+    cores = fmin(cores, ceil(cgroup_cores("")));
     return cores >= 1 ? (unsigned)cores : 1;
 }
 

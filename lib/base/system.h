@@ -8,6 +8,9 @@
 double system_memory(void);
 /* The least of the affinity mask and the cgroup's quota. */
 unsigned system_cores(void);
+/* The cgroup's part in those two, or infinity. /proc and /sys are looked for under `root`. */
+double cgroup_memory(const char *root);
+double cgroup_cores(const char *root);
 /* Whether to use AVX2, FMA and BMI2. COMBI_CPU=generic says no. */
 bool system_has_avx2(void);
 
