@@ -29,6 +29,7 @@ static struct {
     Candidates candidates;
     size_t next_candidate;
     unsigned closing_keys;
+    sigset_t waiting_mask; /* lets SIGINT in */
 } editor;
 
 static volatile sig_atomic_t was_resumed;
@@ -38,19 +39,30 @@ static void note_resumption(int signal_number) {
     was_resumed = true;
 }
 
-/* Readline would resume the line after Ctrl-C. This ends it instead, by typing as many newlines as it
- * takes to leave a search or a prefix and then the line. */
+/* Readline must never see Ctrl-C: it would resume the line, and 8.3 would free the state of a search
+ * that is still reading keys. So SIGINT is held while readline runs, and let in only here, with our own
+ * handler. The line is then ended by as many newlines as it takes to leave a search or a prefix. */
 static int read_key(FILE *stream) {
     for (;;) {
         sigset_t all, usual;
         sigfillset(&all);
         sigprocmask(SIG_BLOCK, &all, &usual);
+        interrupt_catch();
         const bool ready = !rl_pending_signal() && !was_resumed && !interrupt_happened() &&
-                           ppoll(&(struct pollfd){fileno(stream), POLLIN, 0}, 1, NULL, &usual) > 0;
+                           await_input(fileno(stream), &editor.waiting_mask);
+        /* If a key was ready too, the wait may have left Ctrl-C pending. */
+        sigprocmask(SIG_SETMASK, &editor.waiting_mask, NULL);
         sigprocmask(SIG_SETMASK, &usual, NULL);
         rl_check_signals();
         if (interrupt_happened()) {
+            if (editor.closing_keys == 0)
+                rl_echo_signal_char(SIGINT);
+            if (rl_readline_state & RL_STATE_MACRODEF)
+                rl_end_kbd_macro(1, 0);
             rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
+            /* A paste that never closes would take newlines for ever. */
+            if (rl_done)
+                return EOF;
             /* A question about listing completions takes only a yes or a no. */
             return rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
         }
@@ -180,7 +192,9 @@ static Input read_terminal(const char *prompt) {
     was_resumed = false;
     /* The window may have changed while readline was not watching. */
     rl_reset_screen_size();
+    editor.waiting_mask = interrupt_hold();
     char *typed = readline(prompt);
+    sigprocmask(SIG_SETMASK, &editor.waiting_mask, NULL);
     const Input input = interrupt_happened() ? INPUT_INTERRUPTED : typed ? INPUT_LINE : INPUT_ENDED;
     if (input == INPUT_LINE) {
         const size_t length = strlen(typed);

@@ -1,9 +1,8 @@
 #include "repl/interrupt.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <signal.h>
 #include <stddef.h>
+#include <sys/select.h>
 
 static volatile sig_atomic_t happened;
 
@@ -24,13 +23,24 @@ void interrupt_clear(void) {
     happened = false;
 }
 
-bool interrupt_await(int descriptor) {
+bool await_input(int descriptor, const sigset_t *mask) {
+    fd_set descriptors;
+    FD_ZERO(&descriptors);
+    FD_SET(descriptor, &descriptors);
+    return pselect(descriptor + 1, &descriptors, NULL, NULL, NULL, mask) >= 0 || errno != EINTR;
+}
+
+sigset_t interrupt_hold(void) {
     sigset_t held, usual;
     sigemptyset(&held);
     sigaddset(&held, SIGINT);
     sigprocmask(SIG_BLOCK, &held, &usual);
-    while (!happened && ppoll(&(struct pollfd){descriptor, POLLIN, 0}, 1, NULL, &usual) < 0 &&
-           errno == EINTR) {
+    return usual;
+}
+
+bool interrupt_await(int descriptor) {
+    const sigset_t usual = interrupt_hold();
+    while (!happened && !await_input(descriptor, &usual)) {
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
     return !happened;

@@ -79,19 +79,36 @@ Test(repl, interrupts_and_keeps_definitions) {
     terminal_close(&terminal);
 }
 
-Test(repl, interrupt_clears_the_line) {
+/* Each row has keys, and what shows once they are taken. */
+static void interrupt_each(const char *const (*unfinished)[2], size_t count) {
     Terminal terminal = terminal_open_repl(NULL);
-    const char *const unfinished[][2] = {
-        {"123 +", "123 +"}, {"[1,\r", "...> "}, {"\022ab", "b"}, {"?\t", "(y or n)"}};
-    for (size_t i = 0; i < sizeof unfinished / sizeof *unfinished; i++) {
+    says(&terminal, "x = 6", "");
+    for (size_t i = 0; i < count; i++) {
         terminal_type(&terminal, unfinished[i][0]);
         terminal_await(&terminal, unfinished[i][1]);
         terminal_type(&terminal, "\003");
         terminal_await(&terminal, "\ncombi> ");
-        terminal_type(&terminal, "6*7\r");
-        terminal_await(&terminal, "6*7\n42\ncombi> ");
+        terminal_type(&terminal, "x*7\r");
+        terminal_await(&terminal, "x*7\n42\ncombi> ");
     }
     terminal_close(&terminal);
+}
+
+/* The searches are a danger with readline 8.3, which LD_LIBRARY_PATH can bring in. */
+Test(repl, interrupt_clears_the_line) {
+    static const char *const unfinished[][2] = {
+        {"123 +", "123 +"}, {"[1,\r", "...> "}, {"?\t", "(y or n)"},
+        {"\022zq", "q"},    {"\022x*", "x*"},   {"\033pzq", "zq"},
+        {"\0335", "5) "},   {"\030(zq", "zq"},  {"zq\033[200~", "zq"}};
+    interrupt_each(unfinished, sizeof unfinished / sizeof *unfinished);
+}
+
+Test(repl, interrupt_clears_the_line_in_vi_mode) {
+    static const char *const unfinished[][2] = {
+        {"123 +", "123 +"}, {"\033/zq", "zq"}, {"\033?x", "?x"}, {"zq\0335", "5) "}};
+    home_write("inputrc", "set editing-mode vi\n");
+    setenv("INPUTRC", "inputrc", 1);
+    interrupt_each(unfinished, sizeof unfinished / sizeof *unfinished);
 }
 
 Test(repl, survives_a_killed_worker) {
