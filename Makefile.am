@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I build-aux/autotools
-AM_CPPFLAGS = -D_GNU_SOURCE $(ASSERTION_CPPFLAGS) -I$(srcdir)/lib -I$(srcdir)/tests
+AM_CPPFLAGS = $(PLATFORM_CPPFLAGS) $(ASSERTION_CPPFLAGS) -I$(srcdir)/lib -I$(srcdir)/tests
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Each topic under mk/ adds its files to these lists. `definitions` are the files that define

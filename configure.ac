@@ -17,6 +17,10 @@ AC_ARG_ENABLE([all-static],
 AS_IF([test "$enable_all_static" = yes], [static_flag=-static])
 AM_CONDITIONAL([ALL_STATIC], [test "$enable_all_static" = yes])
 
+dnl macOS declares lgamma_r only for _REENTRANT.
+AC_SUBST([PLATFORM_CPPFLAGS], [-D_GNU_SOURCE])
+AS_CASE([$host_os], [darwin*], [PLATFORM_CPPFLAGS='-D_DARWIN_C_SOURCE -D_REENTRANT'])
+
 AC_CHECK_SIZEOF([long])
 AC_CHECK_TYPE([unsigned __int128], [have_int128=yes], [have_int128=no])
 AS_IF([test "$ac_cv_sizeof_long" != 8 || test "$have_int128" != yes],
@@ -55,6 +59,11 @@ AC_SEARCH_LIBS([dlopen], [dl])
 COMBI_REQUIRE([GMP 6.2 or later], [libgmp-dev], [gmp.h],
   [mpz_roinit_n; _Static_assert(__GNU_MP_RELEASE >= 60200, "too old")], [-lgmp])
 LIBS="$found $LIBS"
+dnl Words go to GMP as limbs, and to printf as longs. On macOS those types differ, in name only.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <gmp.h>
+                                    #include <stdint.h>
+                                    extern mp_limb_t word; extern uint64_t word;]])],
+  [], [PLATFORM_CPPFLAGS="$PLATFORM_CPPFLAGS -D_LONG_LONG_LIMB" needless_warnings=-Wno-format])
 COMBI_REQUIRE([MPFR 4.0 or later], [libmpfr-dev], [mpfr.h], [mpfr_rootn_ui], [-lmpfr])
 LIBS="$found $LIBS"
 COMBI_REQUIRE([GNU readline 7.0 or later], [libreadline-dev], [readline/readline.h],
@@ -105,7 +114,12 @@ AC_CHECK_LIB([criterion], [criterion_initialize], [have_criterion=yes],
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
-WARNING_CFLAGS="-Wall -Wextra -Wconversion"
+dnl Constants are enumerators, and many enter estimates, which are doubles.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if !__has_warning("-Wenum-float-conversion")
+                                    #error
+                                    #endif]])],
+  [needless_warnings="$needless_warnings -Wno-enum-float-conversion"])
+WARNING_CFLAGS="-Wall -Wextra -Wconversion $needless_warnings"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 

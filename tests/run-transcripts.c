@@ -97,10 +97,16 @@ static bool collect(const int descriptors[2], Text *const texts[2]) {
     return true;
 }
 
+static void open_pipe(int ends[2]) {
+    if (pipe(ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0 ||
+        fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0)
+        give_up("pipe");
+}
+
 static Outcome execute(const Run *run, const char *head) {
     int out[2], err[2], status;
-    if (pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0)
-        give_up("pipe");
+    open_pipe(out);
+    open_pipe(err);
     const pid_t child = start(run, head, out[1], err[1]);
     close(out[1]);
     close(err[1]);

@@ -54,18 +54,27 @@ static void run_errand(Errand *errand) {
 #if defined(__x86_64__) || defined(__aarch64__)
 void stack_switch(Errand *errand, void (*run)(Errand *), char *top)
     __attribute__((visibility("hidden")));
-__asm__(".pushsection .text\n.p2align 4\n.type stack_switch, %function\n"
-        ".globl stack_switch\n.hidden stack_switch\nstack_switch:\n.cfi_startproc\n"
-#if defined(__x86_64__)
-        "push %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n"
-        "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"
-        "mov %rdx, %rsp\ncall *%rsi\nleave\n.cfi_def_cfa %rsp, 8\nret\n"
+#ifdef __APPLE__
+#define OPENING                                                                                    \
+    ".text\n.p2align 4\n.globl _stack_switch\n.private_extern _stack_switch\n_stack_switch:\n"
+#define CLOSING ""
 #else
-        "stp x29, x30, [sp, -16]!\nmov x29, sp\n"
-        ".cfi_def_cfa x29, 16\n.cfi_offset x29, -16\n.cfi_offset x30, -8\n"
-        "mov sp, x2\nblr x1\nmov sp, x29\nldp x29, x30, [sp], 16\n.cfi_def_cfa sp, 0\nret\n"
+#define OPENING                                                                                    \
+    ".pushsection .text\n.p2align 4\n.type stack_switch, %function\n"                              \
+    ".globl stack_switch\n.hidden stack_switch\nstack_switch:\n"
+#define CLOSING ".size stack_switch, . - stack_switch\n.popsection\n"
 #endif
-        ".cfi_endproc\n.size stack_switch, . - stack_switch\n.popsection\n");
+__asm__(OPENING ".cfi_startproc\n"
+#if defined(__x86_64__)
+                "push %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n"
+                "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"
+                "mov %rdx, %rsp\ncall *%rsi\nleave\n.cfi_def_cfa %rsp, 8\nret\n"
+#else
+                "stp x29, x30, [sp, -16]!\nmov x29, sp\n"
+                ".cfi_def_cfa x29, 16\n.cfi_offset x29, -16\n.cfi_offset x30, -8\n"
+                "mov sp, x2\nblr x1\nmov sp, x29\nldp x29, x30, [sp], 16\n.cfi_def_cfa sp, 0\nret\n"
+#endif
+                ".cfi_endproc\n" CLOSING);
 
 static void switch_to(Segment *segment, Errand *errand) {
     stack_switch(errand, run_errand, (char *)segment + segment->size);

@@ -75,8 +75,10 @@ static void shorten_numbers(const char *at, const char *end, Text *line) {
 static void shorten_list(const Text *text, Text *line) {
     const char *start = text->bytes, *end = start + text->length;
     const char *head_end = memchr(start + LIST_END_LENGTH, ' ', text->length - LIST_END_LENGTH);
-    const char *tail = memrchr(start, ' ', text->length - LIST_END_LENGTH);
-    if (!head_end || !tail || tail <= head_end) {
+    const char *tail = end - LIST_END_LENGTH - 1;
+    while (tail > start && *tail != ' ')
+        tail--;
+    if (!head_end || tail <= head_end) {
         shorten_numbers(start, end, line);
         return;
     }

@@ -6,8 +6,10 @@
 #include "report.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,9 +38,12 @@ void worker_stop(Worker *worker) {
 static Status start(Worker *worker) {
     Context *context = worker->session->context;
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return FAIL(context, STATUS_REFUSED, "cannot start a worker: %s", strerror(errno));
-    const pid_t parent = getpid(), child = fork();
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    errno = EMFILE; /* if the channel is one that cannot be waited for */
+    const pid_t parent = getpid(), child = ends[0] < FD_SETSIZE ? fork() : -1;
     if (child == 0) {
 #ifdef __linux__
         prctl(PR_SET_PDEATHSIG, SIGKILL);
