@@ -50,6 +50,7 @@ library_sources += \
     lib/modular/power.c lib/modular/power.h \
     lib/syntax/symbol.c lib/syntax/symbol.h \
     lib/syntax/tree.h \
+    lib/value/bundle.c lib/value/bundle.h \
     lib/value/list.c lib/value/list.h \
     lib/value/number.c lib/value/number.h \
     lib/value/order.c lib/value/order.h \

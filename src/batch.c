@@ -9,6 +9,7 @@
 #include "script.h"
 #include "syntax/character.h"
 #include "ticker.h"
+#include "value/bundle.h"
 #include "value/list.h"
 #include "value/number.h"
 
@@ -161,7 +162,7 @@ static bool read_row(Batch *batch, const RowFormat *format, Line line) {
 static bool run_row(Batch *batch, size_t line_number) {
     const List *statements = value_list(batch->row_program);
     for (size_t i = 0; i < statements->count; i++) {
-        if (!run_statement(batch, (Statement *)statements->items[i].object)) {
+        if (!run_statement(batch, (Statement *)list_at(statements, i).object)) {
             LOCAL_TEXT(note);
             text_printf(&note, "  for the row on line %zu of stdin\n", line_number);
             output_remark(text_string(&note));
@@ -271,7 +272,7 @@ static void run_programs(Batch *batch) {
     const Options *options = batch->options;
     LOCAL_VALUE(sources);
     sources = load_programs(batch);
-    const Value *loaded = value_list(sources)->items;
+    LOCAL_ITEMS(loaded, sources);
     for (size_t i = 0; i < options->program_count; i++) {
         if (options->programs[i].kind == PROGRAM_DEFINITION &&
             !define(batch, (Source *)loaded[i].object))

@@ -261,9 +261,7 @@ static void empty_list(Value *fields) {
         value_replace(fields, list_new(4));
         return;
     }
-    List *list = value_list(*fields);
-    while (list->count > 0)
-        value_release(list->items[--list->count]);
+    list_truncate(*fields, 0);
 }
 
 /* As #N/A, #DIV/0! or #NAME?, in any spreadsheet's language. */

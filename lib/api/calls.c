@@ -5,6 +5,7 @@
 #include "builtin/registry.h"
 #include "domain/reduce.h"
 #include "domain/rounding.h"
+#include "value/bundle.h"
 
 /* A deferred value, so that the drivers of `mod` and `approx` can ask for it as they need. */
 typedef struct {
@@ -19,7 +20,7 @@ static void clear_call(Object *self, Reaper *reaper) {
 
 static Status evaluate_call(Context *context, Object *self, Domain *domain, Value *out) {
     const DirectCall *call = (const DirectCall *)self;
-    const List *arguments = value_list(call->arguments);
+    const Bundle *arguments = value_bundle(call->arguments);
     return builtin_call(context, domain, call->function, arguments->items, arguments->count, out);
 }
 
@@ -40,9 +41,9 @@ static Value defer(const Request *request) {
         .noun = "a number", .clear = clear_call, .evaluate = evaluate_call};
     DirectCall *call = object_new(&type, sizeof *call);
     call->function = request->function;
-    call->arguments = list_new(request->count);
+    call->arguments = bundle_new(request->count);
     for (size_t i = 0; i < request->count; i++)
-        list_push(call->arguments, value_from_mpz(request->arguments[i]));
+        value_bundle(call->arguments)->items[i] = value_from_mpz(request->arguments[i]);
     return value_object(VALUE_DEFERRED, call);
 }
 

@@ -102,7 +102,7 @@ static Status crt_exact(const Call *call, Value *out) {
     LOCAL_MPZ(joint_modulus);
     mpz_set_ui(joint_modulus, 1);
     for (size_t i = 0; i < moduli->count; i++) {
-        const Value r = value_plain(residues->items[i]), m = value_plain(moduli->items[i]);
+        const Value r = value_plain(list_at(residues, i)), m = value_plain(list_at(moduli, i));
         TRY(require_modulus(call->context, m));
         if (!value_is_integer(r))
             return CALL_FAIL(call, STATUS_UNDEFINED, "a residue must be an integer, but is %s",

@@ -1,6 +1,7 @@
 #include "builtin/dispatch.h"
 
 #include "domain/residue.h"
+#include "value/bundle.h"
 
 #include <math.h>
 
@@ -55,10 +56,12 @@ static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out
     LOCAL_VALUE(items);
     LOCAL_VALUE(spread);
     TRY(sequence_to_list(context, arguments[fixed], &items));
-    spread = list_of(arguments, fixed);
-    for (size_t i = 0; i < value_list(items)->count; i++)
-        list_push(spread, value_retain(value_list(items)->items[i]));
-    return invoke_on(invocation, value_list(spread)->items, value_list(spread)->count, out);
+    const size_t count = fixed + value_list(items)->count;
+    spread = bundle_new(count);
+    Value *all = value_bundle(spread)->items;
+    for (size_t i = 0; i < count; i++)
+        all[i] = value_retain(i < fixed ? arguments[i] : list_at(value_list(items), i - fixed));
+    return invoke_on(invocation, all, count, out);
 }
 
 static Status invoke_on_pair(const Invocation *invocation, int64_t first, int64_t second,
@@ -127,6 +130,6 @@ Status builtin_call(Context *context, Domain *domain, const char *name, const Va
     if (!signature_admits(&invocation.signature, count))
         return wrong_argument_count(context, entry, name, count);
     LOCAL_VALUE(copies);
-    copies = list_of(arguments, count);
-    return builtin_invoke(&invocation, value_list(copies)->items, out);
+    copies = bundle_of(arguments, count);
+    return builtin_invoke(&invocation, value_bundle(copies)->items, out);
 }

@@ -115,11 +115,11 @@ static Status extend_divisors(Context *context, Value *divisors, Value prime, si
     for (size_t done = 1, plain = 1, source = 0; done < count; done++) {
         for (; multiple.tag == VALUE_NONE && source < done; source++) {
             if (depths[source] < exponent)
-                multiple = exponent_product(value_list(merged)->items[source], prime);
+                multiple = exponent_product(list_at(value_list(merged), source), prime);
         }
         if (multiple.tag == VALUE_NONE ||
-            (plain < old->count && value_order(old->items[plain], multiple) < 0)) {
-            list_push(merged, value_retain(old->items[plain++]));
+            (plain < old->count && value_order(list_at(old, plain), multiple) < 0)) {
+            list_push(merged, value_retain(list_at(old, plain++)));
         } else {
             depths[done] = depths[source - 1] + 1;
             list_push(merged, value_take(&multiple));

@@ -83,7 +83,7 @@ static Status afford_moves(Context *context, const Game *game) {
     double piles = 0;
     for (size_t i = 0; i < game->count; i++)
         piles += (double)game->parts[i].count + 6;
-    return list_afford(context, piles * (double)count);
+    return list_afford(context, 2 * piles * (double)count);
 }
 
 static Status winningmoves_exact(const Call *call, Value *out) {

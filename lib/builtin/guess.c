@@ -126,7 +126,7 @@ static Status clear_denominators(const Call *call, const List *list, BigPoly *te
                                  mpz_ptr scale) {
     mpz_set_ui(scale, 1);
     for (size_t i = 0; i < list->count; i++) {
-        const Value item = value_plain(list->items[i]);
+        const Value item = value_plain(list_at(list, i));
         if (!value_is_rational(item))
             return CALL_FAIL(call, STATUS_UNDEFINED, "each term must be a number, but one is %s",
                              value_noun(item));
@@ -135,7 +135,7 @@ static Status clear_denominators(const Call *call, const List *list, BigPoly *te
     const double bytes = (double)list->count * (double)mpz_sizeinbase(scale, 2) / 8;
     TRY(context_afford(call->context, (Cost){.bytes = bytes}));
     for (size_t i = 0; i < list->count; i++) {
-        mpq_srcptr item = AS_MPQ(value_plain(list->items[i]));
+        mpq_srcptr item = AS_MPQ(value_plain(list_at(list, i)));
         mpz_divexact(terms->terms[i], scale, mpq_denref(item));
         mpz_mul(terms->terms[i], terms->terms[i], mpq_numref(item));
     }
@@ -158,7 +158,7 @@ static Status guess_exact(const Call *call, Value *out) {
         if (rule_determines(&rule, n))
             continue;
         text_printf(&text, "a(%zu) = ", n);
-        TRY(value_print(context, value_plain(list->items[n]), PRINT_PLAIN, &text));
+        TRY(value_print(context, value_plain(list_at(list, n)), PRINT_PLAIN, &text));
         text_append(&text, "\n");
     }
     TRY(write_general_clause(context, &text, &rule));

@@ -6,6 +6,7 @@
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
 #include "series/series_domain.h"
+#include "value/bundle.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ static Status evaluate_arguments(Invocation *invocation, const char *letters, Do
     if (!invocation->has_deferred)
         return STATUS_OK;
     invocation->has_deferred = false;
-    *held = list_new(call->count);
+    *held = bundle_new(call->count);
     for (size_t i = 0; i < call->count; i++) {
         Value argument = call->arguments[i];
         if (strchr(letters, signature_letter(&invocation->signature, i)))
@@ -38,9 +39,9 @@ static Status evaluate_arguments(Invocation *invocation, const char *letters, Do
         else
             value_retain(argument);
         invocation->has_deferred |= argument.tag == VALUE_DEFERRED;
-        list_push(*held, argument);
+        value_bundle(*held)->items[i] = argument;
     }
-    call->arguments = value_list(*held)->items;
+    call->arguments = value_bundle(*held)->items;
     return STATUS_OK;
 }
 

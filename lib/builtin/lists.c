@@ -69,12 +69,7 @@ const Builtin builtin_tally = {.signature = "s", .any = tally_any};
 
 static Status reverse_any(const Call *call, Value *out) {
     TRY(sequence_collect(call->context, call->arguments[0], NULL, out));
-    Value *items = value_list(*out)->items;
-    for (size_t i = 0, j = value_list(*out)->count; i + 1 < j; i++, j--) {
-        const Value item = items[i];
-        items[i] = items[j - 1];
-        items[j - 1] = item;
-    }
+    list_reverse(*out);
     return STATUS_OK;
 }
 
@@ -94,7 +89,7 @@ static Status append_items(Context *context, Value list, Value sequence) {
     LOCAL_VALUE(given);
     TRY(sequence_to_list(context, sequence, &given));
     for (size_t i = 0; i < value_list(given)->count; i++)
-        TRY(list_append(context, list, value_retain(value_list(given)->items[i])));
+        TRY(list_append(context, list, value_retain(list_at(value_list(given), i))));
     return STATUS_OK;
 }
 
@@ -230,7 +225,7 @@ static Status diffs_any(const Call *call, Value *out) {
     for (size_t i = 1; i < given->count; i++) {
         if (i % ITEMS_PER_REPORT == 0)
             TRY(context_progress(call->context, "items", (double)i, (double)given->count));
-        const Value later = given->items[i], earlier = given->items[i - 1];
+        const Value later = list_at(given, i), earlier = list_at(given, i - 1);
         Value difference;
         if (domain_is_exact(call->domain) &&
             (later.tag == VALUE_DEFERRED || earlier.tag == VALUE_DEFERRED))

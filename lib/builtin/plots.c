@@ -62,8 +62,8 @@ static Status add_point(Sketch *sketch, Value item, size_t index) {
         return status;
     Value x = value_word((int64_t)index), y = status == STATUS_OK ? settled : item;
     if (y.tag == VALUE_LIST && value_list(y)->count == 2) {
-        x = value_list(y)->items[0];
-        y = value_list(y)->items[1];
+        x = list_at(value_list(y), 0);
+        y = list_at(value_list(y), 1);
     }
     PlotPoint point;
     TRY(measure(sketch, 0, x, &point.x));
@@ -81,7 +81,7 @@ static Status add_points(Sketch *sketch, const List *items) {
         if (i % 1024 == 1023)
             TRY(context_progress(sketch->call->context, "plotting", (double)i,
                                  (double)items->count));
-        TRY(add_point(sketch, items->items[i], i));
+        TRY(add_point(sketch, list_at(items, i), i));
     }
     return STATUS_OK;
 }

@@ -133,7 +133,7 @@ static Status pascal_exact(const Call *call, Value *out) {
             TRY(context_progress(call->context, "row", 2 * (double)k, (double)n));
     }
     for (size_t k = ((size_t)n + 1) / 2; k-- > 0;)
-        list_push(row, value_retain(value_list(row)->items[k]));
+        list_push(row, value_retain(list_at(value_list(row), k)));
     *out = value_take(&row);
     return STATUS_OK;
 }

@@ -4,6 +4,7 @@
 #include "domain/residue.h"
 #include "series/linear_recurrence.h"
 #include "series/series_domain.h"
+#include "value/bundle.h"
 
 /* Up to this precision, residues are tried in place of p-adic numbers. */
 enum { RESIDUE_LIMBS = 4 };
@@ -131,8 +132,10 @@ const Builtin builtin_series = {
 
 static Status read_term(const Call *call, Domain *domain, Value *out) {
     const List *c = value_list(call->arguments[0]), *a = value_list(call->arguments[1]);
+    LOCAL_ITEMS(coefficients, call->arguments[0]);
+    LOCAL_ITEMS(terms, call->arguments[1]);
     return linear_recurrence_term(call->context, domain,
-                                  &(LinearRecurrence){c->items, c->count, a->items, a->count},
+                                  &(LinearRecurrence){coefficients, c->count, terms, a->count},
                                   ARGUMENT_MPZ(call, 2), out);
 }
 

@@ -103,7 +103,7 @@ static Status format_items(Context *context, Approximation *self, Domain *domain
     for (size_t i = 0; i < items->count; i++) {
         if (i % 1024 == 1023)
             TRY(context_progress(context, "rounding", (double)i, (double)items->count));
-        const Value item = items->items[i];
+        const Value item = list_at(items, i);
         Value rounded;
         if (item.tag == VALUE_INEXACT || (item.tag == VALUE_LIST && value_list(item)->has_inexact))
             TRY(format_evaluated(context, self, domain, item, &rounded));

@@ -27,7 +27,7 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
     for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
         if (a->depth > 1 && context_stopping(context))
             return context_progress(context, "comparing", 0, 0);
-        TRY(compare_values(context, a->items[i], b->items[i], equality_only, order));
+        TRY(compare_values(context, list_at(a, i), list_at(b, i), equality_only, order));
     }
     if (*order == 0)
         *order = by_length;

@@ -80,7 +80,7 @@ Status deferred_as_sequence(Context *context, Value deferred, Value *out) {
     const List *items = value_list(shape);
     *out = list_new(items->count);
     for (size_t i = 0; i < items->count; i++)
-        list_push(*out, value_is_rational(items->items[i]) ? value_retain(items->items[i])
-                                                           : deferred_item(deferred, i));
+        list_push(*out, value_is_rational(list_at(items, i)) ? value_retain(list_at(items, i))
+                                                             : deferred_item(deferred, i));
     return STATUS_OK;
 }

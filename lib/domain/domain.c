@@ -58,7 +58,7 @@ Status value_exact(Context *context, Value value, Value *out) {
     list = list_new(items->count);
     for (size_t i = 0; i < items->count; i++) {
         Value item;
-        TRY(value_exact(context, items->items[i], &item));
+        TRY(value_exact(context, list_at(items, i), &item));
         TRY(list_append(context, list, item));
     }
     *out = value_take(&list);
@@ -85,7 +85,7 @@ Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map,
         Value item;
         if (i % 4096 == 4095)
             TRY(context_progress(context, "items", (double)i, (double)items->count));
-        TRY(map_numbers(context, items->items[i], domain, map, state, &item));
+        TRY(map_numbers(context, list_at(items, i), domain, map, state, &item));
         TRY(list_append(context, held, item));
     }
     *out = value_take(&held);

@@ -27,7 +27,7 @@ static Status add_term(Context *context, Domain *domain, const List *terms, size
                        Value *sum) {
     if (index % TERMS_PER_REPORT == TERMS_PER_REPORT - 1)
         TRY(context_progress(context, "items", (double)index, (double)terms->count));
-    return domain_accumulate(context, domain, ADD, sum, terms->items[index]);
+    return domain_accumulate(context, domain, ADD, sum, list_at(terms, index));
 }
 
 static Status evaluate_sum(Context *context, Object *self, Domain *domain, Value *out) {
@@ -68,7 +68,8 @@ Status partial_sums(Context *context, Domain *domain, Value terms, Value *out) {
     sums = list_new(given->count);
     sum = value_word(0);
     size_t i = 0;
-    for (; i < given->count && !(domain_is_exact(domain) && given->items[i].tag == VALUE_DEFERRED);
+    for (;
+         i < given->count && !(domain_is_exact(domain) && list_at(given, i).tag == VALUE_DEFERRED);
          i++) {
         TRY(add_term(context, domain, given, i, &sum));
         list_push(sums, value_retain(sum));

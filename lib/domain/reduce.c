@@ -34,7 +34,7 @@ static Value join_values(Value x, mpz_srcptr m, Value y, mpz_srcptr n, mpz_srcpt
         const List *xs = value_list(x), *ys = value_list(y);
         const Value list = list_new(xs->count);
         for (size_t i = 0; i < xs->count; i++)
-            list_push(list, join_values(xs->items[i], m, ys->items[i], n, inverse));
+            list_push(list, join_values(list_at(xs, i), m, list_at(ys, i), n, inverse));
         return list;
     }
     LOCAL_MPZ(result);

@@ -3,6 +3,7 @@
 #include "domain/compare.h"
 #include "domain/interval_domain.h"
 #include "kernel/word.h"
+#include "value/bundle.h"
 #include "value/list.h"
 #include "value/order.h"
 #include "value/range.h"
@@ -106,7 +107,7 @@ static bool all_data(const Value *items, size_t count) {
 
 /* Leaves the keys in the order of their items. */
 static Status sort_keys(Context *context, const Value *items, size_t count, Sorter *sorter) {
-    TRY(list_afford(context, 4 * (double)count));
+    TRY(list_afford(context, 9 * (double)count));
     *sorter = (Sorter){context,
                        items,
                        count,
@@ -118,7 +119,7 @@ static Status sort_keys(Context *context, const Value *items, size_t count, Sort
         all_lists = items[i].tag == VALUE_LIST && value_list(items[i])->count > 0;
     for (size_t i = 0; i < count; i++) {
         sorter->keys[i] = (Key){-INFINITY, INFINITY, i};
-        TRY(bound_item(context, all_lists ? value_list(items[i])->items[0] : items[i],
+        TRY(bound_item(context, all_lists ? list_at(value_list(items[i]), 0) : items[i],
                        &sorter->keys[i]));
         TRY(take_step(sorter));
     }
@@ -128,17 +129,17 @@ static Status sort_keys(Context *context, const Value *items, size_t count, Sort
 /* By the distance from the least, lowest digit first, in as many passes as the greatest needs. */
 static Status radix_sort(Context *context, const List *given, Value *out) {
     const size_t count = given->count;
-    TRY(list_afford(context, 3 * (double)count));
+    TRY(list_afford(context, 4 * (double)count));
     int64_t least = INT64_MAX, greatest = INT64_MIN;
     for (size_t i = 0; i < count; i++) {
-        least = given->items[i].word < least ? given->items[i].word : least;
-        greatest = given->items[i].word > greatest ? given->items[i].word : greatest;
+        least = given->words[i] < least ? given->words[i] : least;
+        greatest = given->words[i] > greatest ? given->words[i] : greatest;
     }
     LOCAL_ARRAY(uint64_t, words, 2 * count);
     LOCAL_ARRAY(size_t, places, 1 << RADIX_BITS);
     uint64_t *from = words, *to = words + count;
     for (size_t i = 0; i < count; i++)
-        from[i] = (uint64_t)given->items[i].word - (uint64_t)least;
+        from[i] = (uint64_t)given->words[i] - (uint64_t)least;
     const unsigned bits = word_bit_length((uint64_t)greatest - (uint64_t)least);
     const uint64_t mask = (1 << RADIX_BITS) - 1;
     for (unsigned shift = 0; shift < bits; shift += RADIX_BITS) {
@@ -160,7 +161,7 @@ static Status radix_sort(Context *context, const List *given, Value *out) {
     *out = list_new(count);
     List *list = value_list(*out);
     for (; list->count < count; list->count++)
-        list->items[list->count] = value_word((int64_t)(from[list->count] + (uint64_t)least));
+        list->words[list->count] = (int64_t)(from[list->count] + (uint64_t)least);
     return STATUS_OK;
 }
 
@@ -169,15 +170,16 @@ Status sort_values(Context *context, Value sequence, Value *out) {
     TRY(sequence_to_list(context, sequence, &list));
     const List *given = value_list(list);
     size_t words = 0;
-    while (words < given->count && given->items[words].tag == VALUE_WORD)
+    while (words < given->count && list_at(given, words).tag == VALUE_WORD)
         words++;
     if (words == given->count && words >= RADIX_FROM)
         return radix_sort(context, given, out);
     SCOPED(sorter_clear) Sorter sorter = {0};
-    TRY(sort_keys(context, given->items, given->count, &sorter));
+    LOCAL_ITEMS(items, list);
+    TRY(sort_keys(context, items, given->count, &sorter));
     *out = list_new(given->count);
     for (size_t i = 0; i < given->count; i++)
-        list_push(*out, value_retain(given->items[sorter.keys[i].index]));
+        list_push(*out, value_retain(list_at(given, sorter.keys[i].index)));
     return STATUS_OK;
 }
 
@@ -201,7 +203,7 @@ static Status count_item(void *state, Value item) {
     const size_t known = census->set.count, index = value_set_add(&census->set, item);
     if (index == known) {
         if (known == census->capacity) {
-            TRY(list_afford(census->context, known >> 30 ? 0x1p64 : 6 * (double)known));
+            TRY(list_afford(census->context, known >> 30 ? 0x1p64 : 12 * (double)known));
             census->counts =
                 memory_reserve(census->counts, &census->capacity, known + 1, sizeof(int64_t));
         }
@@ -249,7 +251,7 @@ Status distinct_values(Context *context, Value sequence, Value *out) {
 Status tally_values(Context *context, Value sequence, Value *out) {
     SCOPED(census_clear) Census census = {0};
     TRY(take_census(context, sequence, true, &census));
-    TRY(list_afford(context, 10 * (double)census.set.count));
+    TRY(list_afford(context, 20 * (double)census.set.count));
     LOCAL_VALUE(list);
     list = list_new(census.set.count);
     for (size_t i = 0; i < census.set.count; i++) {

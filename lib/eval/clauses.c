@@ -176,7 +176,7 @@ static Status match_list(Context *context, const Node *pattern, Value value, Val
     TRY(sequence_to_list(context, sequence, &list));
     *matches = value_list(list)->count == pattern->count;
     for (uint32_t i = 0; *matches && i < pattern->count; i++)
-        TRY(match_pattern(context, pattern->children[i], value_list(list)->items[i], slots,
+        TRY(match_pattern(context, pattern->children[i], list_at(value_list(list), i), slots,
                           matches));
     return STATUS_OK;
 }

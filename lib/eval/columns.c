@@ -251,9 +251,9 @@ static ColumnKind index_column(Block *block, const Node *node, int64_t *out) {
         return COLUMN_FAILED;
     const List *items = value_list(list);
     for (size_t i = 0, turns = block->count; i < turns; i++) {
-        if ((uint64_t)out[i] >= items->count || items->items[out[i]].tag != VALUE_WORD)
+        if ((uint64_t)out[i] >= items->count || list_at(items, (size_t)out[i]).tag != VALUE_WORD)
             return COLUMN_FAILED;
-        out[i] = items->items[out[i]].word;
+        out[i] = list_at(items, (size_t)out[i]).word;
     }
     return COLUMN_INTEGERS;
 }

@@ -1,5 +1,6 @@
 #include "eval/memo.h"
 
+#include "value/bundle.h"
 #include "value/list.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     uint64_t hash;
-    Value arguments; /* a list; VALUE_NONE in an empty place */
+    Value arguments; /* a bundle; VALUE_NONE in an empty place */
     Value result;
 } Loose;
 
@@ -99,7 +100,7 @@ static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arg
         Loose *place = &table->loose[i & (table->loose_capacity - 1)];
         if (place->arguments.tag == VALUE_NONE ||
             (place->hash == hash &&
-             same_arguments(value_list(place->arguments)->items, arguments, arity)))
+             same_arguments(value_bundle(place->arguments)->items, arguments, arity)))
             return place;
     }
 }
@@ -206,20 +207,21 @@ static Status store_loose(Context *context, MemoTable *table, uint64_t hash, con
     if (3 * (table->loose_count + 1) > 2 * table->loose_capacity) {
         const size_t old_capacity = table->loose_capacity,
                      capacity = old_capacity ? 2 * old_capacity : 8;
-        TRY(afford_table(context, capacity, sizeof(Loose) + sizeof(List) + arity * sizeof(Value)));
+        TRY(afford_table(context, capacity,
+                         sizeof(Loose) + sizeof(Bundle) + arity * sizeof(Value)));
         SCOPED(scoped_memory_free) Loose *old = table->loose;
         table->loose = memory_zeroed(capacity, sizeof(Loose));
         table->loose_capacity = capacity;
         for (size_t i = 0; i < old_capacity; i++)
             if (old[i].arguments.tag != VALUE_NONE)
-                *find_loose(table, old[i].hash, value_list(old[i].arguments)->items, arity) =
+                *find_loose(table, old[i].hash, value_bundle(old[i].arguments)->items, arity) =
                     old[i];
     }
     Loose *place = find_loose(table, hash, arguments, arity);
     if (place->arguments.tag == VALUE_NONE) {
         table->loose_count++;
         place->hash = hash;
-        place->arguments = list_of(arguments, arity);
+        place->arguments = bundle_of(arguments, arity);
     }
     value_replace(&place->result, value_retain(result));
     return STATUS_OK;

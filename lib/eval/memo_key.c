@@ -28,7 +28,7 @@ static uint64_t hash_argument(Value value, unsigned *lists_left) {
         return hash;
     --*lists_left;
     for (size_t i = 0; i < list->count; i++)
-        hash = hash_combine(hash, hash_argument(list->items[i], lists_left));
+        hash = hash_combine(hash, hash_argument(list_at(list, i), lists_left));
     return hash;
 }
 
@@ -70,10 +70,13 @@ static bool same_argument(Value left, Value right) {
     if (left.tag == VALUE_FORMATTED)
         return strcmp(value_form(left), value_form(right)) == 0 &&
                same_argument(value_plain(left), value_plain(right));
-    if (left.tag == VALUE_LIST)
-        return value_list(left)->count == value_list(right)->count &&
-               same_arguments(value_list(left)->items, value_list(right)->items,
-                              value_list(left)->count);
+    if (left.tag == VALUE_LIST) {
+        const List *a = value_list(left), *b = value_list(right);
+        bool same = a->count == b->count;
+        for (size_t i = 0; same && i < a->count; i++)
+            same = same_argument(list_at(a, i), list_at(b, i));
+        return same;
+    }
     const Range *a = value_range(left), *b = value_range(right);
     return a && b && same_argument(a->first, b->first) && same_argument(a->step, b->step) &&
            same_argument(a->count, b->count);

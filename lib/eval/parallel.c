@@ -18,7 +18,7 @@ static bool is_shareable(Value value, size_t *lists_left) {
         return false;
     --*lists_left;
     for (size_t i = 0; i < value_list(value)->count; i++)
-        if (!is_shareable(value_list(value)->items[i], lists_left))
+        if (!is_shareable(list_at(value_list(value), i), lists_left))
             return false;
     return true;
 }

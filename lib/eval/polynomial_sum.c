@@ -2,6 +2,7 @@
 
 #include "domain/rational.h"
 #include "eval/clauses.h"
+#include "value/bundle.h"
 
 /* Any degree above the greatest stands for "no polynomial". MOST_NODES bounds the recursion too. */
 enum { GREATEST_DEGREE = 2000, NO_DEGREE, MOST_NODES = 256, MOST_SLOTS = 64, FEWEST_TURNS = 512 };
@@ -175,5 +176,6 @@ Status sum_if_polynomial(const Loop *loop, uint32_t clause, const Value bounds[3
     value_clear(&frame->slots[pattern->slot]);
     TRY(status);
     NOTE_METHOD(frame->context, "Newton's differences of a polynomial of degree %u", degree);
-    return add_by_differences(loop, AS_MPZ(range->count), value_list(items)->items, degree + 1);
+    LOCAL_ITEMS(first, items);
+    return add_by_differences(loop, AS_MPZ(range->count), first, degree + 1);
 }

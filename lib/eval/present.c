@@ -31,7 +31,7 @@ static Status settle(Context *context, Value value, Value *out) {
     list = list_new(value_list(value)->count);
     for (size_t i = 0; i < value_list(value)->count; i++) {
         Value item;
-        TRY(settle(context, value_list(value)->items[i], &item));
+        TRY(settle(context, list_at(value_list(value), i), &item));
         TRY(list_append(context, list, item));
     }
     *out = value_take(&list);

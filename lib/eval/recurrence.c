@@ -7,6 +7,7 @@
 #include "eval/recurrence_shape.h"
 #include "series/linear_recurrence.h"
 #include "series/terms.h"
+#include "value/bundle.h"
 #include "value/list.h"
 
 /* So few steps are as quick to take one by one. */
@@ -134,8 +135,8 @@ static Status far_term(const Shape *shape, const Ladder *ladder, mpz_srcptr step
     TRY(characteristic(&ring, shape, ladder, &rule));
     NOTE_METHOD(context, "%.60s is a linear recurrence of order %zu",
                 shape->frame->statement->symbol->name, ladder->order);
-    const LinearRecurrence recurrence = {rule.values + 1, ladder->order, value_list(given)->items,
-                                         ladder->order};
+    LOCAL_ITEMS(first, given);
+    const LinearRecurrence recurrence = {rule.values + 1, ladder->order, first, ladder->order};
     TRY(linear_recurrence_term(context, shape->domain, &recurrence, steps, &term));
     if (shape->is_reduced) {
         LOCAL_MPZ(residue);

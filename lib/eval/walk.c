@@ -74,7 +74,8 @@ static Value walk_field(const Node *node, const Frame *frame, Domain *domain) {
                                       "fields are split at blanks, unless -F gives a separator",
                                       "there is no $%u: the row has %zu field%s", node->slot,
                                       list->count, list->count == 1 ? "" : "s"));
-    return held_value(node, frame, node->slot == 0 ? fields : list->items[node->slot - 1], domain);
+    return held_value(node, frame, node->slot == 0 ? fields : list_at(list, node->slot - 1),
+                      domain);
 }
 
 static Value walk_if(const Node *node, const Frame *frame, Domain *domain) {
@@ -235,7 +236,7 @@ static Value walk_index(const Node *node, const Frame *frame, Domain *domain) {
         return index;
     if (sequence.tag == VALUE_LIST && index.tag == VALUE_WORD &&
         (uint64_t)index.word < value_list(sequence)->count)
-        return held_value(node, frame, value_list(sequence)->items[index.word], domain);
+        return held_value(node, frame, list_at(value_list(sequence), (size_t)index.word), domain);
     if (!value_is_integer(index))
         return fail_at(node, frame,
                        FAIL(frame->context, STATUS_UNDEFINED,

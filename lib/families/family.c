@@ -55,20 +55,19 @@ static bool update_items(const Walker *walker, const Code *code, size_t changed)
         return false;
     const Family *family = walker->family;
     const size_t *digits = code->digits, length = code->length;
-    Value *items = list->items;
+    int64_t *words = list->words;
     if (!family->all_words) {
-        while (list->count > changed)
-            value_release(items[--list->count]);
+        list_truncate(walker->member, changed);
         for (size_t i = changed; i < length; i++)
             list_push(walker->member, value_retain(family_item(family, digits[i])));
     } else if (family->items.tag == VALUE_LIST) {
-        const Value *source = value_list(family->items)->items;
+        const int64_t *source = value_list(family->items)->words;
         for (size_t i = changed; i < length; i++)
-            items[i] = source[digits[i]];
+            words[i] = source[digits[i]];
     } else {
         const WordRange range = family->range;
         for (size_t i = changed; i < length; i++)
-            items[i] = value_word(word_range_item(&range, digits[i]));
+            words[i] = word_range_item(&range, digits[i]);
     }
     list->count = length;
     return true;
@@ -79,18 +78,18 @@ static bool update_items(const Walker *walker, const Code *code, size_t changed)
 static bool update_blocks(Walker *walker, const Code *code, size_t changed) {
     List *blocks = value_list(walker->member);
     for (size_t i = 0; i < blocks->count; i++)
-        if (!value_is_unshared(blocks->items[i]))
+        if (!value_is_unshared(list_at(blocks, i)))
             return false;
     /* Each item takes its reference along from one block to the next. */
     for (size_t i = code->length; i-- > changed;)
-        if (--value_list(blocks->items[walker->block_of[i]])->count == 0)
-            walker->spare[walker->spare_count++] = blocks->items[--blocks->count];
+        if (--value_list(list_at(blocks, walker->block_of[i]))->count == 0)
+            walker->spare[walker->spare_count++] = list_at(blocks, --blocks->count);
     for (size_t i = changed; i < code->length; i++) {
         const size_t block = walker->block_of[i] = code->digits[i];
         if (block == blocks->count)
             list_push(walker->member,
                       walker->spare_count ? walker->spare[--walker->spare_count] : list_new(4));
-        list_push(blocks->items[block], family_item(walker->family, i));
+        list_push(list_at(blocks, block), family_item(walker->family, i));
     }
     return true;
 }
@@ -214,7 +213,7 @@ Status family_list_items(Context *context, Value sequence, Value *out) {
     LOCAL_VALUE(list);
     list = list_new(value_list(given)->count);
     for (size_t i = 0; i < value_list(given)->count; i++) {
-        Value item = value_list(given)->items[i];
+        Value item = list_at(value_list(given), i);
         if (value_is_sequence(item))
             TRY(family_list_items(context, item, &item));
         else
@@ -237,7 +236,7 @@ Value family_of_items(const FamilyKind *kind, Value items, size_t k) {
     family->items = value_retain(items);
     family->shape = (Shape){list->count, list->count ? k : k > 0};
     for (size_t i = 0; i < list->count && family->all_words; i++)
-        family->all_words = list->items[i].tag == VALUE_WORD;
+        family->all_words = list_at(list, i).tag == VALUE_WORD;
     return value;
 }
 

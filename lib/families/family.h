@@ -29,7 +29,7 @@ Status family_rank(Context *context, const Family *family, Value member, bool *f
 
 /* Borrowed. */
 static inline Value family_item(const Family *family, size_t position) {
-    return family->items.tag == VALUE_LIST ? value_list(family->items)->items[position]
+    return family->items.tag == VALUE_LIST ? list_at(value_list(family->items), position)
                                            : value_word(word_range_item(&family->range, position));
 }
 

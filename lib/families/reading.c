@@ -48,7 +48,7 @@ static bool obeys_form(const Family *family, const Code *code) {
 
 static bool read_from_range(const Family *family, const List *member, Code *code) {
     for (size_t i = 0; i < member->count; i++)
-        if (!position_in_range(&family->range, member->items[i], &code->digits[i]))
+        if (!position_in_range(&family->range, list_at(member, i), &code->digits[i]))
             return false;
     return obeys_form(family, code);
 }
@@ -56,7 +56,7 @@ static bool read_from_range(const Family *family, const List *member, Code *code
 static bool read_in_order(const List *items, const List *member, bool repeats, Code *code) {
     for (size_t i = 0, position = 0; i < member->count; i++, position += !repeats) {
         while (position < items->count &&
-               value_order(items->items[position], member->items[i]) != 0)
+               value_order(list_at(items, position), list_at(member, i)) != 0)
             position++;
         if (position == items->count)
             return false;
@@ -72,13 +72,13 @@ static bool read_in_any_order(const List *items, const List *member, bool repeat
     LOCAL_ARRAY(size_t, heads, member->count); /* 1 + an index, or 0 at the end */
     LOCAL_ARRAY(size_t, links, member->count);
     for (size_t i = member->count; i-- > 0;) {
-        size_t *head = &heads[value_set_add(&wanted, member->items[i])];
+        size_t *head = &heads[value_set_add(&wanted, list_at(member, i))];
         links[i] = *head;
         *head = i + 1;
     }
     size_t missing = member->count;
     for (size_t position = 0; position < items->count && missing; position++) {
-        const size_t chain = value_set_find(&wanted, items->items[position]);
+        const size_t chain = value_set_find(&wanted, list_at(items, position));
         for (bool more = chain < wanted.count; more && heads[chain]; more = repeats) {
             code->digits[heads[chain] - 1] = position;
             heads[chain] = links[heads[chain] - 1];
@@ -94,9 +94,9 @@ static Status read_blocks(Context *context, const Family *family, const List *me
                           bool *found) {
     size_t n = 0;
     for (size_t i = 0; i < member->count; i++) {
-        if (member->items[i].tag != VALUE_LIST || value_list(member->items[i])->count == 0)
+        if (list_at(member, i).tag != VALUE_LIST || value_list(list_at(member, i))->count == 0)
             return STATUS_OK;
-        n += value_list(member->items[i])->count;
+        n += value_list(list_at(member, i))->count;
     }
     if (n != family->shape.n)
         return STATUS_OK;
@@ -112,9 +112,9 @@ static Status read_blocks(Context *context, const Family *family, const List *me
             filled[block++]--;
             continue;
         }
-        const List *items = value_list(member->items[block]);
+        const List *items = value_list(list_at(member, block));
         if (filled[block] < items->count &&
-            value_order(items->items[filled[block]], family_item(family, i)) == 0) {
+            value_order(list_at(items, filled[block]), family_item(family, i)) == 0) {
             filled[block]++;
             code->digits[i++] = block;
             block = 0;

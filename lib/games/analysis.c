@@ -2,6 +2,7 @@
 
 #include "games/pile.h"
 #include "games/search.h"
+#include "value/bundle.h"
 #include "value/order.h"
 
 #include <stdlib.h>
@@ -24,18 +25,17 @@ static Status collect(void *state, const Move *move) {
     Collector *collector = state;
     MoveList *moves = collector->moves;
     if (moves) {
-        const Value piles = list_new(move->count);
-        for (size_t i = 0; i < move->count; i++) {
-            list_push(piles, value_retain(move->piles[i]));
+        const Value piles = bundle_of(move->piles, move->count);
+        for (size_t i = 0; i < move->count; i++)
             collector->bytes +=
                 move->piles[i].tag == VALUE_BIG ? value_bits(move->piles[i]) / 8 : 0;
-        }
-        collector->bytes += (double)(sizeof(KeptMove) + sizeof(List) + move->count * sizeof(Value));
+        collector->bytes +=
+            (double)(sizeof(KeptMove) + sizeof(Bundle) + move->count * sizeof(Value));
         moves->items =
             memory_reserve(moves->items, &moves->capacity, moves->count + 1, sizeof(KeptMove));
         moves->items[moves->count++] =
             (KeptMove){collector->part,
-                       {move->first, move->replaced, value_list(piles)->items, move->count},
+                       {move->first, move->replaced, value_bundle(piles)->items, move->count},
                        piles};
         if (collector->bytes > collector->context->limits.bytes)
             TRY(context_afford(collector->context, (Cost){.bytes = collector->bytes}));
@@ -122,7 +122,13 @@ Status game_wins(Context *context, const Game *game, bool *wins) {
 }
 
 static int compare_results(const void *left, const void *right) {
-    return value_order(((const KeptMove *)left)->piles, ((const KeptMove *)right)->piles);
+    const Move *a = &((const KeptMove *)left)->move, *b = &((const KeptMove *)right)->move;
+    for (size_t i = 0; i < a->count && i < b->count; i++) {
+        const int order = value_order(a->piles[i], b->piles[i]);
+        if (order != 0)
+            return order;
+    }
+    return (a->count > b->count) - (a->count < b->count);
 }
 
 Status game_winning_moves(Context *context, const Game *game, size_t most, MoveList *moves) {

@@ -8,7 +8,7 @@
 typedef struct {
     size_t part;
     Move move;
-    Value piles; /* the list that move.piles points into */
+    Value piles; /* the bundle that move.piles points into */
 } KeptMove;
 
 /* Start from {0}. */

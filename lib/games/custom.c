@@ -1,5 +1,6 @@
 /* The user's own game, from a function that lists the next states, or from a list of edges. */
 #include "games/kind.h"
+#include "value/bundle.h"
 #include "value/order.h"
 #include "value/print.h"
 #include "value/value_set.h"
@@ -26,7 +27,7 @@ Status custom_check_state(Context *context, Value state) {
 }
 
 static Value edge_end(Value edge, size_t end) {
-    return value_list(edge)->items[end];
+    return list_at(value_list(edge), end);
 }
 
 /* Edges from one state keep their order. */
@@ -41,9 +42,10 @@ Status custom_edges(Context *context, Value edges, Value *out) {
     LastEdges *last = context_cache(context, &cache_type);
     if (last->given.tag != VALUE_LIST || last->given.object != edges.object) {
         const List *list = value_list(edges);
+        LOCAL_ITEMS(items, edges);
         LOCAL_ARRAY(const Value *, order, list->count);
         for (size_t i = 0; i < list->count; i++) {
-            order[i] = &list->items[i];
+            order[i] = &items[i];
             if (order[i]->tag != VALUE_LIST || value_list(*order[i])->count != 2)
                 return FAIL(context, STATUS_UNDEFINED,
                             "each edge must be a pair [from, to], but one is %s", BRIEF(*order[i]));
@@ -63,13 +65,13 @@ static Status edge_moves(const List *edges, Value state, MoveSink sink) {
     size_t low = 0, high = edges->count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (value_order(edge_end(edges->items[middle], 0), state) < 0)
+        if (value_order(edge_end(list_at(edges, middle), 0), state) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < edges->count && value_order(edge_end(edges->items[low], 0), state) == 0; low++)
-        TRY(offer_pile(sink, 0, edge_end(edges->items[low], 1)));
+    for (; low < edges->count && value_order(edge_end(list_at(edges, low), 0), state) == 0; low++)
+        TRY(offer_pile(sink, 0, edge_end(list_at(edges, low), 1)));
     return STATUS_OK;
 }
 

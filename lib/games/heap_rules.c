@@ -54,7 +54,7 @@ Status heap_rules_subtraction(Context *context, Value amounts, Value *out) {
     result = value_object(VALUE_OBJECT, rules);
     bool rising = true;
     for (size_t i = 0; i < list->count; i++) {
-        const Value amount = value_plain(list->items[i]);
+        const Value amount = value_plain(list_at(list, i));
         if (!value_is_integer(amount) || value_sign(amount) <= 0)
             return FAIL(context, STATUS_UNDEFINED,
                         "each amount to subtract must be a positive integer, but one is %s",

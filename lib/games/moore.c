@@ -3,6 +3,7 @@
 #include "games/kind.h"
 #include "games/pile.h"
 #include "kernel/word.h"
+#include "value/bundle.h"
 
 #include <math.h>
 
@@ -77,10 +78,10 @@ static bool take_back(Builder *builder, size_t pile, size_t bit) {
 static Status offer_result(const Builder *builder, MoveSink sink) {
     const size_t count = builder->part->count;
     LOCAL_VALUE(piles);
-    piles = list_new(count);
+    piles = bundle_new(count);
     for (size_t i = 0; i < count; i++)
-        list_push(piles, value_from_mpz(builder->result[i]));
-    return offer_move(sink, 0, count, value_list(piles)->items, count);
+        value_bundle(piles)->items[i] = value_from_mpz(builder->result[i]);
+    return offer_move(sink, 0, count, value_bundle(piles)->items, count);
 }
 
 static Status build_moves(Context *context, Builder *builder, MoveSink sink) {

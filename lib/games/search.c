@@ -3,6 +3,7 @@
 #include "games/pile.h"
 #include "games/solver.h"
 #include "kernel/word.h"
+#include "value/bundle.h"
 
 #include <stdlib.h>
 
@@ -50,22 +51,21 @@ typedef struct {
 } Mover;
 
 static int compare_piles(const void *left, const void *right) {
-    const int64_t a = ((const Value *)left)->word, b = ((const Value *)right)->word;
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
     return (a > b) - (a < b);
 }
 
-/* Insertion suits them: they are few, or nearly in order. */
-static void sort_piles(Value *piles, size_t count) {
+static void sort_piles(int64_t *piles, size_t count) {
     if (count > 256) {
         qsort(piles, count, sizeof *piles, compare_piles);
         return;
     }
     for (size_t i = 1; i < count; i++) {
-        const int64_t pile = piles[i].word;
+        const int64_t pile = piles[i];
         size_t place = i;
-        for (; place > 0 && piles[place - 1].word > pile; place--)
-            piles[place].word = piles[place - 1].word;
-        piles[place].word = pile;
+        for (; place > 0 && piles[place - 1] > pile; place--)
+            piles[place] = piles[place - 1];
+        piles[place] = pile;
     }
 }
 
@@ -76,7 +76,7 @@ static Value pack_piles(Value piles, bool sorted) {
     uint64_t packed = 1;
     for (size_t i = 0, bits = 1; i < list->count; i++) {
         const uint64_t code =
-            (uint64_t)(list->items[i].word - (sorted && i ? list->items[i - 1].word : 0)) + 1;
+            (uint64_t)(list->words[i] - (sorted && i ? list->words[i - 1] : 0)) + 1;
         const unsigned length = 2 * word_bit_length(code) - 1;
         if ((bits += length) > PACKED_BITS)
             return piles;
@@ -110,10 +110,10 @@ static Value make_key(const Session *session, const Part *part, const Move *move
     for (size_t i = 0; i < count; i++) {
         const int64_t pile = part_pile_after(part, move, i).word;
         if (pile || !part->kind->independent)
-            list->items[list->count++] = value_word(pile);
+            list->words[list->count++] = pile;
     }
     if (part->kind->symmetric)
-        sort_piles(list->items, list->count);
+        sort_piles(list->words, list->count);
     return session->custom ? *scratch : pack_piles(*scratch, part->kind->symmetric);
 }
 
@@ -124,7 +124,7 @@ static Value first_state(const Session *session) {
         LOCAL_VALUE(scratch);
         list_push(keys, value_retain(make_key(session, &session->parts[i], &(Move){0}, &scratch)));
     }
-    return value_retain(session->count == 1 ? value_list(keys)->items[0] : keys);
+    return value_retain(session->count == 1 ? list_at(value_list(keys), 0) : keys);
 }
 
 static Status take_steps(Session *session, uint64_t steps) {
@@ -147,7 +147,8 @@ static Status visit_state_after(Mover *mover, const Move *move, Visitor visit, v
     LOCAL_VALUE(keys);
     keys = list_new(count);
     for (size_t i = 0; i < count; i++)
-        list_push(keys, value_retain(i == mover->index ? key : value_list(mover->from)->items[i]));
+        list_push(keys,
+                  value_retain(i == mover->index ? key : list_at(value_list(mover->from), i)));
     return visit(state, keys);
 }
 
@@ -165,17 +166,19 @@ static Status relay_option(void *state, const Move *move) {
 static Status list_options(void *state, Value from, Visitor visit, void *visit_state) {
     Session *session = state;
     for (size_t i = 0; i < session->count; i++) {
-        const Value *key = session->count == 1 ? &from : &value_list(from)->items[i];
+        const Value key = session->count == 1 ? from : list_at(value_list(from), i);
+        LOCAL_VALUE(long_key);
         Part part = session->parts[i];
         Value unpacked[PACKED_BITS];
         if (part.kind->is_custom) {
-            part.piles = key;
-        } else if (key->tag == VALUE_WORD) {
+            part.piles = &key;
+        } else if (key.tag == VALUE_WORD) {
             part.piles = unpacked;
-            part.count = unpack_piles((uint64_t)key->word, part.kind->symmetric, unpacked);
+            part.count = unpack_piles((uint64_t)key.word, part.kind->symmetric, unpacked);
         } else {
-            part.piles = value_list(*key)->items;
-            part.count = value_list(*key)->count;
+            long_key = bundle_of_list(key);
+            part.piles = value_bundle(long_key)->items;
+            part.count = value_list(key)->count;
         }
         OptionRelay relay = {{session, from, i, part, {.tag = VALUE_NONE}}, visit, visit_state};
         const Status status =

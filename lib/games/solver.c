@@ -30,9 +30,9 @@ static double state_bytes(Value state) {
     if (state.tag != VALUE_LIST)
         return value_is_on_heap(state) ? 64 + value_bits(value_plain(state)) / 8 : 0;
     const List *list = value_list(state);
-    double bytes = (double)(sizeof(List) + 64 + list->capacity * sizeof(Value));
+    double bytes = (double)(sizeof(List) + 64 + list->capacity * sizeof(int64_t));
     for (size_t i = 0; i < list->count; i++)
-        bytes += value_is_on_heap(list->items[i]) ? state_bytes(list->items[i]) : 0;
+        bytes += value_is_on_heap(list_at(list, i)) ? state_bytes(list_at(list, i)) : 0;
     return bytes;
 }
 

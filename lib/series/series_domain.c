@@ -36,7 +36,7 @@ Status series_from_coefficient(Context *context, Domain *domain, Value coefficie
     list = list_new(items->count);
     for (size_t i = 0; i < items->count; i++) {
         Value item;
-        TRY(series_from_coefficient(context, domain, items->items[i], &item));
+        TRY(series_from_coefficient(context, domain, list_at(items, i), &item));
         TRY(list_append(context, list, item));
     }
     *out = value_take(&list);

@@ -2,20 +2,27 @@
 
 #include "value/number.h"
 
-enum { ITEMS_PER_REPORT = 1 << 14, AFFORD_FROM = 1 << 12 };
+enum { ITEMS_PER_REPORT = 1 << 14, AFFORD_FROM = 1 << 12, LONGEST_INLINE = 32 };
 
-/* A short list keeps its items in the same block. */
-static Value *inline_items(List *list) {
-    return (Value *)(list + 1);
+/* A short list keeps its words in the same block, and room for its tags after them. */
+static bool is_inline(const List *list) {
+    return list->words == (const int64_t *)(list + 1);
+}
+
+static bool may_hold_objects(const List *list) {
+    return list->tag_mask || list->common_tag >= VALUE_BIG;
 }
 
 static void clear_list(Object *self, Reaper *reaper) {
     List *list = (List *)self;
-    for (size_t i = 0; i < list->count; i++)
-        if (value_is_on_heap(list->items[i]))
-            value_reap(list->items[i], reaper);
-    if (list->items != inline_items(list))
-        memory_free(list->items);
+    for (size_t i = may_hold_objects(list) ? 0 : list->count; i < list->count; i++)
+        if (value_is_on_heap(list_at(list, i)))
+            value_reap(list_at(list, i), reaper);
+    if (is_inline(list))
+        return;
+    memory_free(list->words);
+    if (list->tag_mask)
+        memory_free(list->tags);
 }
 
 static Status walk_list(Context *context, Object *self, Domain *domain, Visitor visit,
@@ -25,7 +32,7 @@ static Status walk_list(Context *context, Object *self, Domain *domain, Visitor 
     for (size_t i = 0; i < list->count; i++) {
         if (i % ITEMS_PER_REPORT == ITEMS_PER_REPORT - 1)
             TRY(context_progress(context, "items", (double)i, (double)list->count));
-        TRY(visit(state, list->items[i]));
+        TRY(visit(state, list_at(list, i)));
     }
     return STATUS_OK;
 }
@@ -38,7 +45,7 @@ static Status list_length(Context *context, Object *self, mpz_ptr length) {
 
 static Status list_item(Context *context, Object *self, mpz_srcptr index, Value *out) {
     (void)context;
-    *out = value_retain(((const List *)self)->items[mpz_get_ui(index)]);
+    *out = value_retain(list_at((const List *)self, mpz_get_ui(index)));
     return STATUS_OK;
 }
 
@@ -48,16 +55,19 @@ static const ObjectType list_type = {
     .noun = "a list", .clear = clear_list, .sequence = &list_sequence};
 
 Value list_new(size_t capacity) {
-    const bool is_short = capacity <= 32;
-    List *list = object_new(&list_type, sizeof *list + (is_short ? capacity * sizeof(Value) : 0));
-    list->items = is_short ? inline_items(list) : memory_array(capacity, sizeof(Value));
+    const bool is_short = capacity <= LONGEST_INLINE;
+    List *list =
+        object_new(&list_type, sizeof *list + (is_short ? capacity * (sizeof(int64_t) + 1) : 0));
+    list->words = is_short ? (int64_t *)(list + 1) : memory_array(capacity, sizeof(int64_t));
+    list->common_tag = VALUE_WORD;
+    list->tags = &list->common_tag;
     list->capacity = capacity;
     list->depth = 1;
     return value_object(VALUE_LIST, list);
 }
 
 Status list_afford(Context *context, double count) {
-    const Status status = context_afford(context, (Cost){.bytes = count * sizeof(Value)});
+    const Status status = context_afford(context, (Cost){.bytes = count * sizeof(int64_t)});
     if (status != STATUS_TOO_LARGE)
         return status;
     return FAIL_WITH_HINT(
@@ -67,31 +77,75 @@ Status list_afford(Context *context, double count) {
 }
 
 static void grow(List *list) {
-    if (list->items != inline_items(list)) {
-        list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Value));
+    if (!is_inline(list)) {
+        list->words =
+            memory_reserve(list->words, &list->capacity, list->count + 1, sizeof(int64_t));
+        if (list->tag_mask)
+            list->tags = memory_resize(list->tags, list->capacity, 1);
         return;
     }
     list->capacity = 2 * list->count + 8;
-    list->items = memory_array(list->capacity, sizeof(Value));
-    memcpy(list->items, inline_items(list), list->count * sizeof(Value));
+    list->words = memcpy(memory_array(list->capacity, sizeof(int64_t)), list->words,
+                         list->count * sizeof(int64_t));
+    if (list->tag_mask)
+        list->tags = memcpy(memory_array(list->capacity, 1), list->tags, list->count);
+}
+
+static void spread_tags(List *list) {
+    list->tags = is_inline(list) ? (uint8_t *)(list->words + list->capacity)
+                                 : memory_array(list->capacity, 1);
+    memset(list->tags, list->common_tag, list->count);
+    list->tag_mask = SIZE_MAX;
+}
+
+/* `count` already takes in the index. */
+static inline void store(List *list, size_t index, Value item) {
+    if (!list->tag_mask && item.tag != list->common_tag && list->count > 1)
+        spread_tags(list);
+    list->tags[index & list->tag_mask] = (uint8_t)item.tag;
+    list->words[index] = item.word;
+    if (item.tag == VALUE_WORD)
+        return;
+    list->has_deferred |= value_plain(item).tag == VALUE_DEFERRED;
+    list->has_inexact |= item.tag == VALUE_RESIDUE || item.tag == VALUE_INEXACT;
+    if (item.tag != VALUE_LIST)
+        return;
+    const List *inner = value_list(item);
+    list->has_deferred |= inner->has_deferred;
+    list->has_inexact |= inner->has_inexact;
+    if (inner->depth >= list->depth)
+        list->depth = inner->depth + 1;
 }
 
 void list_push(Value list, Value item) {
     List *self = value_list(list);
     if (self->count == self->capacity)
         grow(self);
-    self->items[self->count++] = item;
-    if (item.tag == VALUE_WORD)
-        return;
-    self->has_deferred |= value_plain(item).tag == VALUE_DEFERRED;
-    self->has_inexact |= item.tag == VALUE_RESIDUE || item.tag == VALUE_INEXACT;
-    if (item.tag != VALUE_LIST)
-        return;
-    const List *inner = value_list(item);
-    self->has_deferred |= inner->has_deferred;
-    self->has_inexact |= inner->has_inexact;
-    if (inner->depth >= self->depth)
-        self->depth = inner->depth + 1;
+    store(self, self->count++, item);
+}
+
+void list_set(Value list, size_t index, Value item) {
+    const Value old = list_at(value_list(list), index);
+    store(value_list(list), index, item);
+    value_release(old);
+}
+
+void list_truncate(Value list, size_t count) {
+    List *self = value_list(list);
+    for (size_t i = may_hold_objects(self) ? count : self->count; i < self->count; i++)
+        value_release(list_at(self, i));
+    self->count = count;
+}
+
+void list_reverse(Value list) {
+    const List *self = value_list(list);
+    for (size_t i = 0, j = self->count; i + 1 < j--; i++) {
+        const Value item = list_at(self, i);
+        self->words[i] = self->words[j];
+        self->tags[i & self->tag_mask] = self->tags[j & self->tag_mask];
+        self->words[j] = item.word;
+        self->tags[j & self->tag_mask] = (uint8_t)item.tag;
+    }
 }
 
 Status list_append(Context *context, Value list, Value item) {

@@ -4,30 +4,51 @@
 
 #include "value/value.h"
 
+/* Item i has the payload words[i] and the tag tags[i & tag_mask]. Machine code reads these fields, and
+ * writes the items of an unshared list. */
 typedef struct {
     Object object;
     size_t count, capacity;
-    uint32_t depth;                 /* 1 if no item is a list */
-    bool has_deferred, has_inexact; /* at any depth */
-    Value *items;
+    int64_t *words;
+    uint8_t *tags;
+    size_t tag_mask; /* 0 until two items differ in their tags, and SIZE_MAX from then on */
+    /* These three hold for any depth. After an item is replaced they may overstate. */
+    uint32_t depth; /* 1 if no item is a list */
+    bool has_deferred, has_inexact;
+    uint8_t common_tag; /* what `tags` points to while the mask is 0 */
 } List;
+
+static inline List *value_list(Value list) {
+    return (List *)list.object;
+}
+
+/* Borrowed. */
+static inline Value list_at(const List *list, size_t index) {
+    return (Value){.tag = list->tags[index & list->tag_mask], .word = list->words[index]};
+}
+
+/* If so, and it is unshared, `words` may be written, and `count` set to anything up to the capacity.
+ * A new list is such a one. A list that once held something else may say no. */
+static inline bool list_is_words(const List *list) {
+    return list->tag_mask == 0 && list->common_tag == VALUE_WORD;
+}
 
 /* Ask list_afford first if the capacity can be large. */
 Value list_new(size_t capacity);
 Status list_afford(Context *context, double count);
-/* Takes over `item`. Only for a list that nobody else holds yet. Where an unshared list's items are
- * words, they may also be overwritten in place, and its count set to anything up to its capacity. */
-void list_push(Value list, Value item);
-/* The same, within the limits on memory and nesting. The item is released on failure. */
-Status list_append(Context *context, Value list, Value item);
 /* Retains the values. */
 Value list_of(const Value *values, size_t count);
 /* Takes over both. */
 Value list_pair(Value first, Value second);
 
-static inline List *value_list(Value list) {
-    return (List *)list.object;
-}
+/* The rest change a list that nobody else holds, and take over `item`. */
+void list_push(Value list, Value item);
+/* The same, within the limits on memory and nesting. The item is released on failure. */
+Status list_append(Context *context, Value list, Value item);
+void list_set(Value list, size_t index, Value item);
+/* Releases the items from `count` on. */
+void list_truncate(Value list, size_t count);
+void list_reverse(Value list);
 
 /* Gets each item, borrowed. Any status but STATUS_OK ends the walk, and is what the walk returns. */
 typedef Status (*Visitor)(void *state, Value item);

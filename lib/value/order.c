@@ -22,7 +22,7 @@ uint64_t value_hash(Value value) {
     const List *list = value_list(value);
     uint64_t hash = 4;
     for (size_t i = 0; i < list->count; i++)
-        hash = hash_combine(hash, value_hash(list->items[i]));
+        hash = hash_combine(hash, value_hash(list_at(list, i)));
     return hash_combine(hash, list->count);
 }
 
@@ -42,7 +42,7 @@ int value_order(Value left, Value right) {
                ((uintptr_t)left.object < (uintptr_t)right.object);
     const List *a = value_list(left), *b = value_list(right);
     for (size_t i = 0; i < a->count && i < b->count; i++) {
-        const int order = value_order(a->items[i], b->items[i]);
+        const int order = value_order(list_at(a, i), list_at(b, i));
         if (order != 0)
             return order;
     }

@@ -160,7 +160,7 @@ static Status range_item(Context *context, Object *self, mpz_srcptr index, Value
     if (is_window((PrimeRange *)self) && (is_whole || !range_surely_has(self, index))) {
         const List *list;
         TRY(list_window(context, self, &list));
-        *out = value_retain(list->items[mpz_get_ui(index)]);
+        *out = value_retain(list_at(list, mpz_get_ui(index)));
         return STATUS_OK;
     }
     if (low >> 40 && mpz_get_d(index) < pow((double)low, 0.6) / 10) {

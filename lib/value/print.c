@@ -137,7 +137,7 @@ static void describe(Value value, Text *text) {
                 text_append(text, "...");
                 break;
             }
-            describe(list->items[i], text);
+            describe(list_at(list, i), text);
         }
         text_append(text, "]");
     } else {

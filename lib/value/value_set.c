@@ -74,7 +74,7 @@ bool value_is_data(Value value) {
         return value_is_rational(value_plain(value));
     const List *list = value_list(value);
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].tag != VALUE_WORD && !value_is_data(list->items[i]))
+        if (list_at(list, i).tag != VALUE_WORD && !value_is_data(list_at(list, i)))
             return false;
     return true;
 }

@@ -154,7 +154,7 @@ static bool reads_back(Value value) {
     if (value.tag != VALUE_LIST)
         return value.tag == VALUE_TRUTH || value_is_rational(value);
     for (size_t i = 0; i < value_list(value)->count; i++) {
-        if (!reads_back(value_list(value)->items[i]))
+        if (!reads_back(list_at(value_list(value), i)))
             return false;
     }
     return true;

@@ -80,13 +80,13 @@ typedef struct {
 static Status check_member(void *state, Value member) {
     Walk *walk = state;
     cr_assert_lt(walk->count, walk->expected->count);
-    const Value expected = walk->expected->items[walk->count++];
+    const Value expected = list_at(walk->expected, walk->count++);
     cr_assert_eq(value_order(member, expected), 0, "%s, not %s", BRIEF(member), BRIEF(expected));
     if (walk->count % 11 == 0)
         list_push(walk->kept, list_pair(value_retain(member), value_retain(expected)));
     if (walk->count % 7 == 0 && value_list(member)->count)
-        list_push(walk->kept, list_pair(value_retain(value_list(member)->items[0]),
-                                        value_retain(value_list(expected)->items[0])));
+        list_push(walk->kept, list_pair(value_retain(list_at(value_list(member), 0)),
+                                        value_retain(list_at(value_list(expected), 0))));
     return STATUS_OK;
 }
 
@@ -97,8 +97,8 @@ static void check_walk(Context *context, Value family, const List *members) {
     cr_assert_eq(sequence_walk(context, family, NULL, check_member, &walk), STATUS_OK);
     cr_assert_eq(walk.count, members->count);
     for (size_t i = 0; i < value_list(kept)->count; i++) {
-        const Value *pair = value_list(value_list(kept)->items[i])->items;
-        cr_assert_eq(value_order(pair[0], pair[1]), 0);
+        const List *pair = value_list(list_at(value_list(kept), i));
+        cr_assert_eq(value_order(list_at(pair, 0), list_at(pair, 1)), 0);
     }
 }
 
@@ -123,14 +123,14 @@ static void check_family(Context *context, Value family) {
         LOCAL_VALUE(member);
         mpz_set_ui(number, i);
         cr_assert_eq(sequence_item(context, family, number, &member), STATUS_OK);
-        cr_assert_eq(value_order(member, expected->items[i]), 0);
+        cr_assert_eq(value_order(member, list_at(expected, i)), 0);
         const size_t known = distinct.count, index = value_set_add(&distinct, member);
         first_index[index] = index == known ? i : first_index[index];
         cr_assert_eq(family_rank(context, value_family(family), member, &found, number), STATUS_OK);
         cr_assert(found && mpz_cmp_ui(number, first_index[index]) == 0);
     }
     for (size_t i = 0; i < value_list(others)->count; i++) {
-        const Value other = value_list(others)->items[i];
+        const Value other = list_at(value_list(others), i);
         cr_assert_eq(family_rank(context, value_family(family), other, &found, NULL), STATUS_OK);
         cr_assert_eq(found, value_set_find(&distinct, other) < distinct.count);
     }

@@ -3,6 +3,7 @@
 #include "games/heap_rules.h"
 #include "games/pile.h"
 #include "unit/support.h"
+#include "value/bundle.h"
 #include "value/order.h"
 #include "value/print.h"
 #include "value/value_set.h"
@@ -137,9 +138,9 @@ static Value make_game(Context *context, const Tree *tree, Position position) {
     if (rules->kind == &fibnim_kind)
         list_push(piles, value_word(position.limit));
     const Value extra = value_word(position.extra);
-    const Part parts[] = {
-        {rules->kind, "game", parameter, value_list(piles)->items, value_list(piles)->count},
-        {&nim_kind, "nim", {.tag = VALUE_NONE}, &extra, 1}};
+    LOCAL_ITEMS(sizes, piles);
+    const Part parts[] = {{rules->kind, "game", parameter, sizes, value_list(piles)->count},
+                          {&nim_kind, "nim", {.tag = VALUE_NONE}, &extra, 1}};
     return game_new(parts, position.extra ? 2 : 1, tree->misere);
 }
 

@@ -3,6 +3,7 @@
 #include "builtin/registry.h"
 #include "unit/expressions.h"
 #include "unit/paths.h"
+#include "value/bundle.h"
 
 #include <math.h>
 
@@ -151,7 +152,8 @@ static void compare_size(Trial *trial, const Entry *entry, Value arguments) {
     LOCAL_VALUE(result);
     result = value_take_mpq(number);
     Domain exact = domain_exact();
-    const Call call = {trial->plain->context, &exact, entry->name, value_list(arguments)->items,
+    LOCAL_ITEMS(items, arguments);
+    const Call call = {trial->plain->context, &exact, entry->name, items,
                        value_list(arguments)->count};
     const double estimate = entry->builtin->bits(&call);
     cr_expect_geq(estimate, 0.95 * value_bits(result) - 16, "%s: %g bits, estimated as %g",

@@ -1,6 +1,7 @@
 #include "domain/deferred.h"
 #include "domain/sorting.h"
 #include "unit/support.h"
+#include "value/bundle.h"
 #include "value/list.h"
 #include "value/order.h"
 
@@ -40,17 +41,17 @@ static void check_list(Context *context, Value exact, Value given) {
     LOCAL_VALUE(sorted);
     LOCAL_VALUE(distinct);
     LOCAL_VALUE(tally);
-    cr_assert_eq(sequence_collect(context, exact, NULL, &sorted), STATUS_OK);
-    Value *rising = value_list(sorted)->items;
+    LOCAL_ITEMS(rising, exact);
     qsort(rising, items->count, sizeof(Value), by_order);
+    sorted = list_of(rising, items->count);
     distinct = list_new(0);
     tally = list_new(0);
     for (size_t i = 0, run = 1; i < items->count; i++, run++) {
         size_t first = 0;
-        while (value_order(items->items[first], items->items[i]) != 0)
+        while (value_order(list_at(items, first), list_at(items, i)) != 0)
             first++;
         if (first == i)
-            list_push(distinct, value_retain(items->items[i]));
+            list_push(distinct, value_retain(list_at(items, i)));
         if (i + 1 == items->count || value_order(rising[i], rising[i + 1]) != 0) {
             list_push(tally, list_pair(value_retain(rising[i]), value_word((int64_t)run)));
             run = 0;
