@@ -13,10 +13,10 @@ library_sources += \
     lib/exact/multiply.c lib/exact/multiply.h \
     lib/exact/natural.c lib/exact/natural.h \
     lib/exact/neighbours.c lib/exact/neighbours.h \
-    lib/exact/powers.c lib/exact/powers.h \
+    lib/exact/power_product.c lib/exact/power_product.h \
     lib/exact/product.c lib/exact/product.h \
     lib/exact/splitting.c lib/exact/splitting.h \
-    lib/exact/tree.c lib/exact/tree.h
+    lib/exact/product_tree.c lib/exact/product_tree.h
 
 unit_sources += \
     tests/unit/exact_products_test.c tests/unit/multiply_test.c tests/unit/ntt_test.c \

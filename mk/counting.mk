@@ -7,7 +7,7 @@ library_sources += \
     lib/exact/count_sizes.c lib/exact/count_sizes.h \
     lib/exact/exponential.c lib/exact/exponential.h \
     lib/exact/harmonic.c lib/exact/harmonic.h \
-    lib/exact/holonomic.c lib/exact/holonomic.h \
+    lib/exact/classic_sequences.c lib/exact/classic_sequences.h \
     lib/exact/multimodular.c lib/exact/multimodular.h \
     lib/exact/partitions.c lib/exact/partitions.h \
     lib/exact/pi.c lib/exact/pi.h \
@@ -20,7 +20,8 @@ library_sources += \
     lib/exact/triangles.c lib/exact/triangles.h \
     lib/exact/voronoi.c lib/exact/voronoi.h \
     lib/exact/wide_poly.c lib/exact/wide_poly.h \
-    lib/modular/holonomic.c lib/modular/holonomic.h \
+    lib/modular/classic_sequences.c lib/modular/classic_sequences.h \
+    lib/modular/fibonacci.c lib/modular/fibonacci.h \
     lib/modular/partitions.c lib/modular/partitions.h \
     lib/modular/power_sums.c lib/modular/power_sums.h \
     lib/modular/residue_table.c lib/modular/residue_table.h \

@@ -4,7 +4,7 @@ library_sources += \
     lib/primes/primality.c lib/primes/primality.h \
     lib/primes/prime_count.c lib/primes/prime_count.h \
     lib/primes/primes.c lib/primes/primes.h lib/primes/primes_near.c \
-    lib/kernel/ring.c lib/kernel/ring.h \
+    lib/kernel/wide_montgomery.c lib/kernel/wide_montgomery.h \
     lib/primes/sieve.c lib/primes/sieve.h \
     lib/primes/split.h lib/primes/split_curve.c lib/primes/split_library.c lib/primes/split_rho.c \
     lib/domain/factored.c lib/domain/factored.h \

@@ -6,10 +6,10 @@ library_sources += \
     lib/exact/guess.c lib/exact/guess.h \
     lib/exact/kronecker.c lib/exact/kronecker.h \
     lib/series/linear_recurrence.c lib/series/linear_recurrence.h \
-    lib/series/series_domain.c lib/series/series_domain.h lib/series/series_read.c \
-    lib/series/series_graph.c lib/series/series_graph.h lib/series/series_expand.c \
-    lib/series/series_closed.c lib/series/series_euler.c \
-    lib/series/series_far.c lib/series/series_leading.c lib/series/series_monomials.c \
+    lib/series/domain.c lib/series/series.h lib/series/read.c \
+    lib/series/graph.c lib/series/graph.h lib/series/expand.c \
+    lib/series/closed.c lib/series/euler.c \
+    lib/series/far.c lib/series/leading.c lib/series/monomials.c \
     lib/series/terms.c lib/series/terms.h lib/series/terms_internal.h lib/series/terms_far.c \
     lib/series/terms_functions.c lib/series/terms_product.c lib/series/terms_recurrence.c \
     lib/series/terms_slope.c \

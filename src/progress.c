@@ -12,10 +12,10 @@ static const double SETTLED_SECONDS = 0.4;
 typedef struct {
     char name[40];
     double first_time, first_done, time, done, total;
-} Task;
+} ShownTask;
 
 static atomic_flag lock = ATOMIC_FLAG_INIT;
-static Task tasks[MAX_TASKS];
+static ShownTask tasks[MAX_TASKS];
 
 void progress_reset(void) {
     memset(tasks, 0, sizeof tasks);
@@ -27,8 +27,8 @@ void progress_report(void *unused, const char *name, double done, double total) 
     if (atomic_flag_test_and_set(&lock))
         return;
     const double now = context_clock();
-    Task *task = NULL, *stalest = tasks;
-    for (Task *each = tasks; each < tasks + MAX_TASKS && !task; each++) {
+    ShownTask *task = NULL, *stalest = tasks;
+    for (ShownTask *each = tasks; each < tasks + MAX_TASKS && !task; each++) {
         if (each->total == total && strncmp(each->name, name, sizeof each->name - 1) == 0)
             task = each;
         else if (each->time - each->first_time < stalest->time - stalest->first_time ||
@@ -37,7 +37,7 @@ void progress_report(void *unused, const char *name, double done, double total) 
     }
     if (!task || done < task->done) {
         task = task ? task : stalest;
-        *task = (Task){.first_time = now, .first_done = done, .total = total};
+        *task = (ShownTask){.first_time = now, .first_done = done, .total = total};
         strncat(task->name, name, sizeof task->name - 1);
     }
     task->time = now;
@@ -46,9 +46,9 @@ void progress_report(void *unused, const char *name, double done, double total) 
 }
 
 /* Of nested tasks, the outermost started first. */
-static const Task *outermost_task(double now) {
-    const Task *best = NULL;
-    for (const Task *task = tasks; task < tasks + MAX_TASKS; task++) {
+static const ShownTask *outermost_task(double now) {
+    const ShownTask *best = NULL;
+    for (const ShownTask *task = tasks; task < tasks + MAX_TASKS; task++) {
         const double age = task->time - task->first_time, silence = now - task->time;
         const bool nearly_over = task->total > 0 && task->done > task->first_done &&
                                  silence * (task->done - task->first_done) >
@@ -88,7 +88,7 @@ static void add_duration(char *line, double seconds) {
         add_number(line, seconds / 3.156e7, " years");
 }
 
-static void add_bar(char *line, const Task *task) {
+static void add_bar(char *line, const ShownTask *task) {
     const double share = task->done < task->total ? task->done / task->total : 1;
     add(line, "  [");
     for (int i = 0; i < BAR_WIDTH; i++)
@@ -106,7 +106,7 @@ static void add_bar(char *line, const Task *task) {
 bool progress_describe(double now, double elapsed, char line[PROGRESS_LINE_SIZE]) {
     if (atomic_flag_test_and_set(&lock))
         return false;
-    const Task *task = outermost_task(now);
+    const ShownTask *task = outermost_task(now);
     line[0] = '\0';
     add(line, task ? task->name : "working");
     add(line, ": ");

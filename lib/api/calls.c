@@ -34,9 +34,9 @@ typedef struct {
     mpz_ptr integer;
     mpq_ptr rational;
     const char **text;
-} Request;
+} CallRequest;
 
-static Value defer(const Request *request) {
+static Value defer(const CallRequest *request) {
     static const ObjectType type = {
         .noun = "a number", .clear = clear_call, .evaluate = evaluate_call};
     DirectCall *call = object_new(&type, sizeof *call);
@@ -47,7 +47,7 @@ static Value defer(const Request *request) {
     return value_object(VALUE_DEFERRED, call);
 }
 
-static Status round_to_text(combi_context *handle, const Request *request, Value call) {
+static Status round_to_text(combi_context *handle, const CallRequest *request, Value call) {
     Context *context = handle->session->context;
     LOCAL_VALUE(rounded);
     if (request->digits == 0)
@@ -60,7 +60,7 @@ static Status round_to_text(combi_context *handle, const Request *request, Value
 }
 
 static Status answer(combi_context *handle, void *state) {
-    const Request *request = state;
+    const CallRequest *request = state;
     Context *context = handle->session->context;
     LOCAL_VALUE(call);
     LOCAL_VALUE(modulus);
@@ -84,26 +84,27 @@ static Status answer(combi_context *handle, void *state) {
 
 static combi_status call_for_integer(combi_context *context, mpz_ptr integer, const char *function,
                                      const mpz_srcptr *arguments, size_t count) {
-    return handle_run(context, answer, &(Request){function, arguments, count, .integer = integer});
+    return handle_run(context, answer,
+                      &(CallRequest){function, arguments, count, .integer = integer});
 }
 
 combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function,
                         const mpz_srcptr *arguments, size_t count) {
     return handle_run(context, answer,
-                      &(Request){function, arguments, count, .rational = rational});
+                      &(CallRequest){function, arguments, count, .rational = rational});
 }
 
 combi_status combi_call_mod(combi_context *context, mpz_ptr residue, const char *function,
                             const mpz_srcptr *arguments, size_t count, mpz_srcptr modulus) {
     return handle_run(
         context, answer,
-        &(Request){function, arguments, count, .modulus = modulus, .integer = residue});
+        &(CallRequest){function, arguments, count, .modulus = modulus, .integer = residue});
 }
 
 combi_status combi_call_approx(combi_context *context, const char **text, const char *function,
                                const mpz_srcptr *arguments, size_t count, size_t digits) {
     return handle_run(context, answer,
-                      &(Request){function, arguments, count, .digits = digits, .text = text});
+                      &(CallRequest){function, arguments, count, .digits = digits, .text = text});
 }
 
 combi_status combi_factorial(combi_context *context, mpz_ptr integer, mpz_srcptr n) {

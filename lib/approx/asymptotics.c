@@ -21,10 +21,6 @@ static Status working_precision(Context *context, const Interval *out, double lo
                           (Cost){.seconds = 400 * multiplication_seconds((double)*precision)});
 }
 
-static double length_of(mpz_srcptr n) {
-    return (double)mpz_sizeinbase(n, 2);
-}
-
 /* Allows for a relative error of 2^-bits. */
 static void widen(Interval *x, mpfr_prec_t bits) {
     LOCAL_INTERVAL(error, 64);
@@ -80,7 +76,7 @@ Status interval_fubini(Context *context, Interval *out, mpz_srcptr n) {
     if (3 * rough_value(n) < (double)interval_precision(out) + 8)
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, length_of(n), &precision));
+    TRY(working_precision(context, out, integer_bits(n), &precision));
     LOCAL_INTERVAL(power, precision);
     LOCAL_MPZ(exponent);
     mpz_add_ui(exponent, n, 1);
@@ -116,7 +112,7 @@ Status interval_partitions(Context *context, Interval *out, mpz_srcptr n) {
     if (rough_mu / (2 * M_LN2) - 2 * log2(rough_mu + 1) - 3 < (double)wanted)
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, length_of(n) / 2, &precision));
+    TRY(working_precision(context, out, integer_bits(n) / 2, &precision));
     NOTE_METHOD(context, "the first term of Rademacher's series");
     LOCAL_INTERVAL(mu, precision);
     LOCAL_INTERVAL(shifted, precision);
@@ -169,8 +165,8 @@ Status interval_distinct_partitions(Context *context, Interval *out, mpz_srcptr 
     if (rough_nu < 21 || 2 * rough_nu / (3 * M_LN2) - 2 * log2(rough_nu) - 3 < (double)wanted)
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, length_of(n) / 2, &precision));
-    TRY(context_afford(context, (Cost){.seconds = 6 * (double)wanted / length_of(n) *
+    TRY(working_precision(context, out, integer_bits(n) / 2, &precision));
+    TRY(context_afford(context, (Cost){.seconds = 6 * (double)wanted / integer_bits(n) *
                                                   multiplication_seconds((double)precision)}));
     NOTE_METHOD(context, "the first term of Hagis's series");
     LOCAL_INTERVAL(nu, precision);
@@ -194,7 +190,7 @@ Status interval_bernoulli(Context *context, Interval *out, mpz_srcptr n) {
     if (bernoulli_magnitude_bits(rough_value(n)) < (double)interval_precision(out) + 64)
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, length_of(n), &precision));
+    TRY(working_precision(context, out, integer_bits(n), &precision));
     LOCAL_INTERVAL(factor, precision);
     LOCAL_INTERVAL(zeta, interval_precision(out) + GUARD_BITS);
     interval_set_z(factor, n);
@@ -265,7 +261,7 @@ static Status largest_powers(Context *context, Interval *out, mpz_srcptr n, mpz_
     mpz_set(i, n);
     interval_set_si(out, 1);
     interval_set_si(term, 1);
-    while (interval_log2_estimate(term) > length_of(k) - (double)precision) {
+    while (interval_log2_estimate(term) > integer_bits(k) - (double)precision) {
         mpz_sub_ui(i, i, 1);
         if (mpz_sgn(i) == 0)
             return STATUS_OK;
@@ -281,12 +277,12 @@ static Status largest_powers(Context *context, Interval *out, mpz_srcptr n, mpz_
 }
 
 Status interval_power_sum(Context *context, Interval *out, mpz_srcptr n, mpz_srcptr k) {
-    if (rough_value(k) * length_of(n) < 4 * (double)interval_precision(out))
+    if (rough_value(k) * integer_bits(n) < 4 * (double)interval_precision(out))
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, length_of(k), &precision));
+    TRY(working_precision(context, out, integer_bits(k), &precision));
     const double terms = fmin((double)interval_precision(out), rough_value(n));
-    TRY(context_afford(context, (Cost){.seconds = terms * fmin(length_of(k), 200) *
+    TRY(context_afford(context, (Cost){.seconds = terms * fmin(integer_bits(k), 200) *
                                                   multiplication_seconds((double)precision)}));
     LOCAL_INTERVAL(sum, precision);
     LOCAL_INTERVAL(power, precision);
@@ -308,7 +304,7 @@ Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_sr
     if (gap < 1e-9)
         return STATUS_UNABLE;
     mpfr_prec_t precision;
-    TRY(working_precision(context, out, 2 * length_of(n) + 32, &precision));
+    TRY(working_precision(context, out, 2 * integer_bits(n) + 32, &precision));
     const double needed =
         ((double)interval_precision(out) + 64) / -log2(1 - fmin(gap, 1 - 1e-9)) + 1;
     const double count = fmin(1.001 * needed, rough_value(k));

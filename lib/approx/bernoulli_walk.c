@@ -14,19 +14,19 @@ double bernoulli_log2(double k) {
 typedef struct {
     unsigned long count;
     mpq_t numbers[TABLED_BERNOULLI]; /* B(2), B(4), ... */
-} Table;
+} BernoulliTable;
 
 static void table_clear(void *cache) {
-    Table *table = cache;
+    BernoulliTable *table = cache;
     for (; table->count > 0; table->count--)
         mpq_clear(table->numbers[table->count - 1]);
 }
 
-static const CacheType table_type = {.size = sizeof(Table), .clear = table_clear};
+static const CacheType table_type = {.size = sizeof(BernoulliTable), .clear = table_clear};
 
 /* From the tangent numbers T(k), by the recurrence of Knuth and Buckholtz:
  * B(2k) = (-1)^(k-1) 2k T(k) / (4^k (4^k - 1)). */
-static void table_fill(Table *table, unsigned long count) {
+static void table_fill(BernoulliTable *table, unsigned long count) {
     table_clear(table);
     table->count = count;
     for (unsigned long i = 0; i < count; i++) {
@@ -49,8 +49,8 @@ static void table_fill(Table *table, unsigned long count) {
     }
 }
 
-static const Table *table_with(Context *context, unsigned long count) {
-    Table *table = context_cache(context, &table_type);
+static const BernoulliTable *table_with(Context *context, unsigned long count) {
+    BernoulliTable *table = context_cache(context, &table_type);
     if (table->count < count)
         table_fill(table, 2 * count < TABLED_BERNOULLI ? 2 * count : TABLED_BERNOULLI);
     return table;
@@ -69,7 +69,7 @@ typedef struct {
     size_t count, capacity;
     mpz_t *powers; /* 3^-n, 5^-n, ... */
     mpfr_t factor, circle_squared;
-} Descent;
+} BernoulliDescent;
 
 static mpfr_prec_t bits_for(unsigned long k) {
     return (mpfr_prec_t)bernoulli_log2((double)k) + GUARD_BITS + 2;
@@ -79,15 +79,16 @@ static size_t powers_for(unsigned long k) {
     return (size_t)(exp2((double)bits_for(k) / (2 * (double)k)) / 2) + 1;
 }
 
-static void descent_clear(Descent *descent) {
+static void descent_clear(BernoulliDescent *descent) {
     for (size_t i = 0; i < descent->capacity; i++)
         mpz_clear(descent->powers[i]);
     memory_free(descent->powers);
     mpfr_clears(descent->factor, descent->circle_squared, NULL);
 }
 
-static Descent descent_new(unsigned long k) {
-    Descent descent = {.bits = bits_for(k), .count = powers_for(k), .capacity = powers_for(k)};
+static BernoulliDescent descent_new(unsigned long k) {
+    BernoulliDescent descent = {
+        .bits = bits_for(k), .count = powers_for(k), .capacity = powers_for(k)};
     descent.powers = memory_array(descent.capacity, sizeof *descent.powers);
     for (size_t i = 0; i < descent.capacity; i++)
         mpz_init(descent.powers[i]);
@@ -95,7 +96,7 @@ static Descent descent_new(unsigned long k) {
     return descent;
 }
 
-static Status descent_start(Context *context, Descent *descent, unsigned long k) {
+static Status descent_start(Context *context, BernoulliDescent *descent, unsigned long k) {
     LOCAL_MPZ(one);
     LOCAL_MPZ(power);
     mpz_setbit(one, (mp_bitcnt_t)descent->bits);
@@ -116,7 +117,7 @@ static Status descent_start(Context *context, Descent *descent, unsigned long k)
 }
 
 /* From k to k - 1. */
-static void descent_step(Descent *descent, unsigned long k) {
+static void descent_step(BernoulliDescent *descent, unsigned long k) {
     for (size_t i = 0; i < descent->count; i++)
         mpz_mul_ui(descent->powers[i], descent->powers[i], (2 * i + 3) * (2 * i + 3));
     mpfr_mul(descent->factor, descent->factor, descent->circle_squared, MPFR_RNDN);
@@ -149,7 +150,7 @@ static void staudt_fraction(mpq_ptr sum, unsigned long n) {
     }
 }
 
-static void descent_number(const Descent *descent, unsigned long k, mpq_ptr number) {
+static void descent_number(const BernoulliDescent *descent, unsigned long k, mpq_ptr number) {
     LOCAL_MPZ(sum);
     LOCAL_MPZ(part);
     for (size_t i = descent->count; i-- > 0;)
@@ -173,7 +174,7 @@ static void descent_number(const Descent *descent, unsigned long k, mpq_ptr numb
 
 static Status descend_to_table(Context *context, unsigned long count, BernoulliVisitor visit,
                                void *state) {
-    SCOPED(descent_clear) Descent descent = descent_new(count);
+    SCOPED(descent_clear) BernoulliDescent descent = descent_new(count);
     TRY(descent_start(context, &descent, count));
     LOCAL_MPQ(number);
     for (unsigned long k = count; k > TABLED_BERNOULLI; k--) {
@@ -202,7 +203,7 @@ Status bernoulli_descend(Context *context, unsigned long count, BernoulliVisitor
         TRY(descend_to_table(context, count, visit, state));
         count = TABLED_BERNOULLI;
     }
-    const Table *table = table_with(context, count);
+    const BernoulliTable *table = table_with(context, count);
     for (unsigned long k = count; k > 0; k--)
         visit(state, k, table->numbers[k - 1]);
     return STATUS_OK;

@@ -10,12 +10,8 @@
 
 enum { GUARD_BITS = 32, EXACT_FACTORIAL_BITS = 1 << 18 };
 
-static double length_of(mpz_srcptr number) {
-    return (double)mpz_sizeinbase(number, 2);
-}
-
 static double size_of(mpq_srcptr x) {
-    return fmax(length_of(mpq_numref(x)) - length_of(mpq_denref(x)), 0);
+    return fmax(integer_bits(mpq_numref(x)) - integer_bits(mpq_denref(x)), 0);
 }
 
 static void add_integer(mpq_ptr out, mpq_srcptr x, mpz_srcptr integer) {
@@ -51,8 +47,8 @@ static void factor_step(const void *state, uint64_t index, StepMatrix *out) {
 static Steps rising_steps(mpq_srcptr x, mpz_srcptr k) {
     return (Steps){.order = 1,
                    .count = mpz_fits_ulong_p(k) ? mpz_get_ui(k) : UINT64_MAX,
-                   .step_bits =
-                       fmax(length_of(mpq_numref(x)), length_of(mpq_denref(x)) + length_of(k)),
+                   .step_bits = fmax(integer_bits(mpq_numref(x)),
+                                     integer_bits(mpq_denref(x)) + integer_bits(k)),
                    .step = factor_step,
                    .state = x,
                    .task = "product"};
@@ -69,17 +65,17 @@ static Status multiply_by_steps(Context *context, Interval *out, const Steps *st
 
 Status interval_factorial_z(Context *context, Interval *out, mpz_srcptr n) {
     const mpfr_prec_t precision = interval_precision(out);
-    if (length_of(n) < 64 &&
-        mpz_get_d(n) * length_of(n) < fmin(64 * (double)precision, EXACT_FACTORIAL_BITS)) {
+    if (integer_bits(n) < 64 &&
+        mpz_get_d(n) * integer_bits(n) < fmin(64 * (double)precision, EXACT_FACTORIAL_BITS)) {
         LOCAL_MPZ(exact);
         mpz_fac_ui(exact, mpz_get_ui(n));
         interval_set_z(out, exact);
         return STATUS_OK;
     }
-    if (length_of(n) < 64 && factorial_by_primes_seconds(mpz_get_d(n), precision) <
-                                 asymptotic_seconds(length_of(n), precision))
+    if (integer_bits(n) < 64 && factorial_by_primes_seconds(mpz_get_d(n), precision) <
+                                    asymptotic_seconds(integer_bits(n), precision))
         return factorial_by_primes(context, out, mpz_get_ui(n));
-    LOCAL_INTERVAL(argument, argument_precision(out, length_of(n)));
+    LOCAL_INTERVAL(argument, argument_precision(out, integer_bits(n)));
     interval_set_z(argument, n);
     interval_add_si(argument, argument, 1);
     return interval_gamma(context, out, argument);
@@ -103,7 +99,7 @@ static void gamma_step(const void *state, uint64_t index, StepMatrix *out) {
 static Steps gamma_steps(const GammaSeries *series) {
     return (Steps){.order = 2,
                    .count = (uint64_t)(M_E * (double)series->cut) + 1,
-                   .step_bits = length_of(mpq_denref(series->a)) + log2(3 * (double)series->cut),
+                   .step_bits = integer_bits(mpq_denref(series->a)) + log2(3 * (double)series->cut),
                    .step = gamma_step,
                    .state = series,
                    .task = "gamma"};
@@ -202,14 +198,14 @@ Status interval_lngamma_q(Context *context, Interval *out, mpq_srcptr x) {
 static Status rising_of_positive_q(Context *context, Interval *out, mpq_srcptr x, mpz_srcptr k) {
     const mpfr_prec_t precision = interval_precision(out);
     const Steps steps = rising_steps(x, k);
-    const double size = fmax(size_of(x), length_of(k));
+    const double size = fmax(size_of(x), integer_bits(k));
     if (steps_seconds(&steps, precision) < 2 * asymptotic_seconds(size, precision)) {
         NOTE_METHOD(context, "a rounded product");
         interval_set_si(out, 1);
         return multiply_by_steps(context, out, &steps);
     }
-    LOCAL_INTERVAL(first, argument_precision(out, length_of(k)));
-    if (size_of(x) > length_of(k)) {
+    LOCAL_INTERVAL(first, argument_precision(out, integer_bits(k)));
+    if (size_of(x) > integer_bits(k)) {
         LOCAL_INTERVAL(count, interval_precision(first));
         interval_set_q(first, x);
         interval_set_z(count, k);

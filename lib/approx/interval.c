@@ -242,9 +242,9 @@ void interval_div(Interval *out, const Interval *x, const Interval *y) {
         interval_set_unknown(out);
 }
 
-typedef void (*Operator)(Interval *out, const Interval *x, const Interval *y);
+typedef void (*IntervalOperator)(Interval *out, const Interval *x, const Interval *y);
 
-static void operate_si(Operator operate, Interval *out, const Interval *x, long y) {
+static void operate_si(IntervalOperator operate, Interval *out, const Interval *x, long y) {
     LOCAL_INTERVAL(operand, 64);
     interval_set_si(operand, y);
     operate(out, x, operand);
@@ -263,7 +263,7 @@ void interval_div_si(Interval *out, const Interval *x, long y) {
 }
 
 /* A short operand keeps its own length, which makes the operation linear in the precision. */
-static void operate_z(Operator operate, Interval *out, const Interval *x, mpz_srcptr y) {
+static void operate_z(IntervalOperator operate, Interval *out, const Interval *x, mpz_srcptr y) {
     LOCAL_INTERVAL(operand, guard_bits((double)mpz_sizeinbase(y, 2), interval_precision(out) + 8));
     interval_set_z(operand, y);
     operate(out, x, operand);

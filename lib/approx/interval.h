@@ -27,6 +27,10 @@ static inline void scoped_interval_clear(Interval (*x)[1]) {
     interval_clear(*x);
 }
 
+static inline double integer_bits(mpz_srcptr n) {
+    return (double)mpz_sizeinbase(n, 2);
+}
+
 static inline mpfr_prec_t interval_precision(const Interval *x) {
     return scaled_precision(&x->low);
 }

@@ -112,7 +112,7 @@ static Status sum_peak(Context *context, Interval *out, const Peak *peak, double
 }
 
 /* The product of the factor's values at 0, ..., j - 1. */
-static Status linear_product(Context *context, Interval *out, Linear factor, uint64_t j) {
+static Status direct_range_product(Context *context, Interval *out, Linear factor, uint64_t j) {
     LOCAL_MPZ(count);
     LOCAL_MPQ(first);
     LOCAL_INTERVAL(scale, interval_precision(out) + 64);
@@ -134,9 +134,9 @@ static Status ratio_term(Context *context, const Peak *peak, Interval *out, uint
     LOCAL_INTERVAL(factor, interval_precision(out));
     interval_set_si(out, 1);
     for (size_t i = 0; i < 2; i++) {
-        TRY(linear_product(context, factor, sum->up[i], j));
+        TRY(direct_range_product(context, factor, sum->up[i], j));
         interval_mul(out, out, factor);
-        TRY(linear_product(context, factor, sum->down[i], j));
+        TRY(direct_range_product(context, factor, sum->down[i], j));
         interval_div(out, out, factor);
     }
     return STATUS_OK;

@@ -5,7 +5,7 @@
 #define COMBI_APPROX_PEAK_SUM_H
 
 #include "approx/interval.h"
-#include "exact/holonomic.h"
+#include "exact/classic_sequences.h"
 
 Status interval_term_sum(Context *context, Interval *out, const TermSum *sum, double seconds);
 Status interval_bell(Context *context, Interval *out, uint64_t n, double seconds);

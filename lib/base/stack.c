@@ -27,18 +27,18 @@ enum {
     DEEP_BYTES = FRAME_SCALE * 1200 * MAX_NESTING,
 };
 
-typedef struct Segment {
-    struct Segment *next;
+typedef struct StackSegment {
+    struct StackSegment *next;
     size_t size;
-} Segment;
+} StackSegment;
 
 typedef struct {
     Status (*work)(void *state);
     void *state;
     Status status;
-} Errand;
+} StackErrand;
 
-static void run_errand(Errand *errand) {
+static void run_errand(StackErrand *errand) {
 #ifdef UNDER_ASAN
     const void *old_bottom;
     size_t old_size;
@@ -52,7 +52,7 @@ static void run_errand(Errand *errand) {
 
 /* swapcontext makes two system calls, which a loop at the edge of a segment would pay each turn. */
 #if defined(__x86_64__) || defined(__aarch64__)
-void stack_switch(Errand *errand, void (*run)(Errand *), char *top)
+void stack_switch(StackErrand *errand, void (*run)(StackErrand *), char *top)
     __attribute__((visibility("hidden")));
 #ifdef __APPLE__
 #define OPENING                                                                                    \
@@ -76,11 +76,11 @@ __asm__(OPENING ".cfi_startproc\n"
 #endif
                 ".cfi_endproc\n" CLOSING);
 
-static void switch_to(Segment *segment, Errand *errand) {
+static void switch_to(StackSegment *segment, StackErrand *errand) {
     stack_switch(errand, run_errand, (char *)segment + segment->size);
 }
 #else
-static void switch_to(Segment *segment, Errand *errand) {
+static void switch_to(StackSegment *segment, StackErrand *errand) {
     ucontext_t here, there;
     getcontext(&there);
     there.uc_stack = (stack_t){.ss_sp = segment + 1, .ss_size = segment->size - sizeof *segment};
@@ -90,8 +90,8 @@ static void switch_to(Segment *segment, Errand *errand) {
 }
 #endif
 
-static Status run_on(Segment *segment, Status (*work)(void *state), void *state) {
-    Errand errand = {work, state, STATUS_OK};
+static Status run_on(StackSegment *segment, Status (*work)(void *state), void *state) {
+    StackErrand errand = {work, state, STATUS_OK};
 #ifdef UNDER_ASAN
     void *fake_stack;
     __sanitizer_start_switch_fiber(&fake_stack, segment, segment->size);
@@ -104,25 +104,25 @@ static Status run_on(Segment *segment, Status (*work)(void *state), void *state)
 }
 
 /* Straight from GMP's allocator: huge pages would make the first touch of a stack slow. */
-static Segment *segment_new(size_t size) {
+static StackSegment *segment_new(size_t size) {
     void *(*allocate)(size_t);
     mp_get_memory_functions(&allocate, NULL, NULL);
-    Segment *segment = allocate(size);
-    *segment = (Segment){NULL, size};
+    StackSegment *segment = allocate(size);
+    *segment = (StackSegment){NULL, size};
     return segment;
 }
 
-static void segments_free(Segment *segment) {
+static void segments_free(StackSegment *segment) {
     void (*release)(void *, size_t);
     mp_get_memory_functions(NULL, NULL, &release);
-    for (Segment *next; segment; segment = next) {
+    for (StackSegment *next; segment; segment = next) {
         next = segment->next;
         release(segment, segment->size);
     }
 }
 
 Status stack_extend(Context *context, Stack *stack, Status (*work)(void *state), void *state) {
-    Segment *segment = stack->spare;
+    StackSegment *segment = stack->spare;
     if (!segment) {
         const size_t wanted = SEGMENT_BYTES + stack->bytes;
         const size_t size = wanted < MAX_SEGMENT_BYTES ? wanted : MAX_SEGMENT_BYTES;
@@ -149,7 +149,7 @@ void stack_free(Stack *stack) {
 
 Status stack_call_deep(Context *context, Status (*work)(void *state), void *state) {
     TRY(context_afford(context, (Cost){.bytes = DEEP_BYTES}));
-    Segment *segment = segment_new(DEEP_BYTES);
+    StackSegment *segment = segment_new(DEEP_BYTES);
     const Status status = run_on(segment, work, state);
     segments_free(segment);
     return status;

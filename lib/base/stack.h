@@ -6,7 +6,7 @@
 
 typedef struct {
     uintptr_t floor; /* below this address, continue on another segment */
-    struct Segment *spare;
+    struct StackSegment *spare;
     size_t bytes; /* in use, over all segments */
 } Stack;
 

@@ -10,9 +10,9 @@ typedef struct {
     void *state;
     size_t count;
     atomic_size_t next;
-} Job;
+} TaskQueue;
 
-static bool run_next_task(Job *job) {
+static bool run_next_task(TaskQueue *job) {
     const size_t index = atomic_fetch_add(&job->next, 1);
     if (index < job->count)
         job->task(job->state, index);
@@ -20,7 +20,7 @@ static bool run_next_task(Job *job) {
 }
 
 static void *work(void *argument) {
-    Job *job = argument;
+    TaskQueue *job = argument;
     while (run_next_task(job)) {
     }
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
@@ -28,7 +28,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool start_worker(Job *job, pthread_t *thread) {
+static bool start_worker(TaskQueue *job, pthread_t *thread) {
     Context *context = job->context;
     bool started = atomic_fetch_add(&context->busy_threads, 1) + 1 < context->threads;
     if (started) {
@@ -43,7 +43,7 @@ static bool start_worker(Job *job, pthread_t *thread) {
     return started;
 }
 
-static Status run_job(Job *job, const char *name) {
+static Status run_job(TaskQueue *job, const char *name) {
     pthread_t workers[MAX_THREADS];
     size_t started = 0;
     while (started + 1 < job->count && started < MAX_THREADS &&
@@ -69,10 +69,10 @@ static Status run_job(Job *job, const char *name) {
 }
 
 void parallel_for(Context *context, size_t count, Task task, void *state) {
-    run_job(&(Job){context, task, state, count, 0}, NULL);
+    run_job(&(TaskQueue){context, task, state, count, 0}, NULL);
 }
 
 Status parallel_for_with_progress(Context *context, const char *name, size_t count, Task task,
                                   void *state) {
-    return run_job(&(Job){context, task, state, count, 0}, name);
+    return run_job(&(TaskQueue){context, task, state, count, 0}, name);
 }

@@ -116,7 +116,7 @@ const Builtin builtin_digitsum = {.signature = "z|z", .check = check_base, .exac
 /* A stretch of digits: its value, and the base to the power of its length. */
 typedef struct {
     Value value, scale;
-} Stretch;
+} DigitStretch;
 
 /* Digits gather in a word, and full words are joined like the carries of a binary counter, so that
  * each product is of numbers of like length. */
@@ -126,7 +126,7 @@ typedef struct {
     int64_t word, word_scale;
     uint64_t pushed;
     size_t height;
-    Stretch stack[MAX_LEVELS + 1];
+    DigitStretch stack[MAX_LEVELS + 1];
 } Numeral;
 
 static void clear_numeral(Numeral *numeral) {
@@ -139,7 +139,7 @@ static void clear_numeral(Numeral *numeral) {
 static Status join_top(Numeral *numeral) {
     Context *context = numeral->call->context;
     Domain *domain = numeral->call->domain;
-    Stretch *low = &numeral->stack[numeral->height - 1], *high = low - 1;
+    DigitStretch *low = &numeral->stack[numeral->height - 1], *high = low - 1;
     TRY(domain_accumulate(context, domain, MULTIPLY, &high->value, low->scale));
     TRY(domain_accumulate(context, domain, ADD, &high->value, low->value));
     if (numeral->height > 2) /* nothing ever stands before the first stretch */
@@ -151,7 +151,7 @@ static Status join_top(Numeral *numeral) {
 }
 
 /* Takes over the stretch. */
-static Status push_stretch(Numeral *numeral, Stretch stretch) {
+static Status push_stretch(Numeral *numeral, DigitStretch stretch) {
     numeral->stack[numeral->height++] = stretch;
     for (int carries = __builtin_ctzll(++numeral->pushed); carries > 0; carries--)
         TRY(join_top(numeral));
@@ -159,7 +159,7 @@ static Status push_stretch(Numeral *numeral, Stretch stretch) {
 }
 
 static Status push_word(Numeral *numeral) {
-    const Stretch stretch = {value_word(numeral->word), value_word(numeral->word_scale)};
+    const DigitStretch stretch = {value_word(numeral->word), value_word(numeral->word_scale)};
     numeral->word = 0;
     numeral->word_scale = 1;
     return push_stretch(numeral, stretch);
@@ -194,7 +194,7 @@ static Status take_digit(void *state, Value item) {
         return STATUS_OK;
     Value number;
     TRY(number_in(call->context, digit, call->domain, &number));
-    return push_stretch(numeral, (Stretch){number, value_retain(numeral->base)});
+    return push_stretch(numeral, (DigitStretch){number, value_retain(numeral->base)});
 }
 
 static Status fromdigits_any(const Call *call, Value *out) {

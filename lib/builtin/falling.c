@@ -24,15 +24,15 @@ typedef struct {
     Value top, count;
     bool is_zero; /* if not, the count is not negative */
     bool negated;
-} Product;
+} FallingRun;
 
-static void product_clear(Product *product) {
+static void product_clear(FallingRun *product) {
     value_release(product->top);
     value_release(product->count);
 }
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOCAL_PRODUCT(name) SCOPED(product_clear) Product name = {.is_zero = false}
+#define LOCAL_PRODUCT(name) SCOPED(product_clear) FallingRun name = {.is_zero = false}
 
 static bool is_deferred(Value value) {
     return value.tag == VALUE_DEFERRED;
@@ -70,7 +70,7 @@ static Status combine(Context *context, Operation operation, Value *left, Value 
     return STATUS_OK;
 }
 
-static Status read_product(const Call *call, unsigned shape, Product *product) {
+static Status read_product(const Call *call, unsigned shape, FallingRun *product) {
     Context *context = call->context;
     product->top = value_retain(call->arguments[0]);
     product->count = value_retain(call->arguments[1]);
@@ -86,7 +86,7 @@ static Status read_product(const Call *call, unsigned shape, Product *product) {
 }
 
 /* For an integer top: makes it positive, and a binomial's count the shorter of its two sides. */
-static void normalise(Product *product, unsigned shape) {
+static void normalise(FallingRun *product, unsigned shape) {
     LOCAL_MPZ(top);
     LOCAL_MPZ(rest);
     mpz_srcptr count = AS_MPZ(product->count);
@@ -168,7 +168,7 @@ static bool small_product(unsigned shape, uint64_t x, uint64_t k, uint64_t *resu
     return true;
 }
 
-static Status read_built_product(const Call *call, unsigned shape, Product *product,
+static Status read_built_product(const Call *call, unsigned shape, FallingRun *product,
                                  uint64_t *count) {
     TRY(read_product(call, shape, product));
     if (product->is_zero)

@@ -9,7 +9,7 @@ typedef enum {
     SHAPE_DIVIDED = 1, /* by k! */
     SHAPE_COUNTS = 2,  /* 0 unless 0 <= k <= x */
     SHAPE_RISING = 4,  /* x is the least factor, not the greatest */
-} Shape;
+} FallingShape;
 
 /* The arguments are x and k. `shape` is a set of the flags above. */
 double shaped_bits(const Call *call, unsigned shape);

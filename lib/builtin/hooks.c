@@ -5,7 +5,7 @@
 #include "domain/interval_domain.h"
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
-#include "series/series_domain.h"
+#include "series/series.h"
 #include "value/bundle.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "domain/rational.h"
 #include "domain/round_decimal.h"
-#include "series/series_domain.h"
+#include "series/series.h"
 
 /* Finds coprime i and j with x^j = y^i, for integers above 1, by Euclid's algorithm on exponents. */
 static bool exponent_ratio(mpq_ptr ratio, mpz_srcptr x, mpz_srcptr y) {

@@ -13,10 +13,10 @@ typedef struct {
     const Call *call;
     LocalFactor local;
     Total *total;
-} Product;
+} LocalProduct;
 
 static Status multiply_in(void *state, Value prime, Value exponent) {
-    const Product *product = state;
+    const LocalProduct *product = state;
     LOCAL_VALUE(factor);
     TRY(product->local(product->call, prime, exponent, &factor));
     return total_visit(product->total, factor);
@@ -37,7 +37,7 @@ static Status product_over_primes(const Call *call, Value n, LocalFactor local, 
     SCOPED(total_clear) Total total;
     total_start(&total, call->context, call->domain, TOTAL_PRODUCT);
     TRY(walk_factored_natural(call, n, &factorisation, multiply_in,
-                              &(Product){call, local, &total}));
+                              &(LocalProduct){call, local, &total}));
     return total_finish(&total, out);
 }
 

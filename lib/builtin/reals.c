@@ -5,7 +5,7 @@
 #include "approx/zeta.h"
 #include "domain/rational.h"
 #include "exact/pi.h"
-#include "series/series_domain.h"
+#include "series/series.h"
 
 enum { CHUDNOVSKY_FROM_BITS = 1 << 14 };
 

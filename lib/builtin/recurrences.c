@@ -6,30 +6,31 @@
 #include "domain/reduce.h"
 #include "exact/count_sizes.h"
 #include "exact/fibonacci.h"
-#include "modular/holonomic.h"
+#include "modular/classic_sequences.h"
+#include "modular/fibonacci.h"
 #include "modular/term_sums.h"
 
 #include <math.h>
 
 static bool fits_term_sum(const Call *call) {
     for (size_t i = 0; i < call->count; i++)
-        if (call->arguments[i].tag != VALUE_WORD || call->arguments[i].word >= HOLONOMIC_LIMIT)
+        if (call->arguments[i].tag != VALUE_WORD || call->arguments[i].word >= CLASSIC_LIMIT)
             return false;
     return true;
 }
 
-static Status sequence_exact(const Call *call, Holonomic sequence, Value *out) {
+static Status sequence_exact(const Call *call, ClassicSequence sequence, Value *out) {
     int64_t n;
     TRY(call_word(call, 0, &n));
     LOCAL_MPZ(term);
-    TRY(holonomic_term(call->context, term, sequence, n));
+    TRY(classic_term(call->context, term, sequence, n));
     *out = value_take_mpz(term);
     return STATUS_OK;
 }
 
-static Status sequence_mod(const Call *call, Holonomic sequence, Modulus *modulus,
+static Status sequence_mod(const Call *call, ClassicSequence sequence, Modulus *modulus,
                            mpz_ptr residue) {
-    return tabled_residue(call->context, &holonomic_residues[sequence], modulus,
+    return tabled_residue(call->context, &classic_residues[sequence], modulus,
                           ARGUMENT_MPZ(call, 0), residue);
 }
 
@@ -37,18 +38,18 @@ static Status sum_approx(const Call *call, const TermSum *sum, double bits, Inte
     return interval_term_sum(call->context, out, sum, term_sum_seconds(call->context, sum, bits));
 }
 
-static Status sequence_approx(const Call *call, Holonomic sequence, Interval *out) {
+static Status sequence_approx(const Call *call, ClassicSequence sequence, Interval *out) {
     if (sequence == DERANGEMENTS)
         return interval_derangements(call->context, out, ARGUMENT_MPZ(call, 0));
     if (!fits_term_sum(call))
         return STATUS_UNABLE;
-    const TermSum sum = holonomic_sum(sequence, call->arguments[0].word);
-    return sum_approx(call, &sum, holonomic_bits(sequence, call_double(call, 0)), out);
+    const TermSum sum = classic_sum(sequence, call->arguments[0].word);
+    return sum_approx(call, &sum, classic_bits(sequence, call_double(call, 0)), out);
 }
 
 #define SEQUENCE_HOOKS(name, sequence)                                                             \
     static double name##_bits(const Call *call) {                                                  \
-        return holonomic_bits(sequence, call_double(call, 0));                                     \
+        return classic_bits(sequence, call_double(call, 0));                                       \
     }                                                                                              \
     static Status name##_exact(const Call *call, Value *out) {                                     \
         return sequence_exact(call, sequence, out);                                                \

@@ -1,24 +1,24 @@
 /* Generating functions and linear recurrences. */
+#include "series/series.h"
 #include "builtin/builtin.h"
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
 #include "series/linear_recurrence.h"
-#include "series/series_domain.h"
 #include "value/bundle.h"
 
 /* Up to this precision, residues are tried in place of p-adic numbers. */
 enum { RESIDUE_LIMBS = 4 };
 
 /* Gives a number of the domain, or a list of them. */
-typedef Status (*Reader)(const Call *call, Domain *domain, Value *out);
+typedef Status (*SeriesReader)(const Call *call, Domain *domain, Value *out);
 
 typedef struct {
     Domain *residues;
     const Modulus *power;
-} Conversion;
+} PadicConversion;
 
 static Status residue_to_padic(Context *context, void *state, Value number, Value *out) {
-    const Conversion *conversion = state;
+    const PadicConversion *conversion = state;
     if (value_is_rational(number)) {
         *out = value_retain(number);
         return STATUS_OK;
@@ -31,7 +31,7 @@ static Status residue_to_padic(Context *context, void *state, Value number, Valu
 }
 
 /* P-adic numbers have no fast product, and the division that called for them often lies outside. */
-static Status read_padic(const Call *call, Reader read, Value *out) {
+static Status read_padic(const Call *call, SeriesReader read, Value *out) {
     const Modulus *power = ((const PadicDomain *)call->domain)->power;
     if (mpz_size(power->m) > RESIDUE_LIMBS)
         return read(call, call->domain, out);
@@ -43,10 +43,10 @@ static Status read_padic(const Call *call, Reader read, Value *out) {
         return read(call, call->domain, out);
     TRY(status);
     return map_numbers(call->context, result, &residues.domain, residue_to_padic,
-                       &(Conversion){&residues.domain, power}, out);
+                       &(PadicConversion){&residues.domain, power}, out);
 }
 
-static Status read_in_domain(const Call *call, Reader read, Value *out) {
+static Status read_in_domain(const Call *call, SeriesReader read, Value *out) {
     if (call->domain->key.kind == DOMAIN_PADIC)
         return read_padic(call, read, out);
     /* Factored numbers cannot be added. */

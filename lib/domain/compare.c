@@ -105,10 +105,10 @@ Status value_is_true(Context *context, Value value, bool *is_true) {
 typedef struct {
     Context *context;
     Value wanted;
-} Search;
+} MemberSearch;
 
 static Status stop_at_equal(void *state, Value item) {
-    const Search *search = state;
+    const MemberSearch *search = state;
     int order = 0;
     TRY(compare_values(search->context, search->wanted, item, true, &order));
     return order == 0 ? STATUS_DONE : STATUS_OK;
@@ -127,7 +127,7 @@ Status sequence_contains(Context *context, Value sequence, Value wanted, bool *f
         return type->contains(context, sequence.object, exact, found);
     }
     const Status status =
-        sequence_walk(context, sequence, NULL, stop_at_equal, &(Search){context, wanted});
+        sequence_walk(context, sequence, NULL, stop_at_equal, &(MemberSearch){context, wanted});
     *found = status == STATUS_DONE;
     return *found ? STATUS_OK : status;
 }

@@ -8,15 +8,15 @@ typedef struct {
     bool is_power;
     Operation operation;
     Value left, right;
-} Pending;
+} PendingOperation;
 
 static void clear_pending(Object *self, Reaper *reaper) {
-    value_reap(((Pending *)self)->left, reaper);
-    value_reap(((Pending *)self)->right, reaper);
+    value_reap(((PendingOperation *)self)->left, reaper);
+    value_reap(((PendingOperation *)self)->right, reaper);
 }
 
 static Status evaluate_pending(Context *context, Object *self, Domain *domain, Value *out) {
-    const Pending *pending = (const Pending *)self;
+    const PendingOperation *pending = (const PendingOperation *)self;
     if (pending->is_power)
         return domain_power(context, domain, pending->left, pending->right, out);
     return domain_operate(context, domain, pending->operation, pending->left, pending->right, out);
@@ -26,7 +26,7 @@ static const ObjectType pending_type = {
     .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending};
 
 Value deferred_operation(Operation operation, Value left, Value right) {
-    Pending *pending = object_new(&pending_type, sizeof *pending);
+    PendingOperation *pending = object_new(&pending_type, sizeof *pending);
     pending->operation = operation;
     pending->left = value_retain(left);
     pending->right = value_retain(right);
@@ -35,13 +35,13 @@ Value deferred_operation(Operation operation, Value left, Value right) {
 
 Value deferred_power(Value base, Value exponent) {
     const Value power = deferred_operation(MULTIPLY, base, exponent);
-    ((Pending *)power.object)->is_power = true;
+    ((PendingOperation *)power.object)->is_power = true;
     return power;
 }
 
 /* `left` is the sequence, and `right` the index. */
 static Status evaluate_pending_item(Context *context, Object *self, Domain *domain, Value *out) {
-    const Pending *pending = (const Pending *)self;
+    const PendingOperation *pending = (const PendingOperation *)self;
     LOCAL_VALUE(sequence);
     LOCAL_VALUE(item);
     TRY(value_in(context, pending->left, domain, &sequence));
@@ -52,7 +52,7 @@ static Status evaluate_pending_item(Context *context, Object *self, Domain *doma
 static Value deferred_item(Value sequence, size_t index) {
     static const ObjectType item_type = {
         .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending_item};
-    Pending *pending = object_new(&item_type, sizeof *pending);
+    PendingOperation *pending = object_new(&item_type, sizeof *pending);
     pending->left = value_retain(sequence);
     pending->right = value_unsigned(index);
     return value_object(VALUE_DEFERRED, pending);

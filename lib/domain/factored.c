@@ -28,7 +28,7 @@ static Link *link_of(Value number) {
     return value_as(number, &link_type);
 }
 
-static size_t length_of(Value number) {
+static size_t link_count(Value number) {
     return link_of(number) ? link_of(number)->count : 0;
 }
 
@@ -46,7 +46,7 @@ static void prepend(Value *chain, Value base, Value exponent, bool is_factorial)
     link->term = (Power){base, exponent};
     link->is_factorial = is_factorial;
     link->rest = *chain;
-    link->count = length_of(*chain) + 1;
+    link->count = link_count(*chain) + 1;
     link->tidy_count = link_of(*chain) ? link_of(*chain)->tidy_count : 0;
     *chain = value_object(VALUE_INEXACT, link);
 }
@@ -90,7 +90,7 @@ void factored_terms(Value number, Powers *integers, Powers *factorials) {
 
 /* Joins like terms. In a long product, words give way to their primes, which are far fewer. */
 static Status tidy(Context *context, Value *chain) {
-    TRY(context_afford(context, (Cost){.bytes = (double)length_of(*chain) * 4 * sizeof(Link)}));
+    TRY(context_afford(context, (Cost){.bytes = (double)link_count(*chain) * 4 * sizeof(Link)}));
     LOCAL_POWERS(integers);
     LOCAL_POWERS(factorials);
     LOCAL_POWERS(parts);
@@ -113,7 +113,7 @@ static Status tidy(Context *context, Value *chain) {
     for (size_t i = 0; i < factorials.count; i++)
         prepend(chain, value_take(&factorials.items[i].base),
                 value_take(&factorials.items[i].exponent), true);
-    link_of(*chain)->tidy_count = length_of(*chain);
+    link_of(*chain)->tidy_count = link_count(*chain);
     return STATUS_OK;
 }
 
@@ -123,7 +123,7 @@ static Status multiply(Context *context, Value left, Value right, int exponent, 
         *out = value_word(0);
         return STATUS_OK;
     }
-    if (exponent == 1 && length_of(right) > length_of(left))
+    if (exponent == 1 && link_count(right) > link_count(left))
         return multiply(context, right, left, 1, out);
     LOCAL_VALUE(chain);
     if (link_of(left))
@@ -131,7 +131,7 @@ static Status multiply(Context *context, Value left, Value right, int exponent, 
     else
         prepend_power(&chain, left, value_word(1));
     prepend_power(&chain, right, value_word(exponent));
-    if (length_of(chain) > 2 * link_of(chain)->tidy_count + 32)
+    if (link_count(chain) > 2 * link_of(chain)->tidy_count + 32)
         TRY(tidy(context, &chain));
     *out = seal(&chain, factored_sign(left) != factored_sign(right),
                 exponent == 1 && factored_is_surely_integer(left) &&

@@ -116,10 +116,10 @@ typedef struct {
     NumberMap read;
     const Modulus *target;
     const PadicDomain *domain;
-} Question;
+} PadicQuestion;
 
-static Status attempt(Context *context, Question *question, uint64_t precision, unsigned retries,
-                      bool valuations_only, Value *out) {
+static Status attempt(Context *context, PadicQuestion *question, uint64_t precision,
+                      unsigned retries, bool valuations_only, Value *out) {
     LOCAL_MODULUS(modulus, modulus_acquire_power(context, question->prime, precision));
     /* More is kept exact on each retry, since only exact arithmetic can show that a sum is zero. */
     const double kept_bits = fmin(ldexp(context->thresholds.kept_bits, 2 * (int)retries),
@@ -138,7 +138,7 @@ static Status attempt(Context *context, Question *question, uint64_t precision, 
 }
 
 /* Doubles the precision until it is enough, or is both large and slow. */
-static Status refine(Context *context, Question *question, uint64_t precision, Value *out) {
+static Status refine(Context *context, PadicQuestion *question, uint64_t precision, Value *out) {
     const double most_bits = 1 << 17, patience = 0.5;
     for (unsigned retries = 0;; retries++, precision *= 2) {
         const double start = context_clock();
@@ -155,7 +155,7 @@ static Status refine(Context *context, Question *question, uint64_t precision, V
 }
 
 static Status read_residue(Context *context, void *state, Value number, Value *out) {
-    const Question *question = state;
+    const PadicQuestion *question = state;
     LOCAL_MPZ(residue);
     if (question->target && number.tag == VALUE_INEXACT)
         TRY(padic_to_residue(context, question->target, residue, value_padic(number)));
@@ -169,13 +169,13 @@ static Status read_residue(Context *context, void *state, Value number, Value *o
 Status padic_reduce(Context *context, Value value, mpz_srcptr prime, uint64_t exponent,
                     Value *out) {
     LOCAL_MODULUS(target, exponent > 0 ? modulus_acquire_power(context, prime, exponent) : NULL);
-    return refine(context, &(Question){value, prime, read_residue, target, NULL},
+    return refine(context, &(PadicQuestion){value, prime, read_residue, target, NULL},
                   exponent > 0 ? exponent : 1, out);
 }
 
 static Status read_valuation(Context *context, void *state, Value number, Value *out) {
     LOCAL_PADIC(room);
-    const Padic *x = as_padic(((const Question *)state)->domain, number, &room);
+    const Padic *x = as_padic(((const PadicQuestion *)state)->domain, number, &room);
     if (x->is_zero)
         return FAIL(context, STATUS_UNDEFINED, "every power divides zero, so it has no valuation");
     if (x->precision == 0)
@@ -185,7 +185,7 @@ static Status read_valuation(Context *context, void *state, Value number, Value 
 }
 
 Status padic_valuation(Context *context, Value value, mpz_srcptr prime, mpz_ptr valuation) {
-    Question question = {value, prime, read_valuation, NULL, NULL};
+    PadicQuestion question = {value, prime, read_valuation, NULL, NULL};
     LOCAL_VALUE(result);
     const Status status = attempt(context, &question, 1, 0, true, &result);
     TRY(status == STATUS_IMPRECISE ? refine(context, &question, 1, &result) : status);

@@ -24,22 +24,18 @@ static Sizes sizes_of(Value rational) {
                                                   : 0};
 }
 
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
 double rational_size(Value rational) {
     const Sizes sizes = sizes_of(rational);
-    return larger(sizes.numerator, sizes.denominator);
+    return real_max(sizes.numerator, sizes.denominator);
 }
 
 double rational_result_size(Operation operation, Value left, Value right) {
     const Sizes a = sizes_of(left), b = sizes_of(right);
-    const double crossed = larger(a.numerator + b.denominator, a.denominator + b.numerator);
+    const double crossed = real_max(a.numerator + b.denominator, a.denominator + b.numerator);
     if (operation == DIVIDE)
         return crossed;
-    return larger(operation == MULTIPLY ? a.numerator + b.numerator : crossed + 1,
-                  a.denominator + b.denominator);
+    return real_max(operation == MULTIPLY ? a.numerator + b.numerator : crossed + 1,
+                    a.denominator + b.denominator);
 }
 
 double rational_power_size(Value base, Value exponent) {
@@ -64,7 +60,7 @@ static Status afford(Context *context, double bits, double shorter_bits, double 
     if (context_stopping(context))
         return context_progress(context, "arithmetic", 0, 0);
     /* A long operand is taken in pieces as long as the short one. */
-    const double piece = fmin(bits, larger(2 * shorter_bits, 128));
+    const double piece = fmin(bits, real_max(2 * shorter_bits, 128));
     const Cost cost = big_mul_cost(context, piece);
     return context_afford(context, (Cost){bits - 2, cost.bytes + bits / 4,
                                           cost.seconds * multiplications * bits / piece});

@@ -190,16 +190,16 @@ typedef struct {
     int64_t *counts; /* 0 for a value that was merged into an earlier one */
     size_t capacity;
     Sorter sorter;
-} Census;
+} ItemCensus;
 
-static void census_clear(Census *census) {
+static void census_clear(ItemCensus *census) {
     value_set_clear(&census->set);
     memory_free(census->counts);
     sorter_clear(&census->sorter);
 }
 
 static Status count_item(void *state, Value item) {
-    Census *census = state;
+    ItemCensus *census = state;
     const size_t known = census->set.count, index = value_set_add(&census->set, item);
     if (index == known) {
         if (known == census->capacity) {
@@ -213,7 +213,7 @@ static Status count_item(void *state, Value item) {
     return STATUS_OK;
 }
 
-static Status take_census(Context *context, Value sequence, bool in_order, Census *census) {
+static Status take_census(Context *context, Value sequence, bool in_order, ItemCensus *census) {
     census->context = context;
     /* The items of a range all differ, so each is kept. */
     TRY(value_range(sequence) ? sequence_afford_list(context, sequence, NULL)
@@ -237,7 +237,7 @@ static Status take_census(Context *context, Value sequence, bool in_order, Censu
 }
 
 Status distinct_values(Context *context, Value sequence, Value *out) {
-    SCOPED(census_clear) Census census = {0};
+    SCOPED(census_clear) ItemCensus census = {0};
     TRY(take_census(context, sequence, false, &census));
     LOCAL_VALUE(list);
     list = list_new(census.set.count);
@@ -249,7 +249,7 @@ Status distinct_values(Context *context, Value sequence, Value *out) {
 }
 
 Status tally_values(Context *context, Value sequence, Value *out) {
-    SCOPED(census_clear) Census census = {0};
+    SCOPED(census_clear) ItemCensus census = {0};
     TRY(take_census(context, sequence, true, &census));
     TRY(list_afford(context, 20 * (double)census.set.count));
     LOCAL_VALUE(list);

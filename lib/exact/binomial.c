@@ -3,9 +3,9 @@
  * been cancelled beforehand, so that there is no long division. */
 #include "exact/legendre.h"
 #include "exact/multiply.h"
-#include "exact/powers.h"
+#include "exact/power_product.h"
+#include "exact/product_tree.h"
 #include "exact/radix.h"
-#include "exact/tree.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -25,16 +25,16 @@ typedef struct {
     uint64_t k;
     bool divided; /* by k! */
     bool negative;
-} Falling;
+} FallingProduct;
 
 /* Term i is n - i, in `width` binary limbs. */
 typedef struct {
     uint64_t *limbs;
     size_t width;
     uint64_t count, per_leaf;
-} Window;
+} TermWindow;
 
-static void fill_window(const Window *window, mpz_srcptr n) {
+static void fill_window(const TermWindow *window, mpz_srcptr n) {
     const size_t width = window->width;
     memcpy(window->limbs, mpz_limbs_read(n), width * sizeof *window->limbs);
     for (uint64_t i = 1; i < window->count; i++) {
@@ -48,7 +48,7 @@ static void fill_window(const Window *window, mpz_srcptr n) {
 
 /* For each power q of p, k! has floor(k / q) multiples of q and the window at least as many. So p
  * can be taken from that many of them, and no term gives more than it has. */
-static void cancel_prime(const Window *window, mpz_srcptr n, uint64_t p) {
+static void cancel_prime(const TermWindow *window, mpz_srcptr n, uint64_t p) {
     const size_t width = window->width;
     uint64_t inverse = p; /* modulo 2^64, for odd p: each step doubles the bits that are right */
     for (int step = 0; step < 5; step++)
@@ -65,7 +65,7 @@ static void cancel_prime(const Window *window, mpz_srcptr n, uint64_t p) {
     }
 }
 
-static Status cancel_factorial(Context *context, const Window *window, mpz_srcptr n) {
+static Status cancel_factorial(Context *context, const TermWindow *window, mpz_srcptr n) {
     LOCAL_SIEVE(sieve, 2, window->count);
     uint64_t work = 0;
     for (uint64_t p; (p = sieve_next(&sieve));) {
@@ -79,7 +79,7 @@ static Status cancel_factorial(Context *context, const Window *window, mpz_srcpt
     return STATUS_OK;
 }
 
-static Status multiply_words(const Falling *job, const Window *window) {
+static Status multiply_words(const FallingProduct *job, const TermWindow *window) {
     LOCAL_POWERS(powers, job->target);
     for (uint64_t i = 0; i < window->count; i++) {
         powers_add(&powers, window->limbs[i], 1);
@@ -90,7 +90,7 @@ static Status multiply_words(const Falling *job, const Window *window) {
 }
 
 static Natural window_leaf(const Target *target, const void *state, size_t index) {
-    const Window *window = state;
+    const TermWindow *window = state;
     const uint64_t first = index * window->per_leaf;
     LOCAL_MPZ(product);
     mpz_set_ui(product, 1);
@@ -102,23 +102,23 @@ static Natural window_leaf(const Target *target, const void *state, size_t index
     return natural_from_binary(target, natural_view_mpz(product));
 }
 
-static Status multiply_numbers(const Falling *job, Window window) {
+static Status multiply_numbers(const FallingProduct *job, TermWindow window) {
     const double limbs = big_log2(job->n) / (job->target->radix == RADIX_BINARY ? 64 : 63.1);
     window.per_leaf = (uint64_t)fmax(1, 16 / limbs);
     LOCAL_NATURAL(result);
     TRY(tree_product(job->target, &result,
-                     (Factors){window_leaf, &window, (window.count - 1) / window.per_leaf + 1,
-                               limbs * (double)window.per_leaf}));
+                     (FactorSource){window_leaf, &window, (window.count - 1) / window.per_leaf + 1,
+                                    limbs * (double)window.per_leaf}));
     target_finish(job->target, result, job->negative, 0);
     return STATUS_OK;
 }
 
-static Status by_window(const Falling *job) {
+static Status by_window(const FallingProduct *job) {
     Context *context = job->target->context;
     const double k = (double)job->k;
     const double bits = k * big_log2(job->n) - (job->divided ? log2_factorial(k) : 0);
     TRY(target_afford(job->target, bits, tree_depth(bits)));
-    Window window = {.width = mpz_size(job->n), .count = job->k};
+    TermWindow window = {.width = mpz_size(job->n), .count = job->k};
     TRY(context_afford(context, (Cost){.bytes = bits + 8 * k * (double)window.width}));
     SCOPED(scoped_memory_free)
     uint64_t *limbs = window.limbs = memory_array(job->k, window.width * sizeof *limbs);
@@ -129,7 +129,7 @@ static Status by_window(const Falling *job) {
                                                 : multiply_numbers(job, window);
 }
 
-static Status by_gmp(const Falling *job) {
+static Status by_gmp(const FallingProduct *job) {
     const Target *target = job->target;
     if (job->k >= QUADRATIC_BELOW) /* then n < 16k, or the window is short */
         TRY(target_afford(target, (double)job->k, 40));
@@ -153,7 +153,7 @@ static Status by_gmp(const Falling *job) {
 }
 
 /* mpz_bin_uiui uses prime powers for k above n / 16, and below that a quadratic method. */
-static bool gmp_is_faster(const Falling *job) {
+static bool gmp_is_faster(const FallingProduct *job) {
     const double k = (double)job->k, window_bits = k * (double)mpz_sizeinbase(job->n, 2);
     if (!job->divided)
         return window_bits < PLAIN_LOOP_BITS;
@@ -163,7 +163,7 @@ static bool gmp_is_faster(const Falling *job) {
            (mpz_get_ui(job->n) / 16 < job->k && target_prefers_gmp(job->target, 4 * k, 8e4, 8e3));
 }
 
-static Status run(const Falling *job) {
+static Status run(const FallingProduct *job) {
     const bool is_word = mpz_fits_ulong_p(job->n);
     const uint64_t n = mpz_get_ui(job->n), k = job->k;
     if (k < 2 || gmp_is_faster(job))
@@ -180,7 +180,7 @@ static Status run(const Falling *job) {
 }
 
 static Status falling(const Target *target, mpz_srcptr n, uint64_t k, bool divided) {
-    Falling job = {target, n, k, divided, false};
+    FallingProduct job = {target, n, k, divided, false};
     LOCAL_MPZ(top);
     if (mpz_sgn(n) < 0 && k > 0) {
         /* The same factors with their signs changed, from the other end. */

@@ -33,15 +33,15 @@ typedef struct {
     DigitVisitor visit;
     void *state;
     mpz_t squares[64]; /* base^(2^level) */
-} Walk;
+} DigitWalk;
 
-static Status visit_word(const Walk *walk, mp_limb_t digit) {
+static Status visit_word(const DigitWalk *walk, mp_limb_t digit) {
     mpz_t view;
     return walk->visit(walk->state, mpz_roinit_n(view, &digit, 1));
 }
 
 /* Visits n, which is below base^(2^level): as that many digits, unless it leads the number. */
-static Status walk_part(const Walk *walk, mpz_srcptr n, size_t level, bool leads) {
+static Status walk_part(const DigitWalk *walk, mpz_srcptr n, size_t level, bool leads) {
     if (level == 0)
         return walk->visit(walk->state, n);
     if (mpz_size(n) > 1000)
@@ -55,7 +55,7 @@ static Status walk_part(const Walk *walk, mpz_srcptr n, size_t level, bool leads
     return walk_part(walk, low, level - 1, skips_high);
 }
 
-static Status walk_by_halves(Walk *walk, mpz_srcptr n, mpz_srcptr base) {
+static Status walk_by_halves(DigitWalk *walk, mpz_srcptr n, mpz_srcptr base) {
     TRY(afford_conversion(walk->context, n, false));
     LOCAL_MPZ(magnitude);
     mpz_abs(magnitude, n);
@@ -75,7 +75,7 @@ static Status walk_by_halves(Walk *walk, mpz_srcptr n, mpz_srcptr base) {
 
 Status digits_walk(Context *context, mpz_srcptr n, mpz_srcptr base, DigitVisitor visit,
                    void *state) {
-    Walk walk = {.context = context, .visit = visit, .state = state};
+    DigitWalk walk = {.context = context, .visit = visit, .state = state};
     if (mpz_cmp_ui(base, 36) > 0)
         return walk_by_halves(&walk, n, base);
     LOCAL_TEXT(text);

@@ -43,7 +43,7 @@ typedef struct {
     mpz_srcptr x;
     uint64_t point, precision;
     mpz_t *tops, *bottoms; /* the exponential of each piece is top / (bottom 2^precision) */
-} Pieces;
+} BitBursts;
 
 /* The sum over first < k <= first + count of the product of u / (j 2^end) over first < j <= k is
  * t / (q 2^(end count)). powers[i] is u^(2^i). */
@@ -69,7 +69,7 @@ static void sum_series(Context *context, mpz_ptr t, mpz_ptr q, mpz_t *powers, ui
 
 /* Each top is less than 2 units of its bottom short. */
 static void sum_piece(void *state, size_t index) {
-    const Pieces *pieces = state;
+    const BitBursts *pieces = state;
     const uint64_t start = (uint64_t)LEADING_ZEROS << index;
     const uint64_t end = 2 * start < pieces->point ? 2 * start : pieces->point;
     uint64_t count = 1; /* until the next term is below half a unit */
@@ -96,7 +96,7 @@ Status big_exp(Context *context, mpz_ptr out, int64_t *shift, mpz_srcptr x, uint
     const size_t count = word_bit_length((point + halvings - 1) / LEADING_ZEROS);
     LOCAL_INTEGERS(parts);
     integers_extend(&parts, 2 * count);
-    Pieces pieces = {context, x, point + halvings, precision, parts.items, parts.items + count};
+    BitBursts pieces = {context, x, point + halvings, precision, parts.items, parts.items + count};
     TRY(parallel_for_with_progress(context, "exponential", count, sum_piece, &pieces));
     LOCAL_MPZ(top);
     LOCAL_MPZ(bottom);

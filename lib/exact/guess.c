@@ -114,11 +114,11 @@ typedef struct {
     const RelationShape *shape; /* NULL for constant coefficients */
     size_t withheld; /* so many last terms must not be needed to find a relation of that shape */
     uint64_t prime;
-} Search;
+} RuleSearch;
 
 /* Counting equations is not enough: those of early terms that follow a simpler rule are dependent. */
-static Status solve_shape(const Search *search, const uint64_t *residues, const WordModulus *prime,
-                          uint64_t *c, size_t *length) {
+static Status solve_shape(const RuleSearch *search, const uint64_t *residues,
+                          const WordModulus *prime, uint64_t *c, size_t *length) {
     const size_t count = search->terms.count;
     TRY(relation_with_polynomials(search->context, c, length, residues, count, *search->shape,
                                   prime));
@@ -132,7 +132,7 @@ static Status solve_shape(const Search *search, const uint64_t *residues, const 
 }
 
 /* `c` needs room for one word more than there are terms. */
-static Status solve_next(Search *search, uint64_t *c, size_t *length) {
+static Status solve_next(RuleSearch *search, uint64_t *c, size_t *length) {
     search->prime = search->prime ? search->prime - 2 : (UINT64_C(1) << 62) - 1;
     while (!word_is_prime(search->prime))
         search->prime -= 2;
@@ -207,7 +207,7 @@ static bool reconstruct(Rule *rule, const BigPoly *joined, mpz_srcptr modulus) {
 
 /* Gives a rule that holds for the search's terms. A prime that divides some determinant shows a
  * shorter relation than the true one, so only primes that show the longest are used. */
-static Status lift(Search *search, Rule *rule, size_t *tests) {
+static Status lift(RuleSearch *search, Rule *rule, size_t *tests) {
     LOCAL_ARRAY(uint64_t, c, search->terms.count + 1);
     LOCAL_BIG_POLY(joined, 0);
     LOCAL_MPZ(modulus);
@@ -245,7 +245,7 @@ static Status lift(Search *search, Rule *rule, size_t *tests) {
 
 static Status guess_constants(Context *context, const BigPoly *terms, Rule *rule) {
     size_t tests;
-    TRY(lift(&(Search){context, prefix(terms, CONSTANT_TERMS), NULL, 0, 0}, rule, &tests));
+    TRY(lift(&(RuleSearch){context, prefix(terms, CONSTANT_TERMS), NULL, 0, 0}, rule, &tests));
     rule->spare = terms->count - 2 * rule->order;
     return verify(context, rule, terms, &tests);
 }
@@ -267,7 +267,8 @@ static size_t coefficients_used(const Rule *rule) {
 static Status confirm_shape(Context *context, const BigPoly *terms, RelationShape shape,
                             Rule *rule) {
     size_t tests;
-    Search search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, SPARE_FOR_POLYNOMIALS, 0};
+    RuleSearch search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, SPARE_FOR_POLYNOMIALS,
+                         0};
     TRY(lift(&search, rule, &tests));
     TRY(verify(context, rule, terms, &tests));
     if (tests + 1 < coefficients_used(rule) + SPARE_FOR_POLYNOMIALS)
@@ -283,7 +284,7 @@ static Status confirm_shape(Context *context, const BigPoly *terms, RelationShap
 static Status order_may_fit(Context *context, const BigPoly *terms, size_t order, size_t budget,
                             bool *may_fit) {
     const RelationShape shape = {order, order + MOST_SKIPPED, budget + 1 - order};
-    Search search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, 0, 0};
+    RuleSearch search = {context, prefix(terms, POLYNOMIAL_TERMS), &shape, 0, 0};
     LOCAL_ARRAY(uint64_t, c, search.terms.count + 1);
     size_t length;
     TRY(solve_next(&search, c, &length));

@@ -63,9 +63,9 @@ static Status sum_smooth(Context *context, Harmonic *sum, mpz_ptr out) {
 typedef struct {
     uint64_t *primes;
     size_t count, capacity;
-} Group;
+} PrimeGroup;
 
-static void group_clear(Group *group) {
+static void group_clear(PrimeGroup *group) {
     memory_free(group->primes);
 }
 
@@ -78,7 +78,7 @@ static void reciprocal_term(const void *primes, uint64_t i, mpz_ptr p, mpz_ptr q
 /* Adds the terms for the large primes with n / p = m, given H(m). */
 static Status sum_group(Context *context, Harmonic *sum, mpz_ptr numerator, mpz_ptr denominator,
                         uint64_t m, mpq_srcptr harmonic) {
-    SCOPED(group_clear) Group group = {0};
+    SCOPED(group_clear) PrimeGroup group = {0};
     const uint64_t below = sum->n / (m + 1) > sum->root ? sum->n / (m + 1) : sum->root;
     LOCAL_SIEVE(sieve, below + 1, sum->n / m);
     for (uint64_t p; (p = sieve_next(&sieve));) {

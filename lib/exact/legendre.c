@@ -1,7 +1,7 @@
 #include "exact/legendre.h"
 
 #include "base/threads.h"
-#include "exact/powers.h"
+#include "exact/power_product.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ typedef struct {
     const FactorialPower *terms; /* by falling n */
     size_t count;
     uint64_t range;
-    Powers *parts; /* one for each range of primes */
+    PowerProduct *parts; /* one for each range of primes */
     atomic_bool is_fraction;
 } Ratio;
 
@@ -87,7 +87,7 @@ Status factorial_ratio(const Target *target, const FactorialPower *terms, size_t
     TRY(afford_ratio(target, &ratio));
     ratio.range = sorted->n / MAX_RANGES + MIN_RANGE;
     const size_t ranges = sorted->n / ratio.range + 1;
-    LOCAL_ARRAY(Powers, parts, ranges);
+    LOCAL_ARRAY(PowerProduct, parts, ranges);
     ratio.parts = parts;
     for (size_t i = 0; i < ranges; i++)
         parts[i].radix = target->radix;

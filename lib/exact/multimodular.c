@@ -14,9 +14,9 @@ typedef struct {
     const uint64_t *moduli, *residues;
     size_t count;
     mpz_t *products; /* of the moduli under each node; node i has children 2i and 2i + 1 */
-} Tree;
+} ModulusTree;
 
-static void build_products(const Tree *tree, size_t node, size_t first, size_t count) {
+static void build_products(const ModulusTree *tree, size_t node, size_t first, size_t count) {
     if (count == 1) {
         mpz_set_ui(tree->products[node], tree->moduli[first]);
         return;
@@ -29,7 +29,7 @@ static void build_products(const Tree *tree, size_t node, size_t first, size_t c
 
 /* With `others` the product of all moduli outside the node, modulo its own product: sets `sum` to a
  * number that, times `others`, has the right residues. */
-static Status combine(const Tree *tree, mpz_ptr sum, size_t node, size_t first, size_t count,
+static Status combine(const ModulusTree *tree, mpz_ptr sum, size_t node, size_t first, size_t count,
                       mpz_srcptr others) {
     if (count == 1) {
         const WordModulus mod = word_modulus(tree->moduli[first]);
@@ -59,7 +59,7 @@ Status chinese_remainder(Context *context, mpz_ptr out, mpz_ptr product, const u
                          const uint64_t *residues, size_t count) {
     LOCAL_INTEGERS(products);
     integers_extend(&products, (size_t)2 << word_bit_length(count - 1));
-    const Tree tree = {context, moduli, residues, count, products.items};
+    const ModulusTree tree = {context, moduli, residues, count, products.items};
     build_products(&tree, 1, 0, count);
     LOCAL_MPZ(sum);
     mpz_set_ui(out, 1);
@@ -105,10 +105,10 @@ typedef struct {
     const Multimodular *problem;
     uint64_t *moduli, *residues;
     size_t count, per_task;
-} Job;
+} ResidueJob;
 
 static void run_kernel(void *state, size_t index) {
-    const Job *job = state;
+    const ResidueJob *job = state;
     const size_t first = index * job->per_task, left = job->count - first;
     job->problem->kernel->run(job->problem->state, job->moduli + first, job->residues + first,
                               left < job->per_task ? left : job->per_task);
@@ -137,8 +137,8 @@ Status multimodular_solve(Context *context, mpz_ptr out, const Multimodular *pro
     LOCAL_ARRAY(uint64_t, moduli, count);
     LOCAL_ARRAY(uint64_t, residues, count);
     choose_moduli(problem, moduli, count);
-    Job job = {problem, moduli, residues, count,
-               batch * ((size_t)(2e-3 / batch_seconds(problem)) + 1)};
+    ResidueJob job = {problem, moduli, residues, count,
+                      batch * ((size_t)(2e-3 / batch_seconds(problem)) + 1)};
     if (count <= job.per_task && !problem->transform_length)
         run_kernel(&job, 0);
     else

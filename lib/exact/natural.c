@@ -148,10 +148,10 @@ typedef struct {
     const uint64_t *limbs;
     size_t count;
     char *out;
-} Printing;
+} LimbPrinting;
 
 static void print_task(void *state, size_t index) {
-    const Printing job = *(Printing *)state;
+    const LimbPrinting job = *(LimbPrinting *)state;
     for (size_t i = index * LIMBS_PER_TASK; i < job.count && i < (index + 1) * LIMBS_PER_TASK; i++)
         write_limb(job.out + i * DECIMAL_LIMB_DIGITS, job.limbs[job.count - 1 - i]);
 }
@@ -166,7 +166,7 @@ static void append_digits(const Target *target, Natural x, bool negative, size_t
         *out++ = '-';
     memcpy(out, top + skip, head);
     parallel_for(target->context, x.count / LIMBS_PER_TASK + 1, print_task,
-                 &(Printing){x.limbs, x.count - 1, out + head});
+                 &(LimbPrinting){x.limbs, x.count - 1, out + head});
     memset(out + head + body, '0', zeros);
 }
 

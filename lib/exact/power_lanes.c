@@ -9,7 +9,7 @@ enum { LANES = 4 };
 /* One residue for each modulus of a batch. Their chains of products overlap in the processor. */
 typedef struct {
     uint64_t of[LANES];
-} Lanes;
+} WordLanes;
 
 /* Montgomery's product, left below 2m. It needs a * b < m 2^64, which holds if both are below 2m,
  * or if one is below 4m and the other below m. */
@@ -23,8 +23,8 @@ static inline uint64_t reduce_once(uint64_t x, uint64_t bound) {
     return x >= bound ? x - bound : x;
 }
 
-static inline Lanes lanes_power(Lanes base, uint64_t exponent, const Montgomery *mods) {
-    Lanes power = base;
+static inline WordLanes lanes_power(WordLanes base, uint64_t exponent, const Montgomery *mods) {
+    WordLanes power = base;
     for (unsigned bit = word_bit_length(exponent) - 1; bit-- > 0;) {
         EACH_LANE power.of[lane] = lazy_mul(power.of[lane], power.of[lane], &mods[lane]);
         if (exponent >> bit & 1)
@@ -33,17 +33,17 @@ static inline Lanes lanes_power(Lanes base, uint64_t exponent, const Montgomery 
     return power;
 }
 
-static void fill_powers(const SievedDifference *plan, Lanes *restrict powers,
+static void fill_powers(const SievedDifference *plan, WordLanes *restrict powers,
                         const Montgomery *restrict mods) {
     const uint64_t n = mpz_get_ui(plan->sum->n);
     const uint32_t last = (uint32_t)plan->sum->last;
     for (uint32_t i = 1; i <= last; i++) {
         const uint32_t factor = plan->factors[i];
         if (factor) {
-            const Lanes a = powers[factor], b = powers[i / factor];
+            const WordLanes a = powers[factor], b = powers[i / factor];
             EACH_LANE powers[i].of[lane] = lazy_mul(a.of[lane], b.of[lane], &mods[lane]);
         } else {
-            Lanes base;
+            WordLanes base;
             EACH_LANE base.of[lane] = lazy_mul(i, mods[lane].square, &mods[lane]);
             powers[i] = lanes_power(base, n, mods);
         }
@@ -51,9 +51,9 @@ static void fill_powers(const SievedDifference *plan, Lanes *restrict powers,
 }
 
 /* Turns i^n into y(i). */
-static void apply_carry(const PowerDifference *sum, Lanes *restrict y,
+static void apply_carry(const PowerDifference *sum, WordLanes *restrict y,
                         const Montgomery *restrict mods) {
-    Lanes carry, step, running = {{0}};
+    WordLanes carry, step, running = {{0}};
     EACH_LANE {
         carry.of[lane] = montgomery_enter(sum->carry, &mods[lane]);
         step.of[lane] = montgomery_enter(sum->carry_step, &mods[lane]);
@@ -70,9 +70,9 @@ static void apply_carry(const PowerDifference *sum, Lanes *restrict y,
 
 /* Horner's rule on a fraction. The small multipliers are not in Montgomery's form, so each step
  * divides both its parts by 2^64; the denominator starts with enough of those to end as last!. */
-static void take_difference(const PowerDifference *sum, uint64_t *residues, const Lanes *y,
+static void take_difference(const PowerDifference *sum, uint64_t *residues, const WordLanes *y,
                             const Montgomery *mods) {
-    Lanes total = {{0}}, denominator;
+    WordLanes total = {{0}}, denominator;
     EACH_LANE denominator.of[lane] = mods[lane].square;
     denominator = lanes_power(denominator, sum->last, mods);
     for (uint64_t j = sum->last; j-- > 0;) {
@@ -96,7 +96,7 @@ static void take_difference(const PowerDifference *sum, uint64_t *residues, cons
 static void difference_kernel(const void *state, const uint64_t *moduli, uint64_t *residues,
                               size_t count) {
     const SievedDifference *plan = state;
-    SCOPED(scoped_memory_free) Lanes *y = memory_array(plan->sum->last + 1, sizeof *y);
+    SCOPED(scoped_memory_free) WordLanes *y = memory_array(plan->sum->last + 1, sizeof *y);
     for (size_t first = 0; first < count; first += LANES) {
         Montgomery mods[LANES];
         EACH_LANE mods[lane] = montgomery(moduli[first + lane]);

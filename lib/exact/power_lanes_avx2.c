@@ -14,10 +14,10 @@ enum { VECTORS = 4, LANES = 4 * VECTORS };
 
 typedef struct {
     __m256d of[VECTORS];
-} Lanes;
+} VectorLanes;
 
 typedef struct {
-    Lanes m, reciprocal;
+    VectorLanes m, reciprocal;
 } Moduli;
 
 TARGET_AVX2 static inline __m256d multiply(__m256d a, __m256d b, const Moduli *mods, size_t v) {
@@ -26,10 +26,10 @@ TARGET_AVX2 static inline __m256d multiply(__m256d a, __m256d b, const Moduli *m
     return _mm256_fnmadd_pd(quotient, mods->m.of[v], high) + _mm256_fmsub_pd(a, b, high);
 }
 
-TARGET_AVX2 static inline void raise_to(Lanes *out, uint32_t base, uint64_t exponent,
+TARGET_AVX2 static inline void raise_to(VectorLanes *out, uint32_t base, uint64_t exponent,
                                         const Moduli *mods) {
     const __m256d factor = _mm256_set1_pd(base);
-    Lanes power;
+    VectorLanes power;
     EACH_VECTOR power.of[v] = factor;
     for (unsigned bit = word_bit_length(exponent) - 1; bit-- > 0;) {
         EACH_VECTOR power.of[v] = multiply(power.of[v], power.of[v], mods, v);
@@ -40,22 +40,23 @@ TARGET_AVX2 static inline void raise_to(Lanes *out, uint32_t base, uint64_t expo
 }
 
 /* Horner's rule on the fraction total / denominator. `powers` keeps i^n for i up to last / 2. */
-TARGET_AVX2 static void take_difference(const SievedDifference *sieved, Lanes *restrict powers,
-                                        const Moduli *restrict mods, Lanes *restrict fraction) {
+TARGET_AVX2 static void take_difference(const SievedDifference *sieved,
+                                        VectorLanes *restrict powers, const Moduli *restrict mods,
+                                        VectorLanes *restrict fraction) {
     const PowerDifference sum = *sieved->sum;
     const uint64_t n = mpz_get_ui(sum.n);
     const uint32_t last = (uint32_t)sum.last, half = last / 2;
     const bool carries = sum.carry || sum.carry_step;
-    Lanes total, denominator, y;
+    VectorLanes total, denominator, y;
     EACH_VECTOR {
         total.of[v] = y.of[v] = _mm256_setzero_pd();
         denominator.of[v] = _mm256_set1_pd(1);
     }
     for (uint32_t i = 1; i <= last; i++) {
         const uint32_t factor = sieved->factors[i], j = last - i;
-        Lanes *power = &powers[i <= half ? i : 0];
+        VectorLanes *power = &powers[i <= half ? i : 0];
         if (factor) {
-            const Lanes *a = &powers[factor], *b = &powers[i / factor];
+            const VectorLanes *a = &powers[factor], *b = &powers[i / factor];
             EACH_VECTOR power->of[v] = multiply(a->of[v], b->of[v], mods, v);
         } else {
             raise_to(power, i, n, mods);
@@ -82,14 +83,14 @@ TARGET_AVX2 static void difference_kernel(const void *state, const uint64_t *mod
     const SievedDifference *sieved = state;
     /* At least 1 KiB, and so aligned. */
     SCOPED(scoped_memory_free)
-    Lanes *powers = memory_array(sieved->sum->last / 2 + 8, sizeof *powers);
+    VectorLanes *powers = memory_array(sieved->sum->last / 2 + 8, sizeof *powers);
     for (size_t first = 0; first < count; first += LANES) {
         Moduli mods;
         for (size_t lane = 0; lane < LANES; lane++) {
             mods.m.of[lane / 4][lane % 4] = (double)moduli[first + lane];
             mods.reciprocal.of[lane / 4][lane % 4] = 1 / (double)moduli[first + lane];
         }
-        Lanes fraction[2];
+        VectorLanes fraction[2];
         take_difference(sieved, powers, &mods, fraction);
         for (size_t lane = 0; lane < LANES; lane++) {
             const WordModulus mod = word_modulus(moduli[first + lane]);

@@ -1,9 +1,9 @@
 #include "exact/product.h"
 
 #include "exact/multiply.h"
-#include "exact/powers.h"
+#include "exact/power_product.h"
+#include "exact/product_tree.h"
 #include "exact/radix.h"
-#include "exact/tree.h"
 
 #include <math.h>
 
@@ -57,7 +57,7 @@ Status product_of_powers(Context *context, mpz_ptr out, const WordPower *powers,
     return powers_finish(target, &gathered, false);
 }
 
-static Status finish_tree(const Target *target, Factors factors, double bits, bool negative) {
+static Status finish_tree(const Target *target, FactorSource factors, double bits, bool negative) {
     TRY(target_afford(target, bits, fmin(tree_depth(bits), log2((double)factors.count + 1))));
     LOCAL_NATURAL(result);
     TRY(tree_product(target, &result, factors));
@@ -80,7 +80,8 @@ Status product_of_numbers(Context *context, mpz_ptr out, mpz_srcptr factors, siz
     }
     const double limbs = (bits + 1) / 64 / ((double)count + 0x1p-9);
     return finish_tree(NUMBER_TARGET(context, out),
-                       (Factors){listed_factor, factors, count, fmax(limbs, 0.1)}, bits, negative);
+                       (FactorSource){listed_factor, factors, count, fmax(limbs, 0.1)}, bits,
+                       negative);
 }
 
 typedef struct {
@@ -138,8 +139,9 @@ Status product_of_progression(Context *context, mpz_ptr out, mpz_srcptr first, m
     progression_term(last, &progression, count - 1);
     const double term_bits = fmax(1, fmax(big_log2(first), big_log2(last)));
     progression.per_leaf = (uint64_t)fmax(1, 1024 / term_bits);
-    const Factors factors = {progression_leaf, &progression, (count - 1) / progression.per_leaf + 1,
-                             term_bits * (double)progression.per_leaf / 64};
+    const FactorSource factors = {progression_leaf, &progression,
+                                  (count - 1) / progression.per_leaf + 1,
+                                  term_bits * (double)progression.per_leaf / 64};
     return finish_tree(NUMBER_TARGET(context, out), factors, term_bits * (double)count,
                        (mpz_sgn(first) < 0 ? before : count - before) % 2);
 }

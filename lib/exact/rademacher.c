@@ -44,21 +44,21 @@ typedef struct {
     uint32_t *roots;
     size_t count, capacity;
     size_t *starts;
-} Roots;
+} RootLists;
 
-static void roots_clear(Roots *roots) {
+static void roots_clear(RootLists *roots) {
     memory_free(roots->roots);
     memory_free(roots->starts);
 }
 
-static void push_root(Roots *roots, uint64_t l) {
+static void push_root(RootLists *roots, uint64_t l) {
     roots->roots =
         memory_reserve(roots->roots, &roots->capacity, roots->count + 1, sizeof(uint32_t));
     roots->roots[roots->count++] = (uint32_t)l;
 }
 
 /* For a prime p > 3 the equation is (6l + 1)^2 = 1 - 24n, solved by Cipolla's method. */
-static void push_prime_roots(Roots *roots, uint64_t n, uint64_t p) {
+static void push_prime_roots(RootLists *roots, uint64_t n, uint64_t p) {
     const WordModulus mod = word_modulus(p);
     const uint64_t square = word_sub(1, n % p * 24 % p, &mod);
     uint64_t x = 0;
@@ -86,7 +86,7 @@ static void push_prime_roots(Roots *roots, uint64_t n, uint64_t p) {
 }
 
 /* A root for k is also one for any divisor of k, so it is among the lifts of those. */
-static Status find_roots(Context *context, Roots *roots, uint64_t n, uint32_t last) {
+static Status find_roots(Context *context, RootLists *roots, uint64_t n, uint32_t last) {
     SCOPED(scoped_memory_free) uint16_t *factors = small_factor_table(last);
     roots->starts = memory_zeroed((size_t)last + 2, sizeof *roots->starts);
     push_root(roots, 0);
@@ -111,7 +111,7 @@ static Status find_roots(Context *context, Roots *roots, uint64_t n, uint32_t la
 
 typedef struct {
     uint32_t last;
-    Roots roots;
+    RootLists roots;
     double log2_tolerance; /* of one term of the sum */
     double rough_mu;
     mpfr_t pi, mu, inverse_mu, exp_mu;

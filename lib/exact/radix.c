@@ -32,10 +32,10 @@ typedef struct {
     Natural power; /* what a unit of one number is worth in the one before */
     const NttPlan *plan;
     const Spectrum *spectrum; /* of the power; NULL if it is not worth having */
-} Conversion;
+} RadixConversion;
 
 static void blocks_task(void *state, size_t index) {
-    const Conversion *job = state;
+    const RadixConversion *job = state;
     const size_t blocks = LIMBS_PER_TASK / DECIMAL_BLOCK;
     for (size_t i = index * blocks; i < (index + 1) * blocks && i * DECIMAL_BLOCK < job->count;
          i++) {
@@ -47,7 +47,7 @@ static void blocks_task(void *state, size_t index) {
     }
 }
 
-static void join(const Conversion *job, size_t start, uint64_t *product) {
+static void join(const RadixConversion *job, size_t start, uint64_t *product) {
     const size_t width = job->width, left = job->count - start;
     const size_t count = left < 2 * width ? left : 2 * width;
     const Natural high = natural_view(job->limbs + start + width, count - width);
@@ -64,14 +64,14 @@ static void join(const Conversion *job, size_t start, uint64_t *product) {
     limbs_add(RADIX_DECIMAL, job->limbs + start, count, product, length);
 }
 
-static size_t task_span(const Conversion *job) {
+static size_t task_span(const RadixConversion *job) {
     if (job->width >= SHARED_JOIN_FROM)
         return job->count;
     return 2 * job->width > LIMBS_PER_TASK ? 2 * job->width : LIMBS_PER_TASK;
 }
 
 static void joins_task(void *state, size_t index) {
-    const Conversion *job = state;
+    const RadixConversion *job = state;
     const size_t span = task_span(job);
     SCOPED(scoped_memory_free) uint64_t *product = memory_array(2 * job->width, sizeof *product);
     for (size_t start = index * span; start < (index + 1) * span && start + job->width < job->count;
@@ -79,7 +79,7 @@ static void joins_task(void *state, size_t index) {
         join(job, start, product);
 }
 
-static void join_level(Conversion job) {
+static void join_level(RadixConversion job) {
     Context *context = job.target->context;
     const NttPlan plan = ntt_limb_plan(context, RADIX_DECIMAL, 2 * job.width, job.power.count);
     SCOPED(scoped_memory_free) Spectrum *spectrum = NULL;
@@ -101,7 +101,7 @@ static Natural first_power(void) {
 }
 
 static Status convert(const Target *target, Natural *out, Natural binary, bool polling) {
-    Conversion job = {.target = target, .binary = binary, .width = DECIMAL_BLOCK};
+    RadixConversion job = {.target = target, .binary = binary, .width = DECIMAL_BLOCK};
     job.count = (binary.count + BINARY_BLOCK - 1) / BINARY_BLOCK * DECIMAL_BLOCK;
     out->limbs = job.limbs = memory_array(job.count, sizeof *job.limbs);
     parallel_for(target->context, job.count / LIMBS_PER_TASK + 1, blocks_task, &job);

@@ -1,7 +1,7 @@
 #include "exact/splitting.h"
 
 #include "exact/multiply.h"
-#include "exact/tree.h"
+#include "exact/product_tree.h"
 
 #include <math.h>
 

@@ -70,15 +70,15 @@ typedef struct {
     bool reversed;
     mp_limb_t *limbs; /* NULL if the work was stopped */
     size_t count, width, bits;
-} Product;
+} RisingProduct;
 
-static void build_product(Product *product);
+static void build_product(RisingProduct *product);
 
 static void build_half(void *halves, size_t index) {
-    build_product((Product *)halves + index);
+    build_product((RisingProduct *)halves + index);
 }
 
-static bool build_halves(const Product *whole, Product halves[2]) {
+static bool build_halves(const RisingProduct *whole, RisingProduct halves[2]) {
     halves[0] = halves[1] = *whole;
     halves[0].end = halves[1].first = whole->first + (whole->end - whole->first) / 2;
     if (whole->end - whole->first >= 1024) {
@@ -90,7 +90,7 @@ static bool build_halves(const Product *whole, Product halves[2]) {
     return halves[0].limbs && halves[1].limbs && !context_stopping(whole->context);
 }
 
-static void multiply_linear_factors(Product *product) {
+static void multiply_linear_factors(RisingProduct *product) {
     const size_t factors = product->end - product->first;
     const size_t width = product->width = factors * word_bit_length(product->end) / 64 + 1;
     mp_limb_t *limbs = product->limbs = memory_zeroed(product->count * width, sizeof *limbs);
@@ -107,15 +107,15 @@ static void multiply_linear_factors(Product *product) {
     }
 }
 
-static WidePoly wide_view(const Product *product) {
+static WidePoly wide_view(const RisingProduct *product) {
     return (WidePoly){product->limbs, product->count, product->width};
 }
 
-static mpz_srcptr coefficient(mpz_ptr view, const Product *product, size_t index) {
+static mpz_srcptr coefficient(mpz_ptr view, const RisingProduct *product, size_t index) {
     return mpz_roinit_n(view, product->limbs + index * product->width, (mp_size_t)product->width);
 }
 
-static void multiply_halves(Product *product, const Product halves[2]) {
+static void multiply_halves(RisingProduct *product, const RisingProduct halves[2]) {
     product->width = (halves[0].bits + halves[1].bits + word_bit_length(product->count)) / 64 + 1;
     LOCAL_MPZ(packed);
     kronecker_multiply(product->context, packed, wide_view(&halves[0]), wide_view(&halves[1]),
@@ -126,13 +126,13 @@ static void multiply_halves(Product *product, const Product halves[2]) {
                    kronecker_coefficient(view, packed, 0, product->count * product->width));
 }
 
-static void build_product(Product *product) {
+static void build_product(RisingProduct *product) {
     const uint64_t factors = product->end - product->first;
     product->count = factors < product->wanted ? factors + 1 : product->wanted;
     if (factors <= 160) {
         multiply_linear_factors(product);
     } else {
-        Product halves[2];
+        RisingProduct halves[2];
         if (build_halves(product, halves))
             multiply_halves(product, halves);
         memory_free(halves[0].limbs);
@@ -157,7 +157,7 @@ Cost stirling1_product_cost(const Context *context, double k, double rest) {
 
 /* The last product is not made in full: one coefficient of it is a sum of products of integers. */
 typedef struct {
-    Product halves[2];
+    RisingProduct halves[2];
     size_t index, tasks;
     mpz_t *sums;
 } DotProduct;
@@ -184,8 +184,8 @@ Status stirling1_by_product(Context *context, mpz_ptr out, uint64_t n, uint64_t 
     LOCAL_INTEGERS(sums);
     integers_extend(&sums, dot.tasks);
     dot.sums = sums.items;
-    const Product whole = {context, .first = 1, .end = n, .wanted = index + 1,
-                           .reversed = reversed};
+    const RisingProduct whole = {context, .first = 1, .end = n, .wanted = index + 1,
+                                 .reversed = reversed};
     const Status status =
         build_halves(&whole, dot.halves)
             ? parallel_for_with_progress(context, "products", dot.tasks, add_products, &dot)

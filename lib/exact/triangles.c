@@ -85,18 +85,18 @@ typedef struct {
     uint64_t n;
     size_t width;
     double spent;
-} Rows;
+} KeptRows;
 
 static void clear_rows(void *cache) {
-    for (Rows *rows = cache; rows < (Rows *)cache + TRIANGLE_COUNT; rows++) {
+    for (KeptRows *rows = cache; rows < (KeptRows *)cache + TRIANGLE_COUNT; rows++) {
         integers_clear(&rows->kept);
         integers_clear(&rows->row);
     }
 }
 
-static const CacheType rows_cache = {TRIANGLE_COUNT * sizeof(Rows), clear_rows};
+static const CacheType rows_cache = {TRIANGLE_COUNT * sizeof(KeptRows), clear_rows};
 
-static mpz_srcptr kept_entry(Rows *rows, Triangle triangle, size_t n, size_t k) {
+static mpz_srcptr kept_entry(KeptRows *rows, Triangle triangle, size_t n, size_t k) {
     for (size_t i = rows->kept_rows; i <= n; rows->kept_rows = ++i) {
         integers_extend(&rows->kept, (i + 1) * (i + 2) / 2);
         mpz_t *row = rows->kept.items + i * (i + 1) / 2;
@@ -111,7 +111,7 @@ static mpz_srcptr kept_entry(Rows *rows, Triangle triangle, size_t n, size_t k) 
 }
 
 /* Brings the moving row to n if lone entries have cost as much as that will; else STATUS_UNABLE. */
-static Status move_row(Context *context, Rows *rows, Triangle triangle, mpz_srcptr big_n,
+static Status move_row(Context *context, KeptRows *rows, Triangle triangle, mpz_srcptr big_n,
                        mpz_srcptr big_k) {
     const uint64_t n = mpz_get_ui(big_n), k = mpz_get_ui(big_k);
     const bool goes_on = rows->n <= n && k < rows->width;
@@ -148,7 +148,7 @@ static Status move_row(Context *context, Rows *rows, Triangle triangle, mpz_srcp
 
 Status triangle_entry(Context *context, mpz_ptr out, Triangle triangle, mpz_srcptr n,
                       mpz_srcptr k) {
-    Rows *rows = (Rows *)context_cache(context, &rows_cache) + triangle;
+    KeptRows *rows = (KeptRows *)context_cache(context, &rows_cache) + triangle;
     if (mpz_cmp_ui(n, KEPT_ROWS) < 0) {
         mpz_set(out, kept_entry(rows, triangle, mpz_get_ui(n), mpz_get_ui(k)));
         return STATUS_OK;

@@ -81,9 +81,9 @@ typedef struct {
     const uint32_t *primes;
     uint32_t *residues;
     size_t count;
-} Job;
+} VoronoiJob;
 
-static uint32_t residue_for(const Job *job, uint32_t p) {
+static uint32_t residue_for(const VoronoiJob *job, uint32_t p) {
     const WordModulus mod = word_modulus(p);
     if (p < 5 || !two_meets_every_pair(&mod, job->factors))
         return UNUSABLE;
@@ -96,14 +96,14 @@ static uint32_t residue_for(const Job *job, uint32_t p) {
 }
 
 static void find_residues(void *state, size_t task) {
-    const Job *job = state;
+    const VoronoiJob *job = state;
     for (size_t i = task * PRIMES_PER_TASK; i < (task + 1) * PRIMES_PER_TASK && i < job->count; i++)
         job->residues[i] = residue_for(job, job->primes[i]);
 }
 
 Status bernoulli_residue(Context *context, mpz_ptr residue, mpz_ptr modulus, uint64_t n,
                          uint32_t limit) {
-    Job job = {.n = n};
+    VoronoiJob job = {.n = n};
     SCOPED(scoped_memory_free) uint16_t *factors = small_factor_table(limit / 2);
     SCOPED(scoped_memory_free) uint32_t *primes = sieve_list(limit, &job.count);
     LOCAL_ARRAY(uint32_t, found, job.count + 1);

@@ -59,33 +59,33 @@ static Status split_digits(const Bases *bases, mpz_ptr number, size_t start, siz
     return split_digits(bases, low, middle, end, digits);
 }
 
-static Status afford_numeral(Context *context, Shape shape) {
+static Status afford_numeral(Context *context, FamilyShape shape) {
     const double bits = (double)shape.k * log2((double)shape.n + 1);
     return context_afford(context, (Cost){.bytes = bits + 32 * (double)shape.k,
                                           .seconds = 1e-7 * (bits + (double)shape.k)});
 }
 
-static bool tuples_first(Shape shape, Code *code) {
+static bool tuples_first(FamilyShape shape, Code *code) {
     return multisets_kind.first(shape, code);
 }
 
-static size_t tuples_next(Shape shape, Code *code) {
+static size_t tuples_next(FamilyShape shape, Code *code) {
     for (size_t i = shape.k; i-- > 0; code->digits[i] = 0)
         if (++code->digits[i] < shape.n)
             return i;
     return CODE_END;
 }
 
-static Status tuples_count(Context *context, Shape shape, mpz_ptr count) {
+static Status tuples_count(Context *context, FamilyShape shape, mpz_ptr count) {
     return bases_product(&(Bases){context, shape.n, 0}, 0, shape.k, count);
 }
 
-static Status tuples_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status tuples_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
     TRY(afford_numeral(context, shape));
     return join_digits(&(Bases){context, shape.n, 0}, code->digits, 0, shape.k, rank);
 }
 
-static Status tuples_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status tuples_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     TRY(afford_numeral(context, shape));
     code->length = shape.k;
     return split_digits(&(Bases){context, shape.n, 0}, rank, 0, shape.k, code->digits);
@@ -101,11 +101,11 @@ const FamilyKind tuples_kind = {.form = FORM_ANY,
                                 .unrank = tuples_unrank};
 
 /* After the k digits of the code, a walk keeps the same positions in rising order. */
-static size_t permutations_walk_room(Shape shape) {
+static size_t permutations_walk_room(FamilyShape shape) {
     return 2 * shape_k_of_n(shape);
 }
 
-static bool permutations_first(Shape shape, Code *code) {
+static bool permutations_first(FamilyShape shape, Code *code) {
     const size_t k = shape_k_of_n(shape);
     code_fill(code, k, 2 * k, 0, 1);
     code_fill(code, 0, k, 0, 1);
@@ -145,7 +145,7 @@ static size_t use_position(size_t *used, size_t count, size_t least, size_t n) {
     return used[place] = least;
 }
 
-static size_t permutations_next(Shape shape, Code *code) {
+static size_t permutations_next(FamilyShape shape, Code *code) {
     size_t *digits = code->digits, *used = digits + shape.k;
     if (shape.k == shape.n)
         return next_of_all(shape.n, digits);
@@ -162,7 +162,7 @@ static size_t permutations_next(Shape shape, Code *code) {
     return CODE_END;
 }
 
-static Status permutations_count(Context *context, Shape shape, mpz_ptr count) {
+static Status permutations_count(Context *context, FamilyShape shape, mpz_ptr count) {
     mpz_set_ui(count, 0);
     return shape.k > shape.n ? STATUS_OK
                              : bases_product(&(Bases){context, shape.n, 1}, 0, shape.k, count);
@@ -170,12 +170,12 @@ static Status permutations_count(Context *context, Shape shape, mpz_ptr count) {
 
 typedef struct {
     size_t position, index;
-} Entry;
+} PlacedIndex;
 
 /* A merge sort by position. Encoding takes from digits[index] the number of earlier entries that are
  * smaller. Decoding starts from those digits as positions, and lifts each over the earlier entries
  * that it must skip. Neither needs room for all n positions. */
-static void convert_lehmer(Entry *entries, Entry *spare, size_t count, bool decode,
+static void convert_lehmer(PlacedIndex *entries, PlacedIndex *spare, size_t count, bool decode,
                            size_t *digits) {
     if (count < 2)
         return;
@@ -185,7 +185,7 @@ static void convert_lehmer(Entry *entries, Entry *spare, size_t count, bool deco
     memcpy(spare, entries, half * sizeof *spare);
     size_t below = 0, merged = 0;
     for (size_t right = half; right < count; right++) {
-        Entry entry = entries[right];
+        PlacedIndex entry = entries[right];
         while (below < half && spare[below].position <= entry.position + (decode ? below : 0))
             entries[merged++] = spare[below++];
         entry.position += decode ? below : 0;
@@ -196,13 +196,14 @@ static void convert_lehmer(Entry *entries, Entry *spare, size_t count, bool deco
 }
 
 static void convert_digits(size_t *digits, size_t count, bool decode) {
-    LOCAL_ARRAY(Entry, entries, count + count / 2);
+    LOCAL_ARRAY(PlacedIndex, entries, count + count / 2);
     for (size_t i = 0; i < count; i++)
-        entries[i] = (Entry){digits[i], i};
+        entries[i] = (PlacedIndex){digits[i], i};
     convert_lehmer(entries, entries + count, count, decode, digits);
 }
 
-static Status permutations_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status permutations_rank(Context *context, FamilyShape shape, const Code *code,
+                                mpz_ptr rank) {
     TRY(afford_numeral(context, shape));
     LOCAL_ARRAY(size_t, digits, shape.k);
     memcpy(digits, code->digits, shape.k * sizeof *digits);
@@ -210,7 +211,7 @@ static Status permutations_rank(Context *context, Shape shape, const Code *code,
     return join_digits(&(Bases){context, shape.n, 1}, digits, 0, shape.k, rank);
 }
 
-static Status permutations_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status permutations_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     TRY(afford_numeral(context, shape));
     TRY(split_digits(&(Bases){context, shape.n, 1}, rank, 0, shape.k, code->digits));
     convert_digits(code->digits, shape.k, true);

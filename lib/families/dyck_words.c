@@ -1,7 +1,7 @@
 /* Dyck words: n ones and n zeros, with never more zeros than ones so far. */
 #include "families/kind.h"
 
-static size_t longest(Shape shape) {
+static size_t longest(FamilyShape shape) {
     return 2 * shape.n;
 }
 
@@ -16,14 +16,14 @@ static void finish_word(Code *code, size_t start, size_t height) {
     }
 }
 
-static bool first(Shape shape, Code *code) {
+static bool first(FamilyShape shape, Code *code) {
     code->length = 2 * shape.n;
     finish_word(code, 0, 0);
     return true;
 }
 
 /* The word ends in 0, a run of ones and a run of zeros. That 0 becomes a 1. */
-static size_t next(Shape shape, Code *code) {
+static size_t next(FamilyShape shape, Code *code) {
     (void)shape;
     size_t i = code->length, height = 0;
     for (; i > 0 && code->digits[i - 1] == 0; i--)
@@ -37,7 +37,7 @@ static size_t next(Shape shape, Code *code) {
     return i - 1;
 }
 
-static bool admits(Shape shape, const Code *code) {
+static bool admits(FamilyShape shape, const Code *code) {
     size_t height = 0;
     for (size_t i = 0; i < code->length; i++) {
         if (code->digits[i] > 1 || (code->digits[i] == 0 && height == 0))
@@ -47,8 +47,8 @@ static bool admits(Shape shape, const Code *code) {
     return height == 0 && code->length == 2 * shape.n;
 }
 
-static Status count(Context *context, Shape shape, mpz_ptr out) {
-    TRY(subsets_kind.count(context, (Shape){2 * shape.n, shape.n}, out));
+static Status count(Context *context, FamilyShape shape, mpz_ptr out) {
+    TRY(subsets_kind.count(context, (FamilyShape){2 * shape.n, shape.n}, out));
     mpz_divexact_ui(out, out, shape.n + 1);
     return STATUS_OK;
 }
@@ -56,7 +56,7 @@ static Status count(Context *context, Shape shape, mpz_ptr out) {
 /* With u ups and d downs to go, there are N = binom(u + d, u) (d - u + 1)/(d + 1) endings, of which
  * N (d - u)(d + 1) / ((d - u + 1)(u + d)) go down next. Either reads the digits and adds up the rank,
  * or uses up the rank and writes the digits. */
-static Status follow_word(Context *context, Shape shape, const size_t *given, size_t *written,
+static Status follow_word(Context *context, FamilyShape shape, const size_t *given, size_t *written,
                           mpz_ptr rank) {
     const double n = (double)shape.n;
     TRY(context_afford(context, (Cost){.seconds = 1.5e-10 * n * n}));
@@ -84,11 +84,11 @@ static Status follow_word(Context *context, Shape shape, const size_t *given, si
     return STATUS_OK;
 }
 
-static Status rank(Context *context, Shape shape, const Code *code, mpz_ptr out) {
+static Status rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr out) {
     return follow_word(context, shape, code->digits, NULL, out);
 }
 
-static Status unrank(Context *context, Shape shape, mpz_ptr index, Code *code) {
+static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, Code *code) {
     code->length = 2 * shape.n;
     return follow_word(context, shape, NULL, code->digits, index);
 }

@@ -38,9 +38,9 @@ typedef struct {
     size_t *block_of;
     Value *spare;
     size_t spare_count;
-} Walker;
+} MemberWalker;
 
-static void walker_clear(Walker *walker) {
+static void walker_clear(MemberWalker *walker) {
     value_release(walker->member);
     while (walker->spare_count)
         value_release(walker->spare[--walker->spare_count]);
@@ -49,7 +49,7 @@ static void walker_clear(Walker *walker) {
 }
 
 /* Replaces the items from `changed` on. What the list knows of its items stays true, if cautious. */
-static bool update_items(const Walker *walker, const Code *code, size_t changed) {
+static bool update_items(const MemberWalker *walker, const Code *code, size_t changed) {
     List *list = value_list(walker->member);
     if (list->capacity < code->length)
         return false;
@@ -75,7 +75,7 @@ static bool update_items(const Walker *walker, const Code *code, size_t changed)
 
 /* The items from `changed` on are the last of their blocks, and an emptied block is the last one. The
  * member as a whole keeps the same items, so what it knows of them stays true. */
-static bool update_blocks(Walker *walker, const Code *code, size_t changed) {
+static bool update_blocks(MemberWalker *walker, const Code *code, size_t changed) {
     List *blocks = value_list(walker->member);
     for (size_t i = 0; i < blocks->count; i++)
         if (!value_is_unshared(list_at(blocks, i)))
@@ -94,7 +94,7 @@ static bool update_blocks(Walker *walker, const Code *code, size_t changed) {
     return true;
 }
 
-static void rebuild(Walker *walker, const Code *code) {
+static void rebuild(MemberWalker *walker, const Code *code) {
     value_replace(&walker->member, build_member(walker->family, code));
     if (!walker->block_of)
         return;
@@ -123,7 +123,7 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
     Code code = {digits, 0};
     if (!kind->first(family->shape, &code))
         return STATUS_OK;
-    SCOPED(walker_clear) Walker walker = {.family = family};
+    SCOPED(walker_clear) MemberWalker walker = {.family = family};
     if (kind->form == FORM_BLOCKS) {
         walker.block_of = memory_array(code.length, sizeof(size_t));
         walker.spare = memory_array(code.length, sizeof(Value));
@@ -229,12 +229,12 @@ Value family_of_items(const FamilyKind *kind, Value items, size_t k) {
     Family *family = (Family *)value.object;
     if (items.tag != VALUE_LIST) {
         range_as_words(value_range(items), &family->range);
-        family->shape = (Shape){family->range.count, k};
+        family->shape = (FamilyShape){family->range.count, k};
         return value;
     }
     const List *list = value_list(items);
     family->items = value_retain(items);
-    family->shape = (Shape){list->count, list->count ? k : k > 0};
+    family->shape = (FamilyShape){list->count, list->count ? k : k > 0};
     for (size_t i = 0; i < list->count && family->all_words; i++)
         family->all_words = list_at(list, i).tag == VALUE_WORD;
     return value;

@@ -8,7 +8,7 @@
 typedef struct {
     Object object;
     const FamilyKind *kind;
-    Shape shape;
+    FamilyShape shape;
     Value items;     /* the list to choose from; VALUE_NONE if `range` stands for it */
     WordRange range; /* 0, 1, 2, ... for FORM_NUMBERS */
     bool all_words;

@@ -8,7 +8,7 @@
 typedef struct {
     size_t n; /* how many items there are to choose from, or the size of a member; below 2^63 */
     size_t k; /* how many are chosen, where that is fixed */
-} Shape;
+} FamilyShape;
 
 typedef struct {
     size_t *digits;
@@ -32,36 +32,36 @@ typedef struct {
     CodeForm form;
     bool has_k;
     /* The most digits in a code. */
-    size_t (*longest)(Shape shape);
+    size_t (*longest)(FamilyShape shape);
     /* If a walk keeps more than the code in `digits`: how many in all. */
-    size_t (*walk_room)(Shape shape);
+    size_t (*walk_room)(FamilyShape shape);
     /* False if the family is empty. */
-    bool (*first)(Shape shape, Code *code);
+    bool (*first)(FamilyShape shape, Code *code);
     /* Returns the index of the first digit that changed, or CODE_END after the last member. */
-    size_t (*next)(Shape shape, Code *code);
-    Status (*count)(Context *context, Shape shape, mpz_ptr count);
+    size_t (*next)(FamilyShape shape, Code *code);
+    Status (*count)(Context *context, FamilyShape shape, mpz_ptr count);
     /* For a code that belongs to the family. `rank` starts as 0. */
-    Status (*rank)(Context *context, Shape shape, const Code *code, mpz_ptr rank);
+    Status (*rank)(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank);
     /* The rank is in range, and may be overwritten. The code starts empty, with room. */
-    Status (*unrank)(Context *context, Shape shape, mpz_ptr rank, Code *code);
+    Status (*unrank)(Context *context, FamilyShape shape, mpz_ptr rank, Code *code);
     /* For FORM_NUMBERS: whether the code belongs to the family. */
-    bool (*admits)(Shape shape, const Code *code);
+    bool (*admits)(FamilyShape shape, const Code *code);
 } FamilyKind;
 
 extern const FamilyKind all_subsets_kind, subsets_kind, multisets_kind;
 extern const FamilyKind permutations_kind, tuples_kind;
 extern const FamilyKind partitions_kind, compositions_kind, set_partitions_kind, dyck_words_kind;
 
-static inline size_t shape_n(Shape shape) {
+static inline size_t shape_n(FamilyShape shape) {
     return shape.n;
 }
 
-static inline size_t shape_k(Shape shape) {
+static inline size_t shape_k(FamilyShape shape) {
     return shape.k;
 }
 
 /* For members that choose no item twice: there is none if k > n. */
-static inline size_t shape_k_of_n(Shape shape) {
+static inline size_t shape_k_of_n(FamilyShape shape) {
     return shape.k <= shape.n ? shape.k : 0;
 }
 

@@ -6,17 +6,17 @@
 #include <math.h>
 
 /* After the n digits of the code, a walk keeps how many blocks there are before each item. */
-static size_t walk_room(Shape shape) {
+static size_t walk_room(FamilyShape shape) {
     return 2 * shape.n;
 }
 
-static bool first(Shape shape, Code *code) {
+static bool first(FamilyShape shape, Code *code) {
     code_fill(code, shape.n, 2 * shape.n, 1, 0);
     code_fill(code, 0, shape.n, 0, 0);
     return true;
 }
 
-static size_t next(Shape shape, Code *code) {
+static size_t next(FamilyShape shape, Code *code) {
     size_t *digits = code->digits, *blocks_before = digits + shape.n;
     for (size_t i = shape.n; i-- > 1;)
         if (digits[i] < blocks_before[i]) {
@@ -30,7 +30,7 @@ static size_t next(Shape shape, Code *code) {
     return CODE_END;
 }
 
-static Status count(Context *context, Shape shape, mpz_ptr out) {
+static Status count(Context *context, FamilyShape shape, mpz_ptr out) {
     return big_bell(context, out, shape.n);
 }
 
@@ -40,16 +40,16 @@ typedef struct {
     Context *context;
     mpz_t *ways; /* T(r, blocks) */
     size_t blocks, work;
-} Column;
+} CompletionColumn;
 
-static Status afford_column(Context *context, Shape shape) {
+static Status afford_column(Context *context, FamilyShape shape) {
     const double n = (double)shape.n, limbs = 1 + n * log2(n + 1) / 128;
     return context_afford(context, (Cost){.bytes = 2 * n * (48 + 8 * limbs),
                                           .seconds = 3e-10 * n * n * (20 + limbs)});
 }
 
 /* By Bell's triangle, each row of which overwrites the last in reverse. */
-static Status start_column(Column *column, size_t n) {
+static Status start_column(CompletionColumn *column, size_t n) {
     LOCAL_NUMBER_ROW(row, n + 1);
     mpz_set_ui(row.at[0], 1);
     for (size_t r = 0; r < n; r++) {
@@ -65,7 +65,7 @@ static Status start_column(Column *column, size_t n) {
 }
 
 /* Updates the entries below `rest`. */
-static Status add_block(Column *column, size_t rest) {
+static Status add_block(CompletionColumn *column, size_t rest) {
     for (size_t r = 0; r < rest; r++) {
         mpz_mul_ui(column->ways[r], column->ways[r], column->blocks);
         mpz_sub(column->ways[r], column->ways[r + 1], column->ways[r]);
@@ -75,10 +75,10 @@ static Status add_block(Column *column, size_t rest) {
     return STATUS_OK;
 }
 
-static Status rank(Context *context, Shape shape, const Code *code, mpz_ptr out) {
+static Status rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr out) {
     TRY(afford_column(context, shape));
     LOCAL_NUMBER_ROW(ways, shape.n);
-    Column column = {.context = context, .ways = ways.at};
+    CompletionColumn column = {.context = context, .ways = ways.at};
     TRY(start_column(&column, shape.n));
     for (size_t i = 1; i < shape.n; i++) {
         const size_t rest = shape.n - 1 - i;
@@ -89,11 +89,11 @@ static Status rank(Context *context, Shape shape, const Code *code, mpz_ptr out)
     return STATUS_OK;
 }
 
-static Status unrank(Context *context, Shape shape, mpz_ptr index, Code *code) {
+static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, Code *code) {
     TRY(afford_column(context, shape));
     LOCAL_NUMBER_ROW(ways, shape.n);
     LOCAL_MPZ(quotient);
-    Column column = {.context = context, .ways = ways.at};
+    CompletionColumn column = {.context = context, .ways = ways.at};
     TRY(start_column(&column, shape.n));
     code_fill(code, 0, shape.n, 0, 0);
     for (size_t i = 1; i < shape.n; i++) {

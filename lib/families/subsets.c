@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-static bool all_subsets_first(Shape shape, Code *code) {
+static bool all_subsets_first(FamilyShape shape, Code *code) {
     (void)shape;
     code->length = 0;
     return true;
 }
 
-static size_t all_subsets_next(Shape shape, Code *code) {
+static size_t all_subsets_next(FamilyShape shape, Code *code) {
     const size_t following = code->length ? code->digits[code->length - 1] + 1 : 0;
     if (following < shape.n) {
         code->digits[code->length] = following;
@@ -23,7 +23,7 @@ static size_t all_subsets_next(Shape shape, Code *code) {
     return code->length - 1;
 }
 
-static Status all_subsets_count(Context *context, Shape shape, mpz_ptr count) {
+static Status all_subsets_count(Context *context, FamilyShape shape, mpz_ptr count) {
     TRY(context_afford(context, (Cost){.bits = (double)shape.n}));
     mpz_set_ui(count, 0);
     mpz_setbit(count, shape.n);
@@ -31,7 +31,8 @@ static Status all_subsets_count(Context *context, Shape shape, mpz_ptr count) {
 }
 
 /* Before a subset come its proper prefixes, and 2^(n-1-j) more for each position j that it skips. */
-static Status all_subsets_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status all_subsets_rank(Context *context, FamilyShape shape, const Code *code,
+                               mpz_ptr rank) {
     TRY(context_afford(context, (Cost){.bits = (double)shape.n}));
     for (size_t i = 0, position = 0; i < code->length; i++, position++)
         for (; position < code->digits[i]; position++)
@@ -40,7 +41,7 @@ static Status all_subsets_rank(Context *context, Shape shape, const Code *code, 
     return STATUS_OK;
 }
 
-static Status all_subsets_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status all_subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     (void)context;
     for (size_t position = 0; mpz_sgn(rank) > 0; position++) {
         mpz_sub_ui(rank, rank, 1);
@@ -59,12 +60,12 @@ const FamilyKind all_subsets_kind = {.form = FORM_RISING,
                                      .rank = all_subsets_rank,
                                      .unrank = all_subsets_unrank};
 
-static bool subsets_first(Shape shape, Code *code) {
+static bool subsets_first(FamilyShape shape, Code *code) {
     code_fill(code, 0, shape_k_of_n(shape), 0, 1);
     return shape.k <= shape.n;
 }
 
-static size_t subsets_next(Shape shape, Code *code) {
+static size_t subsets_next(FamilyShape shape, Code *code) {
     for (size_t i = shape.k; i-- > 0;)
         if (code->digits[i] < shape.n - shape.k + i) {
             code_fill(code, i, shape.k, code->digits[i] + 1, 1);
@@ -83,7 +84,7 @@ static Status binomial(Context *context, mpz_ptr out, size_t top, size_t bottom)
     return big_binomial(context, out, n, bottom < top - bottom ? bottom : top - bottom);
 }
 
-static Status subsets_count(Context *context, Shape shape, mpz_ptr count) {
+static Status subsets_count(Context *context, FamilyShape shape, mpz_ptr count) {
     return binomial(context, count, shape.n, shape.k);
 }
 
@@ -94,9 +95,9 @@ typedef struct {
     mpz_ptr value; /* binom(top, bottom) */
     size_t top, bottom;
     size_t work;
-} Cursor;
+} BinomialCursor;
 
-static Status cursor_start(Cursor *cursor, Shape shape) {
+static Status cursor_start(BinomialCursor *cursor, FamilyShape shape) {
     cursor->top = shape.n;
     cursor->bottom = shape.k;
     TRY(binomial(cursor->context, cursor->value, shape.n, shape.k));
@@ -106,13 +107,13 @@ static Status cursor_start(Cursor *cursor, Shape shape) {
 }
 
 /* Lowers `top` by one, and multiplies by factor / top: top - bottom keeps `bottom` as it is. */
-static Status cursor_step(Cursor *cursor, size_t factor) {
+static Status cursor_step(BinomialCursor *cursor, size_t factor) {
     mpz_mul_ui(cursor->value, cursor->value, factor);
     mpz_divexact_ui(cursor->value, cursor->value, cursor->top--);
     return rank_progress(cursor->context, cursor->value, &cursor->work);
 }
 
-static Status cursor_move(Cursor *cursor, size_t top) {
+static Status cursor_move(BinomialCursor *cursor, size_t top) {
     if (top < cursor->bottom || top > cursor->top || cursor->top - top > cursor->bottom ||
         mpz_sgn(cursor->value) == 0) {
         cursor->top = top;
@@ -126,12 +127,13 @@ static Status cursor_move(Cursor *cursor, size_t top) {
 }
 
 /* To binom(top - 1, bottom - 1), for the next position. */
-static Status cursor_descend(Cursor *cursor) {
+static Status cursor_descend(BinomialCursor *cursor) {
     return cursor->top ? cursor_step(cursor, cursor->bottom--) : STATUS_OK;
 }
 
 /* A top whose binomial is near `bound`, since binom(t, k) is nearly (t - (k - 1)/2)^k / k!. */
-static size_t cursor_guess(const Cursor *cursor, mpz_srcptr bound, size_t least, size_t most) {
+static size_t cursor_guess(const BinomialCursor *cursor, mpz_srcptr bound, size_t least,
+                           size_t most) {
     long wanted_exponent, exponent;
     const double ratio =
         mpz_get_d_2exp(&wanted_exponent, bound) / mpz_get_d_2exp(&exponent, cursor->value);
@@ -143,7 +145,7 @@ static size_t cursor_guess(const Cursor *cursor, mpz_srcptr bound, size_t least,
 }
 
 /* To the greatest top whose binomial is at most `bound`; that of the present top may be too. */
-static Status cursor_fit(Cursor *cursor, mpz_srcptr bound) {
+static Status cursor_fit(BinomialCursor *cursor, mpz_srcptr bound) {
     enum { GUESSES = 8 };
     for (size_t steps = cursor->bottom; steps > 0; steps--) {
         if (mpz_cmp(cursor->value, bound) <= 0)
@@ -161,10 +163,10 @@ static Status cursor_fit(Cursor *cursor, mpz_srcptr bound) {
 }
 
 /* Adding i to the i-th position of a multiset makes it a subset of n + k - 1: `spread` is then 1. */
-static Status rank_spread(Context *context, Shape shape, const Code *code, size_t spread,
+static Status rank_spread(Context *context, FamilyShape shape, const Code *code, size_t spread,
                           mpz_ptr rank) {
     LOCAL_MPZ(term);
-    Cursor cursor = {.context = context, .value = term};
+    BinomialCursor cursor = {.context = context, .value = term};
     TRY(cursor_start(&cursor, shape));
     mpz_sub_ui(rank, term, 1);
     for (size_t i = 0; i < shape.k; i++) {
@@ -175,10 +177,10 @@ static Status rank_spread(Context *context, Shape shape, const Code *code, size_
     return STATUS_OK;
 }
 
-static Status unrank_spread(Context *context, Shape shape, mpz_ptr rank, size_t spread,
+static Status unrank_spread(Context *context, FamilyShape shape, mpz_ptr rank, size_t spread,
                             Code *code) {
     LOCAL_MPZ(term);
-    Cursor cursor = {.context = context, .value = term};
+    BinomialCursor cursor = {.context = context, .value = term};
     TRY(cursor_start(&cursor, shape));
     mpz_ptr after = rank;
     mpz_sub(after, term, rank);
@@ -192,11 +194,11 @@ static Status unrank_spread(Context *context, Shape shape, mpz_ptr rank, size_t 
     return STATUS_OK;
 }
 
-static Status subsets_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status subsets_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
     return rank_spread(context, shape, code, 0, rank);
 }
 
-static Status subsets_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     return unrank_spread(context, shape, rank, 0, code);
 }
 
@@ -209,16 +211,16 @@ const FamilyKind subsets_kind = {.form = FORM_RISING,
                                  .rank = subsets_rank,
                                  .unrank = subsets_unrank};
 
-static Shape spread_shape(Shape shape) {
-    return (Shape){shape.n ? shape.n + shape.k - 1 : 0, shape.k};
+static FamilyShape spread_shape(FamilyShape shape) {
+    return (FamilyShape){shape.n ? shape.n + shape.k - 1 : 0, shape.k};
 }
 
-static bool multisets_first(Shape shape, Code *code) {
+static bool multisets_first(FamilyShape shape, Code *code) {
     code_fill(code, 0, shape.k, 0, 0);
     return shape.n > 0 || shape.k == 0;
 }
 
-static size_t multisets_next(Shape shape, Code *code) {
+static size_t multisets_next(FamilyShape shape, Code *code) {
     for (size_t i = shape.k; i-- > 0;)
         if (code->digits[i] + 1 < shape.n) {
             code_fill(code, i, shape.k, code->digits[i] + 1, 0);
@@ -227,15 +229,15 @@ static size_t multisets_next(Shape shape, Code *code) {
     return CODE_END;
 }
 
-static Status multisets_count(Context *context, Shape shape, mpz_ptr count) {
+static Status multisets_count(Context *context, FamilyShape shape, mpz_ptr count) {
     return subsets_count(context, spread_shape(shape), count);
 }
 
-static Status multisets_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status multisets_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
     return rank_spread(context, spread_shape(shape), code, 1, rank);
 }
 
-static Status multisets_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status multisets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     return unrank_spread(context, spread_shape(shape), rank, 1, code);
 }
 

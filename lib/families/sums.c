@@ -5,12 +5,12 @@
 
 #include <math.h>
 
-static bool all_ones(Shape shape, Code *code) {
+static bool all_ones(FamilyShape shape, Code *code) {
     code_fill(code, 0, shape.n, 1, 0);
     return true;
 }
 
-static bool compositions_admit(Shape shape, const Code *code) {
+static bool compositions_admit(FamilyShape shape, const Code *code) {
     size_t rest = shape.n;
     for (size_t i = 0; i < code->length; rest -= code->digits[i++])
         if (code->digits[i] == 0 || code->digits[i] > rest)
@@ -18,7 +18,7 @@ static bool compositions_admit(Shape shape, const Code *code) {
     return rest == 0;
 }
 
-static size_t compositions_next(Shape shape, Code *code) {
+static size_t compositions_next(FamilyShape shape, Code *code) {
     (void)shape;
     if (code->length < 2)
         return CODE_END;
@@ -28,12 +28,13 @@ static size_t compositions_next(Shape shape, Code *code) {
     return grown;
 }
 
-static Status compositions_count(Context *context, Shape shape, mpz_ptr count) {
-    return all_subsets_kind.count(context, (Shape){shape.n ? shape.n - 1 : 0, 0}, count);
+static Status compositions_count(Context *context, FamilyShape shape, mpz_ptr count) {
+    return all_subsets_kind.count(context, (FamilyShape){shape.n ? shape.n - 1 : 0, 0}, count);
 }
 
 /* The rank has a bit for each gap between n ones, from the left, which is 0 where a part ends. */
-static Status compositions_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status compositions_rank(Context *context, FamilyShape shape, const Code *code,
+                                mpz_ptr rank) {
     TRY(compositions_count(context, shape, rank));
     mpz_sub_ui(rank, rank, 1);
     for (size_t i = 0, rest = shape.n; i + 1 < code->length; i++) {
@@ -43,7 +44,7 @@ static Status compositions_rank(Context *context, Shape shape, const Code *code,
     return STATUS_OK;
 }
 
-static Status compositions_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status compositions_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     (void)context;
     for (size_t rest = shape.n, part = 1; rest-- > 0; part++)
         if (rest == 0 || !mpz_tstbit(rank, rest - 1)) {
@@ -62,7 +63,7 @@ const FamilyKind compositions_kind = {.form = FORM_NUMBERS,
                                       .unrank = compositions_unrank,
                                       .admits = compositions_admit};
 
-static bool partitions_admit(Shape shape, const Code *code) {
+static bool partitions_admit(FamilyShape shape, const Code *code) {
     for (size_t i = 1; i < code->length; i++)
         if (code->digits[i] > code->digits[i - 1])
             return false;
@@ -70,7 +71,7 @@ static bool partitions_admit(Shape shape, const Code *code) {
 }
 
 /* Raises the last part that can be raised and has parts after it, and breaks those into ones. */
-static size_t partitions_next(Shape shape, Code *code) {
+static size_t partitions_next(FamilyShape shape, Code *code) {
     (void)shape;
     if (code->length < 2)
         return CODE_END;
@@ -87,7 +88,7 @@ static size_t partitions_next(Shape shape, Code *code) {
     return grown;
 }
 
-static Status partitions_count(Context *context, Shape shape, mpz_ptr count) {
+static Status partitions_count(Context *context, FamilyShape shape, mpz_ptr count) {
     return big_partitions(context, count, shape.n);
 }
 
@@ -97,9 +98,9 @@ typedef struct {
     Context *context;
     mpz_t *counts;
     size_t largest, work;
-} Bounded;
+} BoundedSums;
 
-static Status allow_larger(Bounded *row, size_t n) {
+static Status allow_larger(BoundedSums *row, size_t n) {
     const size_t part = ++row->largest;
     for (size_t m = part; m <= n; m++) {
         mpz_add(row->counts[m], row->counts[m], row->counts[m - part]);
@@ -108,7 +109,7 @@ static Status allow_larger(Bounded *row, size_t n) {
     return STATUS_OK;
 }
 
-static Status forbid_largest(Bounded *row, size_t n) {
+static Status forbid_largest(BoundedSums *row, size_t n) {
     const size_t part = row->largest--;
     for (size_t m = n; m >= part; m--) {
         mpz_sub(row->counts[m], row->counts[m], row->counts[m - part]);
@@ -125,13 +126,13 @@ static Status afford_row(Context *context, size_t n, double largest) {
 }
 
 /* Before a partition come, for each part, those that agree so far and go on with smaller parts. */
-static Status partitions_rank(Context *context, Shape shape, const Code *code, mpz_ptr rank) {
+static Status partitions_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
     if (shape.n == 0)
         return STATUS_OK;
     TRY(afford_row(context, shape.n, (double)code->digits[0]));
     LOCAL_NUMBER_ROW(counts, shape.n + 1);
     mpz_set_ui(counts.at[0], 1);
-    Bounded row = {.context = context, .counts = counts.at};
+    BoundedSums row = {.context = context, .counts = counts.at};
     while (row.largest + 1 < code->digits[0])
         TRY(allow_larger(&row, shape.n));
     for (size_t i = 0, rest = shape.n; i < code->length; rest -= code->digits[i++]) {
@@ -142,14 +143,14 @@ static Status partitions_rank(Context *context, Shape shape, const Code *code, m
     return STATUS_OK;
 }
 
-static Status partitions_unrank(Context *context, Shape shape, mpz_ptr rank, Code *code) {
+static Status partitions_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
     /* The first part of a typical partition is 0.4 sqrt(n) log n. */
     const double n = (double)shape.n;
     TRY(afford_row(context, shape.n,
                    fmin(0.5 * sqrt(n) * log1p(n), (double)mpz_sizeinbase(rank, 2))));
     LOCAL_NUMBER_ROW(counts, shape.n + 1);
     mpz_set_ui(counts.at[0], 1);
-    Bounded row = {.context = context, .counts = counts.at};
+    BoundedSums row = {.context = context, .counts = counts.at};
     while (mpz_cmp(counts.at[shape.n], rank) <= 0)
         TRY(allow_larger(&row, shape.n));
     for (size_t rest = shape.n; rest > 0; rest -= row.largest + 1) {

@@ -12,7 +12,7 @@ typedef struct {
     MoveList *moves; /* NULL to count only */
     size_t part, room;
     double bytes;
-} Collector;
+} MoveCollector;
 
 void move_list_free(MoveList *moves) {
     for (size_t i = 0; i < moves->count; i++)
@@ -22,7 +22,7 @@ void move_list_free(MoveList *moves) {
 }
 
 static Status collect(void *state, const Move *move) {
-    Collector *collector = state;
+    MoveCollector *collector = state;
     MoveList *moves = collector->moves;
     if (moves) {
         const Value piles = bundle_of(move->piles, move->count);
@@ -65,7 +65,7 @@ bool game_goes_by_value(const Game *game) {
     return !game->misere && (game->count > 1 || !game->parts[0].kind->winning_moves);
 }
 
-static Status offer_winning_moves(Context *context, const Game *game, Collector *collector) {
+static Status offer_winning_moves(Context *context, const Game *game, MoveCollector *collector) {
     const MoveSink sink = {collect, collector};
     if (game->misere && game_is_nim(game))
         return nim_misere_winning_moves(game->parts, sink);
@@ -100,7 +100,7 @@ static bool is_empty(const Part *part) {
 }
 
 Status game_count_winning_moves(Context *context, const Game *game, size_t most, size_t *count) {
-    Collector collector = {.context = context, .room = most};
+    MoveCollector collector = {.context = context, .room = most};
     TRY(unless_done(offer_winning_moves(context, game, &collector)));
     *count = most - collector.room;
     return STATUS_OK;
@@ -132,7 +132,7 @@ static int compare_results(const void *left, const void *right) {
 }
 
 Status game_winning_moves(Context *context, const Game *game, size_t most, MoveList *moves) {
-    Collector collector = {.context = context, .moves = moves, .room = most};
+    MoveCollector collector = {.context = context, .moves = moves, .room = most};
     TRY(unless_done(offer_winning_moves(context, game, &collector)));
     if (game->count == 1 && game->parts[0].kind->unordered && moves->count > 1)
         qsort(moves->items, moves->count, sizeof(KeptMove), compare_results);
@@ -141,7 +141,7 @@ Status game_winning_moves(Context *context, const Game *game, size_t most, MoveL
 
 Status game_best_move(Context *context, const Game *game, MoveList *moves) {
     TRY(game_winning_moves(context, game, 1, moves));
-    Collector collector = {.context = context, .moves = moves, .room = 1};
+    MoveCollector collector = {.context = context, .moves = moves, .room = 1};
     for (; moves->count == 0 && collector.part < game->count; collector.part++) {
         const Part *part = &game->parts[collector.part];
         TRY(unless_done(part->kind->moves(context, part, (MoveSink){collect, &collector})));

@@ -2,13 +2,14 @@
 
 #include "games/notation.h"
 #include "games/pile.h"
+#include "kernel/word.h"
 #include "value/print.h"
 
 enum { MOST_TOKEN_BITS = 5, MOST_TOKENS_IN_LINE = 40, TOKENS_IN_GROUP = 5 };
 static const char PAIRED[] = "\033[32m", UNPAIRED[] = "\033[1;31m", PLAIN[] = "\033[0m";
 static const char FOOTER[] = "unpaired";
 
-void rows_free(Rows *rows) {
+void rows_free(DrawnRows *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         text_free(&rows->items[i].label);
         value_release(rows->items[i].size);
@@ -16,20 +17,20 @@ void rows_free(Rows *rows) {
     memory_free(rows->items);
 }
 
-static Row *add_row(Rows *rows, size_t number, size_t piles) {
-    rows->items = memory_reserve(rows->items, &rows->capacity, rows->count + 1, sizeof(Row));
-    Row *row = &rows->items[rows->count++];
-    *row = (Row){.size = value_word(0)};
+static DrawnRow *add_row(DrawnRows *rows, size_t number, size_t piles) {
+    rows->items = memory_reserve(rows->items, &rows->capacity, rows->count + 1, sizeof(DrawnRow));
+    DrawnRow *row = &rows->items[rows->count++];
+    *row = (DrawnRow){.size = value_word(0)};
     append_pile_numbers(&row->label, number, piles);
     text_append(&row->label, ":");
     return row;
 }
 
-Status rows_of_piles(Context *context, const Game *game, Rows *rows) {
+Status rows_of_piles(Context *context, const Game *game, DrawnRows *rows) {
     for (const Part *part = game->parts; part < game->parts + game->count; part++) {
         TRY(context_afford(context, (Cost){.bytes = 200 * (double)(rows->count + part->count)}));
         for (size_t i = 0; i < part->count; i++) {
-            Row *row = add_row(rows, rows->count + 1, 1);
+            DrawnRow *row = add_row(rows, rows->count + 1, 1);
             if (game->count > 1)
                 text_printf(&row->label, " %s", part->name);
             row->size = value_retain(part->piles[i]);
@@ -38,8 +39,8 @@ Status rows_of_piles(Context *context, const Game *game, Rows *rows) {
     return STATUS_OK;
 }
 
-static Status add_value_row(Context *context, const Part *part, size_t number, Rows *rows) {
-    Row *row = add_row(rows, number, part_shown_piles(part));
+static Status add_value_row(Context *context, const Part *part, size_t number, DrawnRows *rows) {
+    DrawnRow *row = add_row(rows, number, part_shown_piles(part));
     text_printf(&row->label, " %s ", part->name);
     LOCAL_VALUE(piles);
     piles = part_shown_piles(part) == 1 ? value_retain(part->piles[0])
@@ -49,7 +50,7 @@ static Status add_value_row(Context *context, const Part *part, size_t number, R
     return part_grundy(context, part, &row->size);
 }
 
-Status rows_of_values(Context *context, const Game *game, Rows *rows) {
+Status rows_of_values(Context *context, const Game *game, DrawnRows *rows) {
     size_t number = 1;
     for (const Part *part = game->parts; part < game->parts + game->count; part++) {
         TRY(context_afford(context, (Cost){.bytes = 200 * (double)(rows->count + part->count)}));
@@ -69,14 +70,10 @@ typedef struct {
     size_t label, number, bits;
 } Layout;
 
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static Status plan_layout(Context *context, const Rows *rows, Value extra, Layout *layout) {
+static Status plan_layout(Context *context, const DrawnRows *rows, Value extra, Layout *layout) {
     Value largest = extra;
     for (size_t i = 0; i < rows->count; i++) {
-        layout->label = larger(layout->label, rows->items[i].label.length);
+        layout->label = word_max(layout->label, rows->items[i].label.length);
         largest = pile_less(largest, rows->items[i].size) ? rows->items[i].size : largest;
     }
     layout->bits = mpz_sizeinbase(AS_MPZ(largest), 2);
@@ -108,11 +105,11 @@ static void end_line(Text *text) {
     text_append(text, "\n");
 }
 
-Status draw_piles(Context *context, const Rows *rows, Text *text) {
+Status draw_piles(Context *context, const DrawnRows *rows, Text *text) {
     Layout layout = {0};
     TRY(plan_layout(context, rows, value_word(0), &layout));
     for (size_t i = 0; i < rows->count; i++) {
-        const Row *row = &rows->items[i];
+        const DrawnRow *row = &rows->items[i];
         TRY(start_line(context, &layout, row->label.bytes, row->size, text));
         const bool fits = !pile_less(value_word(MOST_TOKENS_IN_LINE), row->size);
         for (int64_t token = 1; token <= (fits ? row->size.word : MOST_TOKENS_IN_LINE); token++)
@@ -123,7 +120,7 @@ Status draw_piles(Context *context, const Rows *rows, Text *text) {
     return STATUS_OK;
 }
 
-bool rows_are_small(const Rows *rows) {
+bool rows_are_small(const DrawnRows *rows) {
     for (size_t i = 0; i < rows->count; i++)
         if (!pile_less(rows->items[i].size, value_word(1 << MOST_TOKEN_BITS)))
             return false;
@@ -179,7 +176,7 @@ static void draw_headings(const Context *context, const Layout *layout, bool sma
     end_line(text);
 }
 
-Status draw_powers(Context *context, const Rows *rows, Value nim_sum, Text *text) {
+Status draw_powers(Context *context, const DrawnRows *rows, Value nim_sum, Text *text) {
     const bool small = rows_are_small(rows);
     Layout layout = {.label = strlen(FOOTER)};
     TRY(plan_layout(context, rows, nim_sum, &layout));
@@ -191,7 +188,7 @@ Status draw_powers(Context *context, const Rows *rows, Value nim_sum, Text *text
     LOCAL_MPZ(unmarked);
     mpz_set(unmarked, AS_MPZ(nim_sum));
     for (size_t i = 0; i < rows->count; i++) {
-        const Row *row = &rows->items[i];
+        const DrawnRow *row = &rows->items[i];
         TRY(start_line(context, &layout, row->label.bytes, row->size, text));
         mpz_srcptr size = AS_MPZ(row->size);
         for (size_t bit = layout.bits; bit-- > 0;) {

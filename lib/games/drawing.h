@@ -7,27 +7,28 @@
 typedef struct {
     Text label;
     Value size; /* of the pile, or of the Nim pile that stands for it */
-} Row;
+} DrawnRow;
 
 /* Start from {0}. */
 typedef struct {
-    Row *items;
+    DrawnRow *items;
     size_t count, capacity;
-} Rows;
+} DrawnRows;
 
-void rows_free(Rows *rows);
-#define LOCAL_ROWS(name) SCOPED(rows_free) Rows name = {0} /* NOLINT(bugprone-macro-parentheses) */
+void rows_free(DrawnRows *rows);
+#define LOCAL_ROWS(name)                                                                           \
+    SCOPED(rows_free) DrawnRows name = {0} /* NOLINT(bugprone-macro-parentheses) */
 
 /* A row for each pile. The piles of every part must be independent. */
-Status rows_of_piles(Context *context, const Game *game, Rows *rows);
+Status rows_of_piles(Context *context, const Game *game, DrawnRows *rows);
 /* A row with the Grundy value of each independent pile, and of each other part. */
-Status rows_of_values(Context *context, const Game *game, Rows *rows);
+Status rows_of_values(Context *context, const Game *game, DrawnRows *rows);
 
 /* Each row as a line of tokens, if it is short enough. */
-Status draw_piles(Context *context, const Rows *rows, Text *text);
+Status draw_piles(Context *context, const DrawnRows *rows, Text *text);
 /* Whether draw_powers has room for tokens, or must use binary digits. */
-bool rows_are_small(const Rows *rows);
+bool rows_are_small(const DrawnRows *rows);
 /* The rows split into powers of two, a column for each, with those marked that have no partner. */
-Status draw_powers(Context *context, const Rows *rows, Value nim_sum, Text *text);
+Status draw_powers(Context *context, const DrawnRows *rows, Value nim_sum, Text *text);
 
 #endif

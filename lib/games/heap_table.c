@@ -21,7 +21,7 @@ struct HeapTable {
 typedef struct {
     HeapTable *tables[KEPT_TABLES]; /* the most recently used first */
     size_t count;
-} Tables;
+} KeptHeapTables;
 
 static bool is_one_run(const HeapRules *rules) {
     for (size_t i = 0; i < rules->count; i++)
@@ -43,7 +43,7 @@ static HeapTable *new_table(Value rules) {
     return table;
 }
 
-static void keep_tables(Tables *kept, size_t count) {
+static void keep_tables(KeptHeapTables *kept, size_t count) {
     while (kept->count > count) {
         HeapTable *table = kept->tables[--kept->count];
         sparse_space_clear(&table->space);
@@ -56,7 +56,7 @@ static void clear_tables(void *kept) {
     keep_tables(kept, 0);
 }
 
-static void make_room(Tables *kept) {
+static void make_room(KeptHeapTables *kept) {
     size_t count = 0, heaps = 0;
     while (count < kept->count && count + 1 < KEPT_TABLES &&
            (heaps += kept->tables[count]->space.capacity) <= KEPT_HEAPS)
@@ -65,8 +65,8 @@ static void make_room(Tables *kept) {
 }
 
 HeapTable *heap_table(Context *context, Value rules) {
-    static const CacheType cache_type = {sizeof(Tables), clear_tables};
-    Tables *kept = context_cache(context, &cache_type);
+    static const CacheType cache_type = {sizeof(KeptHeapTables), clear_tables};
+    KeptHeapTables *kept = context_cache(context, &cache_type);
     size_t i = 0;
     while (i < kept->count &&
            !heap_rules_equal(heap_rules(kept->tables[i]->rules), heap_rules(rules)))

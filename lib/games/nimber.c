@@ -22,7 +22,7 @@ typedef struct {
     Context *context;
     const ByteTable *table;
     Status status; /* after a failure the rest of the work is skipped */
-} Field;
+} NimberField;
 
 static uint64_t low_half(uint64_t x, unsigned half) {
     return x & (((uint64_t)1 << half) - 1);
@@ -80,7 +80,7 @@ static const ByteTable *byte_table(Context *context) {
     return table;
 }
 
-static bool field_fails(Field *field, size_t size) {
+static bool field_fails(NimberField *field, size_t size) {
     if (size == WORDS_PER_REPORT && field->status == STATUS_OK)
         field->status = context_progress(field->context, "nimber product", 0, 0);
     return field->status != STATUS_OK;
@@ -92,7 +92,7 @@ static void add_words(mp_limb_t *sum, const mp_limb_t *left, const mp_limb_t *ri
 }
 
 /* In place. From here on a size is a power of two. */
-static void times_top(Field *field, mp_limb_t *x, size_t size) {
+static void times_top(NimberField *field, mp_limb_t *x, size_t size) {
     if (size == 1) {
         *x = word_times_top(field->table, *x, 64);
         return;
@@ -111,7 +111,7 @@ static void times_top(Field *field, mp_limb_t *x, size_t size) {
 }
 
 /* `scratch` holds 2 * size words. */
-static void multiply(Field *field, mp_limb_t *product, const mp_limb_t *a, const mp_limb_t *b,
+static void multiply(NimberField *field, mp_limb_t *product, const mp_limb_t *a, const mp_limb_t *b,
                      size_t size, mp_limb_t *scratch) {
     if (size == 1) {
         *product = word_product(field->table, *a, *b, 64);
@@ -133,7 +133,7 @@ static void multiply(Field *field, mp_limb_t *product, const mp_limb_t *a, const
 }
 
 /* `scratch` holds 3 * size words. */
-static void invert(Field *field, mp_limb_t *inverse, const mp_limb_t *x, size_t size,
+static void invert(NimberField *field, mp_limb_t *inverse, const mp_limb_t *x, size_t size,
                    mp_limb_t *scratch) {
     if (size == 1) {
         *inverse = word_inverse(field->table, *x, 64);
@@ -153,7 +153,7 @@ static void invert(Field *field, mp_limb_t *inverse, const mp_limb_t *x, size_t 
 
 /* left * right, or 1/left if `right` is NULL. */
 static Status operate(Context *context, mpz_ptr result, mpz_srcptr left, mpz_srcptr right) {
-    Field field = {context, byte_table(context), STATUS_OK};
+    NimberField field = {context, byte_table(context), STATUS_OK};
     const size_t longest =
         right && mpz_size(right) > mpz_size(left) ? mpz_size(right) : mpz_size(left);
     if (longest <= 1) {

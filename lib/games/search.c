@@ -21,10 +21,10 @@ static const double KEPT_BYTES = 1 << 28;
 typedef struct {
     Value model;
     Solver solver;
-} Memo;
+} GameMemo;
 
 typedef struct {
-    Memo memos[KEPT_MEMOS]; /* the most recently used last */
+    GameMemo memos[KEPT_MEMOS]; /* the most recently used last */
     size_t count;
 } Memos;
 
@@ -33,17 +33,17 @@ typedef struct {
     Context *context;
     const Part *parts;
     size_t count;
-    Memo memo;
+    GameMemo memo;
     Graph graph;
     uint64_t steps; /* moves looked at, with more for those among many piles */
     /* The user's own game is as long as they made it, and a cycle in it shows the states unpacked. */
     bool custom;
-} Session;
+} GameSearch;
 
 /* Turns each move in one part of a state into the state that it leads to. A state is the key of the
  * only part, or the list of the keys of several. */
 typedef struct {
-    Session *session;
+    GameSearch *session;
     Value from;
     size_t index;
     Part part;
@@ -98,7 +98,8 @@ static size_t unpack_piles(uint64_t packed, bool sorted, Value *piles) {
 
 /* The key of a part is the user's state, or its piles in a standard order. It is borrowed from the
  * move or from `scratch`. */
-static Value make_key(const Session *session, const Part *part, const Move *move, Value *scratch) {
+static Value make_key(const GameSearch *session, const Part *part, const Move *move,
+                      Value *scratch) {
     if (part->kind->is_custom)
         return part_pile_after(part, move, 0);
     const size_t count = part_count_after(part, move);
@@ -117,7 +118,7 @@ static Value make_key(const Session *session, const Part *part, const Move *move
     return session->custom ? *scratch : pack_piles(*scratch, part->kind->symmetric);
 }
 
-static Value first_state(const Session *session) {
+static Value first_state(const GameSearch *session) {
     LOCAL_VALUE(keys);
     keys = list_new(session->count);
     for (size_t i = 0; i < session->count; i++) {
@@ -127,7 +128,7 @@ static Value first_state(const Session *session) {
     return value_retain(session->count == 1 ? list_at(value_list(keys), 0) : keys);
 }
 
-static Status take_steps(Session *session, uint64_t steps) {
+static Status take_steps(GameSearch *session, uint64_t steps) {
     session->steps += steps;
     if (session->steps % STEPS_PER_CHECK >= steps)
         return STATUS_OK;
@@ -164,7 +165,7 @@ static Status relay_option(void *state, const Move *move) {
 }
 
 static Status list_options(void *state, Value from, Visitor visit, void *visit_state) {
-    Session *session = state;
+    GameSearch *session = state;
     for (size_t i = 0; i < session->count; i++) {
         const Value key = session->count == 1 ? from : list_at(value_list(from), i);
         LOCAL_VALUE(long_key);
@@ -190,10 +191,11 @@ static Status list_options(void *state, Value from, Visitor visit, void *visit_s
 }
 
 static void drop_memo(Memos *kept, size_t index) {
-    memmove(&kept->memos[index], &kept->memos[index + 1], (--kept->count - index) * sizeof(Memo));
+    memmove(&kept->memos[index], &kept->memos[index + 1],
+            (--kept->count - index) * sizeof(GameMemo));
 }
 
-static void clear_memo(Memo *memo) {
+static void clear_memo(GameMemo *memo) {
     value_clear(&memo->model);
     solver_clear(&memo->solver);
 }
@@ -206,7 +208,7 @@ static void clear_memos(void *cache) {
 
 static const CacheType memos_type = {sizeof(Memos), clear_memos};
 
-static bool memo_serves(const Memo *memo, const Session *session) {
+static bool memo_serves(const GameMemo *memo, const GameSearch *session) {
     const Game *model = value_game(memo->model);
     if (model->misere != session->graph.misere || model->count != session->count)
         return false;
@@ -227,7 +229,7 @@ static bool is_small(const Part *part) {
 }
 
 static Status session_open(Context *context, const Part *parts, size_t count, bool misere,
-                           Session *session) {
+                           GameSearch *session) {
     bool custom = false;
     for (size_t i = 0; i < count; i++) {
         if (!is_small(&parts[i]))
@@ -237,7 +239,7 @@ static Status session_open(Context *context, const Part *parts, size_t count, bo
         custom = custom || parts[i].kind->is_custom;
     }
     const Graph graph = {session, list_options, misere, custom ? MOST_CUSTOM_STATES : MOST_STATES};
-    *session = (Session){
+    *session = (GameSearch){
         .context = context, .parts = parts, .count = count, .graph = graph, .custom = custom};
     NOTE_METHOD(context, "depth-first search of the positions");
     Memos *kept = context_cache(context, &memos_type);
@@ -252,7 +254,7 @@ static Status session_open(Context *context, const Part *parts, size_t count, bo
 }
 
 /* The newest memo stays even if it is large, since the moves are often asked for after the value. */
-static void session_close(Session *session) {
+static void session_close(GameSearch *session) {
     if (!session->context)
         return;
     if (session->memo.solver.states.count > session->graph.most_states) {
@@ -271,13 +273,13 @@ static void session_close(Session *session) {
     kept->memos[kept->count++] = session->memo;
 }
 
-static Status value_of_state(Session *session, Value state, uint32_t *value) {
+static Status value_of_state(GameSearch *session, Value state, uint32_t *value) {
     return solver_value(session->context, &session->memo.solver, &session->graph, state, value);
 }
 
 static Status value_of_parts(Context *context, const Part *parts, size_t count, bool misere,
                              uint32_t *value) {
-    SCOPED(session_close) Session session = {0};
+    SCOPED(session_close) GameSearch session = {0};
     TRY(session_open(context, parts, count, misere, &session));
     LOCAL_VALUE(state);
     state = first_state(&session);
@@ -286,7 +288,7 @@ static Status value_of_parts(Context *context, const Part *parts, size_t count, 
 
 typedef struct {
     Mover mover;
-    Session *session;
+    GameSearch *session;
     int64_t target;
     MoveSink sink;
     const Move *move;
@@ -308,7 +310,7 @@ static Status filter_move(void *state, const Move *move) {
 
 static Status moves_to_value(Context *context, const Part *parts, size_t count, bool misere,
                              size_t index, int64_t target, MoveSink sink) {
-    SCOPED(session_close) Session session = {0};
+    SCOPED(session_close) GameSearch session = {0};
     TRY(session_open(context, parts, count, misere, &session));
     LOCAL_VALUE(state);
     state = first_state(&session);

@@ -10,7 +10,7 @@ static const uint32_t UNSEEN = UINT32_MAX, ON_PATH = UINT32_MAX - 1;
 typedef struct {
     uint32_t node;
     size_t first, next; /* the options before `next` have their values */
-} Frame;
+} SolverFrame;
 
 typedef struct {
     Context *context;
@@ -18,13 +18,13 @@ typedef struct {
     const Graph *graph;
     size_t old_states;
     uint64_t steps;
-    Frame *path;
+    SolverFrame *path;
     size_t depth, path_capacity;
     uint32_t *options;
     size_t option_count, option_capacity;
     bool *seen;
     size_t seen_capacity;
-} Search;
+} GraphSearch;
 
 static double state_bytes(Value state) {
     if (state.tag != VALUE_LIST)
@@ -47,11 +47,11 @@ static uint32_t node_of(Solver *solver, Value state) {
     return (uint32_t)node;
 }
 
-static Status check_budget(const Search *search) {
+static Status check_budget(const GraphSearch *search) {
     const Solver *solver = search->solver;
     const size_t states = solver->states.count - search->old_states;
     const double bytes = solver->bytes + (double)(search->option_capacity * sizeof(uint32_t) +
-                                                  search->path_capacity * sizeof(Frame));
+                                                  search->path_capacity * sizeof(SolverFrame));
     if (states > search->graph->most_states || bytes > search->context->limits.bytes / 2)
         return FAIL(search->context, STATUS_REFUSED,
                     "this game is too large to search: it goes on after %zu positions", states);
@@ -59,7 +59,7 @@ static Status check_budget(const Search *search) {
 }
 
 static Status add_option(void *state, Value option) {
-    Search *search = state;
+    GraphSearch *search = state;
     const double old_bytes = search->solver->bytes;
     const uint32_t node = node_of(search->solver, option);
     if (search->option_count == search->option_capacity)
@@ -77,23 +77,23 @@ static Status add_option(void *state, Value option) {
     return STATUS_OK;
 }
 
-static Status enter(Search *search, uint32_t node) {
-    search->path =
-        memory_reserve(search->path, &search->path_capacity, search->depth + 1, sizeof(Frame));
-    search->path[search->depth++] = (Frame){node, search->option_count, search->option_count};
+static Status enter(GraphSearch *search, uint32_t node) {
+    search->path = memory_reserve(search->path, &search->path_capacity, search->depth + 1,
+                                  sizeof(SolverFrame));
+    search->path[search->depth++] = (SolverFrame){node, search->option_count, search->option_count};
     search->solver->values[node] = ON_PATH;
     const Status status = search->graph->options(
         search->graph->state, search->solver->states.items[node], add_option, search);
     return status == STATUS_DONE ? STATUS_OK : status;
 }
 
-static void leave(Search *search, uint32_t value) {
-    const Frame *frame = &search->path[--search->depth];
+static void leave(GraphSearch *search, uint32_t value) {
+    const SolverFrame *frame = &search->path[--search->depth];
     search->solver->values[frame->node] = value;
     search->option_count = frame->first;
 }
 
-static uint32_t least_missing(Search *search, const Frame *frame) {
+static uint32_t least_missing(GraphSearch *search, const SolverFrame *frame) {
     const size_t count = search->option_count - frame->first;
     search->seen = memory_reserve(search->seen, &search->seen_capacity, count + 1, sizeof(bool));
     memset(search->seen, 0, count + 1);
@@ -108,7 +108,7 @@ static uint32_t least_missing(Search *search, const Frame *frame) {
     return value;
 }
 
-static Status report_cycle(const Search *search, uint32_t node) {
+static Status report_cycle(const GraphSearch *search, uint32_t node) {
     const Value *states = search->solver->states.items;
     size_t start = search->depth - 1;
     while (search->path[start].node != node)
@@ -126,11 +126,11 @@ static Status report_cycle(const Search *search, uint32_t node) {
                 BRIEF(states[node]));
 }
 
-static Status run(Search *search, uint32_t root) {
+static Status run(GraphSearch *search, uint32_t root) {
     const bool misere = search->graph->misere;
     TRY(enter(search, root));
     while (search->depth) {
-        Frame *frame = &search->path[search->depth - 1];
+        SolverFrame *frame = &search->path[search->depth - 1];
         if (frame->next == search->option_count) {
             leave(search, misere ? frame->first == frame->next : least_missing(search, frame));
             continue;
@@ -153,10 +153,10 @@ Status solver_value(Context *context, Solver *solver, const Graph *graph, Value 
                     uint32_t *value) {
     const uint32_t root = node_of(solver, state);
     if (solver->values[root] == UNSEEN) {
-        Search search = {.context = context,
-                         .solver = solver,
-                         .graph = graph,
-                         .old_states = solver->states.count};
+        GraphSearch search = {.context = context,
+                              .solver = solver,
+                              .graph = graph,
+                              .old_states = solver->states.count};
         const Status status = run(&search, root);
         while (search.depth)
             leave(&search, UNSEEN);

@@ -298,9 +298,9 @@ typedef struct {
     uint64_t work_limit;
     bool outgrown; /* the next heap has the value `span` */
     atomic_bool is_over;
-} Stretch;
+} HeapStretch;
 
-static void add_heaps(Stretch *stretch) {
+static void add_heaps(HeapStretch *stretch) {
     SparseSpace *space = stretch->space;
     while (space->count < stretch->count && space->work < stretch->work_limit) {
         const size_t heap = space->count, value = next_value(space, stretch->avx2);
@@ -319,7 +319,7 @@ static void add_heaps(Stretch *stretch) {
 /* Each heap needs the one before, so the first task does them all. It never needs the second. A block
  * takes under a millisecond, which is too short to sleep between. */
 static void run_stretch(void *state, size_t task) {
-    Stretch *stretch = state;
+    HeapStretch *stretch = state;
     if (task == 0) {
         add_heaps(stretch);
         stretch->is_over = true;
@@ -347,11 +347,11 @@ Status sparse_space_extend(Context *context, SparseSpace *space, size_t count,
         space->values = memory_reserve(space->values, &space->capacity, count, sizeof(uint16_t));
     }
     while (space->count < count && space->work < work_limit) {
-        Stretch stretch = {.space = space,
-                           .avx2 = context->avx2,
-                           .count =
-                               space->split_count ? word_min(count, space->next_review) : count,
-                           .work_limit = word_min(work_limit, space->work + STEPS_PER_STRETCH)};
+        HeapStretch stretch = {.space = space,
+                               .avx2 = context->avx2,
+                               .count =
+                                   space->split_count ? word_min(count, space->next_review) : count,
+                               .work_limit = word_min(work_limit, space->work + STEPS_PER_STRETCH)};
         if (space->block && stretch.count - space->count >= 4 * (size_t)BLOCK_TOTALS)
             parallel_for(context, 2, run_stretch, &stretch);
         else

@@ -32,14 +32,14 @@ typedef struct {
 typedef struct {
     ProbeGroups chosen; /* enough to find a searchable value nearly always */
     bool needs_rare;
-} Target;
+} ProbeTarget;
 
 struct SplitBlock {
     size_t span, limit, words; /* of a set of the values below `limit` */
     Probe *probes;
     size_t probe_count, probe_capacity;
     ProbeGroups near, far; /* the rare heaps below FAR_FROM, and the rest */
-    Target *targets;
+    ProbeTarget *targets;
 
     uint8_t *planes;
     size_t stride, reach; /* in bytes: of a plane, and of the longest probe */
@@ -106,7 +106,7 @@ static void plan_targets(SplitBlock *block, const BlockPlan *plan, Frequency *fr
     for (uint32_t value = 0; value < block->limit; value++) {
         const bool even = plan->searchable[value / 64] >> value % 64 & 1;
         const bool odd = plan->searchable[(plan->span + value) / 64] >> value % 64 & 1;
-        Target *target = &block->targets[value];
+        ProbeTarget *target = &block->targets[value];
         target->needs_rare = !even || !odd;
         target->chosen.starts[0] = (uint32_t)block->probe_count;
         for (size_t shift = 0; shift < SHIFTS; shift++) {
@@ -161,7 +161,7 @@ SplitBlock *split_block_new(const BlockPlan *plan, BlockCover *cover) {
     block->span = plan->span;
     block->limit = limit;
     block->words = (limit + 63) / 64;
-    block->targets = memory_zeroed(limit, sizeof(Target));
+    block->targets = memory_zeroed(limit, sizeof(ProbeTarget));
     block->chunks = (limit + CHUNK - 1) / CHUNK;
     size_t middle = first;
     while (middle < end && plan->rare[middle].heap < FAR_FROM)

@@ -7,15 +7,15 @@ enum { MIN_BLOCK = 256, SHARED_BLOCKS_FROM = 1 << 14 };
 /* Here a is the longer operand, and the range lies within the product. */
 typedef struct {
     Context *context;
-    NttRing ring;
+    NttTarget target;
     uint64_t *out;
     size_t first, count;
     const uint64_t *a, *b;
     size_t a_count, b_count;
-} Request;
+} Convolution;
 
-static void by_schoolbook(const Request *request) {
-    const WordModulus mod = *request->ring.mod;
+static void by_schoolbook(const Convolution *request) {
+    const WordModulus mod = *request->target.mod;
     const uint64_t *a = request->a, *b = request->b;
     for (size_t k = request->first; k < request->first + request->count; k++) {
         const size_t end = word_min(k + 1, request->b_count);
@@ -31,29 +31,29 @@ static void by_schoolbook(const Request *request) {
     }
 }
 
-static void by_one_transform(const Request *request, size_t length) {
+static void by_one_transform(const Convolution *request, size_t length) {
     NttPlan plan;
-    ntt_plan_init(&plan, request->context, request->ring, length, request->b_count);
+    ntt_plan_init(&plan, request->context, request->target, length, request->b_count);
     LOCAL_SPECTRUM(product, &plan);
     ntt_product(&plan, product,
                 (NttOperands){request->a, request->b, request->a_count, request->b_count, NULL});
-    ntt_output(&plan, request->ring, request->out, (NttCell *)product, request->first,
+    ntt_output(&plan, request->target, request->out, (NttCell *)product, request->first,
                request->count);
 }
 
 /* Overlap-save: b is transformed once, and each window of a gives the coefficients that its cyclic
  * product does not wrap onto. A task does a row of blocks in one buffer. */
 typedef struct {
-    const Request *request;
+    const Convolution *request;
     const NttPlan *plan;
     const Spectrum *b;
     size_t step, blocks, tasks;
     NttCarry *carries;
-} Blocks;
+} OverlapSave;
 
 static void blocks_task(void *state, size_t task) {
-    const Blocks *job = state;
-    const Request *request = job->request;
+    const OverlapSave *job = state;
+    const Convolution *request = job->request;
     LOCAL_SPECTRUM(product, job->plan);
     for (size_t i = job->blocks * task / job->tasks; i < job->blocks * (task + 1) / job->tasks;
          i++) {
@@ -64,19 +64,19 @@ static void blocks_task(void *state, size_t task) {
         ntt_product(
             job->plan, product,
             (NttOperands){.a = request->a + start, .a_count = end - start, .known = job->b});
-        job->carries[i] = ntt_output_run(job->plan, request->ring, request->out + done,
+        job->carries[i] = ntt_output_run(job->plan, request->target, request->out + done,
                                          (NttCell *)product, first - start, count);
         job->carries[i].position += done;
     }
 }
 
-static size_t block_count(const Request *request, size_t length) {
+static size_t block_count(const Convolution *request, size_t length) {
     const size_t step = length - request->b_count + 1;
     return (request->count + step - 1) / step;
 }
 
 /* A last round of blocks that leaves threads idle takes as long as a full one. */
-static double block_steps(const Request *request, size_t length) {
+static double block_steps(const Convolution *request, size_t length) {
     const size_t threads = request->context->busy_threads ? 1 : request->context->threads;
     size_t blocks = block_count(request, length);
     if (blocks > threads && request->count >= SHARED_BLOCKS_FROM)
@@ -84,9 +84,9 @@ static double block_steps(const Request *request, size_t length) {
     return (double)(2 * blocks + 1) * ntt_steps(length);
 }
 
-static void by_blocks(const Request *request, size_t length) {
+static void by_blocks(const Convolution *request, size_t length) {
     NttPlan plan;
-    ntt_plan_init(&plan, request->context, request->ring, length, request->b_count);
+    ntt_plan_init(&plan, request->context, request->target, length, request->b_count);
     LOCAL_SPECTRUM(b, &plan);
     ntt_forward(&plan, b, request->b, request->b_count);
     const size_t blocks = block_count(request, length);
@@ -95,12 +95,12 @@ static void by_blocks(const Request *request, size_t length) {
     LOCAL_ARRAY(NttCarry, carries, blocks);
     parallel_for(
         request->context, tasks, blocks_task,
-        &(Blocks){request, &plan, b, length - request->b_count + 1, blocks, tasks, carries});
-    if (!request->ring.mod)
-        ntt_add_carries(request->ring.radix, request->out, request->count, carries, blocks);
+        &(OverlapSave){request, &plan, b, length - request->b_count + 1, blocks, tasks, carries});
+    if (!request->target.mod)
+        ntt_add_carries(request->target.radix, request->out, request->count, carries, blocks);
 }
 
-static void by_transforms(const Request *request) {
+static void by_transforms(const Convolution *request) {
     const size_t full = request->a_count + request->b_count - 1;
     size_t length = ntt_length(full, NTT_MAX_SEGMENTS);
     if (request->first > 0) {
@@ -124,10 +124,10 @@ static void by_transforms(const Request *request) {
         by_one_transform(request, length);
 }
 
-static void put_longer_first(Request *request) {
+static void put_longer_first(Convolution *request) {
     if (request->a_count >= request->b_count)
         return;
-    const Request old = *request;
+    const Convolution old = *request;
     request->a = old.b;
     request->a_count = old.b_count;
     request->b = old.a;
@@ -135,7 +135,7 @@ static void put_longer_first(Request *request) {
 }
 
 /* For each prime, the transforms cost some products per coefficient, and a set-up. */
-static bool schoolbook_wins(const Request *request) {
+static bool schoolbook_wins(const Convolution *request) {
     enum { SETUP = 250, VECTOR_PRODUCTS = 6, PORTABLE_PRODUCTS = 23 };
     const double length = (double)(request->a_count + request->b_count);
     const double products =
@@ -143,7 +143,7 @@ static bool schoolbook_wins(const Request *request) {
     const double per_prime =
         SETUP + length * (request->context->avx2 ? VECTOR_PRODUCTS : PORTABLE_PRODUCTS);
     return products <= per_prime ||
-           products <= per_prime * (double)ntt_likely_primes(length, request->ring.mod->m);
+           products <= per_prime * (double)ntt_likely_primes(length, request->target.mod->m);
 }
 
 void convolve_mod_range(Context *context, uint64_t *out, size_t first, size_t count,
@@ -155,7 +155,7 @@ void convolve_mod_range(Context *context, uint64_t *out, size_t first, size_t co
         memset(out + inside, 0, (count - inside) * sizeof *out);
     if (inside == 0)
         return;
-    Request request = {context, {.mod = mod}, out, first, inside, a, b, 0, 0};
+    Convolution request = {context, {.mod = mod}, out, first, inside, a, b, 0, 0};
     request.a_count = word_min(a_count, first + inside);
     request.b_count = word_min(b_count, first + inside);
     put_longer_first(&request);
@@ -180,8 +180,8 @@ void convolve_mod(Context *context, uint64_t *out, const uint64_t *a, size_t a_c
 
 void ntt_limb_product(Context *context, Radix radix, uint64_t *out, const uint64_t *a,
                       size_t a_count, const uint64_t *b, size_t b_count) {
-    Request request = {context, {.radix = radix}, NULL,   0, a_count + b_count, a,
-                       b,       a_count,          b_count};
+    Convolution request = {context, {.radix = radix}, NULL,   0, a_count + b_count, a,
+                           b,       a_count,          b_count};
     request.out = out;
     put_longer_first(&request);
     by_transforms(&request);

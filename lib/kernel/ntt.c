@@ -23,10 +23,10 @@ static void for_each_prime(const NttPlan *plan, bool together, Task task, void *
 typedef struct {
     const NttPlan *plan;
     NttWork work; /* for the first prime */
-} Rows;
+} PrimeRows;
 
 static void transform_task(void *state, size_t index) {
-    const Rows *rows = state;
+    const PrimeRows *rows = state;
     const size_t offset = index * ntt_row_size(rows->plan);
     NttWork work = rows->work;
     work.cells += offset;
@@ -38,7 +38,7 @@ static void transform_task(void *state, size_t index) {
 }
 
 static void transform_all(const NttPlan *plan, NttWork work) {
-    for_each_prime(plan, primes_run_together(plan), transform_task, &(Rows){plan, work});
+    for_each_prime(plan, primes_run_together(plan), transform_task, &(PrimeRows){plan, work});
 }
 
 Spectrum *ntt_spectrum(const NttPlan *plan) {
@@ -66,7 +66,7 @@ void ntt_multiply_add(const NttPlan *plan, Spectrum *sum, const Spectrum *a, con
 void ntt_inverse(const NttPlan *plan, uint64_t *out, size_t first, size_t count,
                  Spectrum *product) {
     transform_all(plan, (NttWork){.stages = NTT_INVERSE, .cells = (NttCell *)product});
-    ntt_output(plan, (NttRing){.mod = &plan->mod}, out, (NttCell *)product, first, count);
+    ntt_output(plan, (NttTarget){.mod = &plan->mod}, out, (NttCell *)product, first, count);
 }
 
 enum { ALL_STAGES = NTT_FORWARD | NTT_MULTIPLY | NTT_INVERSE };
@@ -76,10 +76,10 @@ typedef struct {
     NttOperands operands;
     NttCell *product, *scratch;
     size_t scratch_step; /* 0 if the primes take turns with one row */
-} Product;
+} NttProduct;
 
 static void product_task(void *state, size_t index) {
-    const Product *job = state;
+    const NttProduct *job = state;
     const NttOperands *in = &job->operands;
     const NttPrime *prime = ntt_prime(job->plan, index);
     NttCell *cells = job->product + index * ntt_row_size(job->plan);
@@ -100,25 +100,25 @@ void ntt_product(const NttPlan *plan, Spectrum *product, NttOperands operands) {
     const size_t row = ntt_row_size(plan);
     NttCell *scratch = memory_array(together ? plan->prime_count * row : row, sizeof *scratch);
     for_each_prime(plan, together, product_task,
-                   &(Product){plan, operands, cells, scratch, together ? row : 0});
+                   &(NttProduct){plan, operands, cells, scratch, together ? row : 0});
     memory_free(scratch);
 }
 
-static void convolve_known(const NttPlan *plan, NttRing ring, uint64_t *out, size_t first,
+static void convolve_known(const NttPlan *plan, NttTarget target, uint64_t *out, size_t first,
                            size_t count, NttOperands operands) {
     LOCAL_SPECTRUM(product, plan);
     ntt_product(plan, product, operands);
-    ntt_output(plan, ring, out, (NttCell *)product, first, count);
+    ntt_output(plan, target, out, (NttCell *)product, first, count);
 }
 
 void ntt_convolve(const NttPlan *plan, uint64_t *out, size_t first, size_t count, const uint64_t *a,
                   size_t a_count, const Spectrum *b) {
-    convolve_known(plan, (NttRing){.mod = &plan->mod}, out, first, count,
+    convolve_known(plan, (NttTarget){.mod = &plan->mod}, out, first, count,
                    (NttOperands){.a = a, .a_count = a_count, .known = b});
 }
 
 void ntt_limb_convolve(const NttPlan *plan, Radix radix, uint64_t *out, size_t count,
                        const uint64_t *a, size_t a_count, const Spectrum *b) {
-    convolve_known(plan, (NttRing){.radix = radix}, out, 0, count,
+    convolve_known(plan, (NttTarget){.radix = radix}, out, 0, count,
                    (NttOperands){.a = a, .a_count = a_count, .known = b});
 }

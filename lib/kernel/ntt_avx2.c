@@ -25,7 +25,7 @@ typedef __m256d Lanes;
 
 typedef struct {
     Lanes p, reciprocal;
-} Field;
+} VectorField;
 
 /* Adding this leaves no bits for the fraction of a number below 2^51. */
 static const double ROUNDER = 0x1.8p52;
@@ -48,20 +48,20 @@ INLINE Lanes spread(const NttCell *cell) {
     return all(x);
 }
 
-INLINE Field field_of(const NttPrime *prime) {
-    return (Field){all((double)(int64_t)prime->mod.m), all(prime->reciprocal)};
+INLINE VectorField field_of(const NttPrime *prime) {
+    return (VectorField){all((double)(int64_t)prime->mod.m), all(prime->reciprocal)};
 }
 
 INLINE Lanes centred(uint64_t residue, const WordModulus *mod) {
     return all((double)(int64_t)(residue > mod->m / 2 ? residue - mod->m : residue));
 }
 
-INLINE Lanes reduce(Lanes x, Field field) {
+INLINE Lanes reduce(Lanes x, VectorField field) {
     const Lanes quotient = _mm256_fmadd_pd(x, field.reciprocal, all(ROUNDER)) - all(ROUNDER);
     return _mm256_fnmadd_pd(quotient, field.p, x);
 }
 
-INLINE Lanes times(Lanes a, Lanes w, Field field) {
+INLINE Lanes times(Lanes a, Lanes w, VectorField field) {
     const Lanes high = a * w;
     return reduce(high, field) + _mm256_fmsub_pd(a, w, high);
 }
@@ -69,13 +69,13 @@ INLINE Lanes times(Lanes a, Lanes w, Field field) {
 /* A factor that is used often keeps its quotient by p, which takes a step off the longest chain. */
 typedef struct {
     Lanes value, over_p;
-} Factor;
+} VectorFactor;
 
-INLINE Factor factor_of(Lanes w, Field field) {
-    return (Factor){w, w * field.reciprocal};
+INLINE VectorFactor factor_of(Lanes w, VectorField field) {
+    return (VectorFactor){w, w * field.reciprocal};
 }
 
-INLINE Lanes times_factor(Lanes a, Factor w, Field field) {
+INLINE Lanes times_factor(Lanes a, VectorFactor w, VectorField field) {
     const Lanes high = a * w.value;
     const Lanes quotient = _mm256_fmadd_pd(a, w.over_p, all(ROUNDER)) - all(ROUNDER);
     return _mm256_fnmadd_pd(quotient, field.p, high) + _mm256_fmsub_pd(a, w.value, high);
@@ -89,7 +89,7 @@ static NttCell first_root(const NttPrime *prime) {
 }
 
 /* Each half of a word is planted in the mantissa of a power of two. */
-INLINE Lanes from_words(const uint64_t *words, Field field) {
+INLINE Lanes from_words(const uint64_t *words, VectorField field) {
     const __m256i x = _mm256_loadu_si256((const __m256i *)words);
     const Lanes low = (Lanes)_mm256_blend_epi32(x, (__m256i)all(0x1p52), 0xaa) - all(0x1p52);
     const Lanes high = _mm256_or_pd((Lanes)_mm256_srli_epi64(x, 32), all(0x1p84)) - all(0x1p84);
@@ -99,7 +99,7 @@ INLINE Lanes from_words(const uint64_t *words, Field field) {
 /* A prime below 2^32 only ever meets words below itself, so the result is at most 1.5. */
 static TARGET_AVX2 void load(const NttPrime *prime, NttCell *out, const uint64_t *words,
                              size_t count) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     size_t i = 0;
     for (; i + 4 <= count; i += 4)
         put(out + i, from_words(words + i, field));
@@ -112,7 +112,7 @@ static TARGET_AVX2 void load(const NttPrime *prime, NttCell *out, const uint64_t
 
 static TARGET_AVX2 void scale(const NttPrime *prime, NttCell *out, const NttCell *in,
                               uint64_t factor, size_t count) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     const Lanes w = centred(factor, &prime->mod);
     for (size_t i = 0; i < count; i += 4)
         put(out + i, times(get(in + i), w, field));
@@ -120,25 +120,26 @@ static TARGET_AVX2 void scale(const NttPrime *prime, NttCell *out, const NttCell
 
 static TARGET_AVX2 void add_scaled(const NttPrime *prime, NttCell *sum, const NttCell *in,
                                    uint64_t factor, size_t count) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     const Lanes w = centred(factor, &prime->mod);
     for (size_t i = 0; i < count; i += 4)
         put(sum + i, reduce(get(sum + i), field) + times(get(in + i), w, field));
 }
 
 typedef struct {
-    Factor node, left, right;
-} Roots;
+    VectorFactor node, left, right;
+} VectorRoots;
 
-INLINE Roots roots_of(Lanes node, Lanes left, Lanes right, Field field) {
-    return (Roots){factor_of(node, field), factor_of(left, field), factor_of(right, field)};
+INLINE VectorRoots roots_of(Lanes node, Lanes left, Lanes right, VectorField field) {
+    return (VectorRoots){factor_of(node, field), factor_of(left, field), factor_of(right, field)};
 }
 
-INLINE Roots centred_roots(const uint64_t w[3], const WordModulus *mod, Field field) {
+INLINE VectorRoots centred_roots(const uint64_t w[3], const WordModulus *mod, VectorField field) {
     return roots_of(centred(w[0], mod), centred(w[1], mod), centred(w[2], mod), field);
 }
 
-INLINE void forward_butterfly(NttCell *x, size_t stride, Roots w, Field field, bool reducing) {
+INLINE void forward_butterfly(NttCell *x, size_t stride, VectorRoots w, VectorField field,
+                              bool reducing) {
     const Lanes x3 = times_factor(get(x + 3 * stride), w.node, field);
     const Lanes x2 = times_factor(get(x + 2 * stride), w.node, field);
     const Lanes x1 = get(x + stride);
@@ -152,7 +153,7 @@ INLINE void forward_butterfly(NttCell *x, size_t stride, Roots w, Field field, b
     put(x + 3 * stride, y2 - y3);
 }
 
-INLINE void inverse_butterfly(NttCell *x, size_t stride, Roots w, Field field) {
+INLINE void inverse_butterfly(NttCell *x, size_t stride, VectorRoots w, VectorField field) {
     const Lanes x0 = get(x), x1 = get(x + stride);
     const Lanes x2 = get(x + 2 * stride), x3 = get(x + 3 * stride);
     const Lanes y1 = times_factor(x0 - x1, w.left, field),
@@ -166,22 +167,22 @@ INLINE void inverse_butterfly(NttCell *x, size_t stride, Roots w, Field field) {
 
 static TARGET_AVX2 void forward_pass(const NttPrime *prime, NttCell *cells, size_t stride,
                                      size_t count, const uint64_t w[3]) {
-    const Field field = field_of(prime);
-    const Roots roots = centred_roots(w, &prime->mod, field);
+    const VectorField field = field_of(prime);
+    const VectorRoots roots = centred_roots(w, &prime->mod, field);
     for (size_t i = 0; i < count; i += 4)
         forward_butterfly(cells + i, stride, roots, field, true);
 }
 
 static TARGET_AVX2 void inverse_pass(const NttPrime *prime, NttCell *cells, size_t stride,
                                      size_t count, const uint64_t w[3]) {
-    const Field field = field_of(prime);
-    const Roots roots = centred_roots(w, &prime->mod, field);
+    const VectorField field = field_of(prime);
+    const VectorRoots roots = centred_roots(w, &prime->mod, field);
     for (size_t i = 0; i < count; i += 4)
         inverse_butterfly(cells + i, stride, roots, field);
 }
 
 /* Two levels on every node of `span` cells, if the leaf has such nodes. */
-INLINE void leaf_pass(NttCell *cells, size_t size, size_t span, NttLevels level, Field field,
+INLINE void leaf_pass(NttCell *cells, size_t size, size_t span, NttLevels level, VectorField field,
                       bool forward, bool reducing) {
     if (span > size)
         return;
@@ -189,8 +190,8 @@ INLINE void leaf_pass(NttCell *cells, size_t size, size_t span, NttLevels level,
     const NttCell *nodes = level[__builtin_ctzl(count)];
     const NttCell *children = level[__builtin_ctzl(count) + 1];
     for (size_t node = 0; node < count; node++, cells += span) {
-        const Roots roots = roots_of(spread(nodes + node), spread(children + 2 * node),
-                                     spread(children + 2 * node + 1), field);
+        const VectorRoots roots = roots_of(spread(nodes + node), spread(children + 2 * node),
+                                           spread(children + 2 * node + 1), field);
 #pragma GCC unroll 4
         for (size_t i = 0; i < span / 4; i += 4) {
             if (forward)
@@ -205,7 +206,7 @@ _Static_assert(NTT_LEAF == 4096, "the leaves name each pass");
 
 static TARGET_AVX2 void forward_leaf(const NttPrime *prime, NttCell *cells, size_t size,
                                      NttLevels level) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     if (__builtin_ctzl(size) % 2) {
         const Lanes w = spread(level[0]);
         for (NttCell *x = cells, *y = cells + size / 2; y < cells + size; x += 4, y += 4) {
@@ -223,7 +224,7 @@ static TARGET_AVX2 void forward_leaf(const NttPrime *prime, NttCell *cells, size
 
 static TARGET_AVX2 void inverse_leaf(const NttPrime *prime, NttCell *cells, size_t size,
                                      NttLevels level) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     leaf_pass(cells, size, 16, level, field, false, true);
     leaf_pass(cells, size, 64, level, field, false, true);
     leaf_pass(cells, size, 256, level, field, false, true);
@@ -270,7 +271,7 @@ INLINE void put_cubics(NttCell *x, Cubics c) {
  * most t(2.1), it is below 5.2 p^2 < 2^101. So `high` stays in the binade of its bias, and each step
  * drops an integer of at most 2^49, which goes to `low`. The quotient has three relative errors of
  * 2^-53, so the result is at most 0.5 + 3 * 5.2 / 16 < 1.5. */
-INLINE Lanes dot(Cubics a, Lanes b0, Lanes b1, Lanes b2, Lanes b3, Field field) {
+INLINE Lanes dot(Cubics a, Lanes b0, Lanes b1, Lanes b2, Lanes b3, VectorField field) {
     const Lanes bias = all(0x1.8p102);
     const Lanes high0 = _mm256_fmadd_pd(a.c0, b0, bias), high1 = _mm256_fmadd_pd(a.c1, b1, high0);
     const Lanes high2 = _mm256_fmadd_pd(a.c2, b2, high1), high3 = _mm256_fmadd_pd(a.c3, b3, high2);
@@ -286,7 +287,7 @@ INLINE Lanes dot(Cubics a, Lanes b0, Lanes b1, Lanes b2, Lanes b3, Field field) 
 static TARGET_AVX2 void multiply(const NttPrime *prime, NttCell *out, const NttCell *a,
                                  const NttCell *b, const NttCell *w, size_t count,
                                  bool accumulate) {
-    const Field field = field_of(prime);
+    const VectorField field = field_of(prime);
     for (size_t i = 0; i < count; i += 16, w += 2) {
         const Lanes pair = _mm256_castpd128_pd256(_mm_loadu_pd((const double *)w));
         const Lanes root =
@@ -312,7 +313,7 @@ INLINE void mix_rows(const WordModulus *mod, uint64_t *out, const NttCell *produ
                      uint64_t (*digits)[NTT_STRIP], size_t rows, const uint64_t *factors,
                      size_t count) {
     const double m = (double)(int64_t)mod->m;
-    const Field field = {all(m), all(1 / m)};
+    const VectorField field = {all(m), all(1 / m)};
     const Lanes integer = all(0x1p52); /* its mantissa holds a word */
     Lanes w[5];
     for (size_t row = 0; row < rows + (product != NULL); row++)

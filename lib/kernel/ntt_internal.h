@@ -11,7 +11,7 @@
 typedef struct {
     const WordModulus *mod;
     Radix radix;
-} NttRing;
+} NttTarget;
 
 extern const uint64_t ntt_fixed_primes[NTT_MAX_PRIMES];
 
@@ -21,7 +21,7 @@ size_t ntt_length(size_t min_length, size_t max_segments);
 double ntt_steps(size_t length);
 /* For a balanced product of this length. */
 size_t ntt_likely_primes(double length, uint64_t m);
-void ntt_plan_init(NttPlan *plan, Context *context, NttRing ring, size_t length, size_t terms);
+void ntt_plan_init(NttPlan *plan, Context *context, NttTarget target, size_t length, size_t terms);
 /* The product of of_bit over the bits of the node: w(node) or its inverse. */
 uint64_t ntt_root(const NttPrime *prime, const NttRoots *roots, size_t node);
 /* 1 / (ntt_fixed_primes[0] * ... * ntt_fixed_primes[index - 1]), modulo the prime `index`. */
@@ -61,11 +61,11 @@ typedef struct {
 } NttCarry;
 
 /* Joins the primes for `count` coefficients from `first` on, on this thread. */
-NttCarry ntt_output_run(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+NttCarry ntt_output_run(const NttPlan *plan, NttTarget target, uint64_t *out, const NttCell *cells,
                         size_t first, size_t count);
 /* The same on all threads, with the carries added. Limbs past `count` must come to zero, and those
  * past the plan's length are filled in. */
-void ntt_output(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+void ntt_output(const NttPlan *plan, NttTarget target, uint64_t *out, const NttCell *cells,
                 size_t first, size_t count);
 void ntt_add_carries(Radix radix, uint64_t *out, size_t count, const NttCarry *carries,
                      size_t carry_count);

@@ -125,37 +125,37 @@ static NttCarry final_carry(const Carrier *carrier, Radix radix, size_t position
     return result;
 }
 
-NttCarry ntt_output_run(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+NttCarry ntt_output_run(const NttPlan *plan, NttTarget target, uint64_t *out, const NttCell *cells,
                         size_t first, size_t count) {
     const size_t primes = plan->prime_count, end = first + count;
     uint64_t factors[NTT_MAX_PRIMES][NTT_MAX_PRIMES], places[NTT_MAX_PRIMES];
     for (size_t i = 0; i < primes; i++)
         garner_factors(plan, i, factors[i]);
     Carrier carrier = {0};
-    if (ring.mod)
-        place_values(places, primes, ring.mod->m > 1, ring.mod);
+    if (target.mod)
+        place_values(places, primes, target.mod->m > 1, target.mod);
     else
-        carrier = carrier_new(ring.radix);
+        carrier = carrier_new(target.radix);
     _Alignas(32) Digits digits;
     for (size_t start = first / 4 * 4; start < end; start += NTT_STRIP) {
         const size_t stop = word_min(NTT_STRIP, end - start), width = (stop + 3) / 4 * 4;
         const size_t skip = start < first ? first - start : 0;
-        uint64_t *target = out + (start + skip - first);
+        uint64_t *place = out + (start + skip - first);
         for (size_t i = 0; i < primes; i++)
             plan->kernels->mix(&ntt_prime(plan, i)->mod, digits[i],
                                cells + i * ntt_row_size(plan) + start, digits, i, factors[i],
                                width);
-        if (!ring.mod) {
-            write_limbs(&carrier, ring.radix, primes, target, (uint64_t *)digits + skip,
+        if (!target.mod) {
+            write_limbs(&carrier, target.radix, primes, place, (uint64_t *)digits + skip,
                         stop - skip);
             continue;
         }
         if (plan->primes)
-            (ring.mod->m >> NTT_PRIME_BITS ? &ntt_portable_kernels : plan->kernels)
-                ->mix(ring.mod, digits[0], NULL, digits, primes, places, width);
-        memcpy(target, digits[0] + skip, (stop - skip) * sizeof *out);
+            (target.mod->m >> NTT_PRIME_BITS ? &ntt_portable_kernels : plan->kernels)
+                ->mix(target.mod, digits[0], NULL, digits, primes, places, width);
+        memcpy(place, digits[0] + skip, (stop - skip) * sizeof *out);
     }
-    return final_carry(&carrier, ring.radix, count);
+    return final_carry(&carrier, target.radix, count);
 }
 
 void ntt_add_carries(Radix radix, uint64_t *out, size_t count, const NttCarry *carries,
@@ -168,7 +168,7 @@ void ntt_add_carries(Radix radix, uint64_t *out, size_t count, const NttCarry *c
 
 typedef struct {
     const NttPlan *plan;
-    NttRing ring;
+    NttTarget target;
     uint64_t *out;
     const NttCell *cells;
     size_t first, count;
@@ -179,26 +179,26 @@ static void output_task(void *state, size_t index) {
     const Output *output = state;
     const size_t start = index * RUN_LENGTH;
     output->carries[index] =
-        ntt_output_run(output->plan, output->ring, output->out + start, output->cells,
+        ntt_output_run(output->plan, output->target, output->out + start, output->cells,
                        output->first + start, word_min(RUN_LENGTH, output->count - start));
     output->carries[index].position += start;
 }
 
-void ntt_output(const NttPlan *plan, NttRing ring, uint64_t *out, const NttCell *cells,
+void ntt_output(const NttPlan *plan, NttTarget target, uint64_t *out, const NttCell *cells,
                 size_t first, size_t count) {
     const size_t known = word_min(count, plan->length - first);
     if (known < count)
         memset(out + known, 0, (count - known) * sizeof *out);
     if (known < SHARED_FROM) {
-        const NttCarry carry = ntt_output_run(plan, ring, out, cells, first, known);
-        if (!ring.mod)
-            ntt_add_carries(ring.radix, out, count, &carry, 1);
+        const NttCarry carry = ntt_output_run(plan, target, out, cells, first, known);
+        if (!target.mod)
+            ntt_add_carries(target.radix, out, count, &carry, 1);
         return;
     }
     const size_t runs = (known + RUN_LENGTH - 1) / RUN_LENGTH;
     LOCAL_ARRAY(NttCarry, carries, runs);
     parallel_for(plan->context, runs, output_task,
-                 &(Output){plan, ring, out, cells, first, known, carries});
-    if (!ring.mod)
-        ntt_add_carries(ring.radix, out, count, carries, runs);
+                 &(Output){plan, target, out, cells, first, known, carries});
+    if (!target.mod)
+        ntt_add_carries(target.radix, out, count, carries, runs);
 }

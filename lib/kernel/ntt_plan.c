@@ -17,10 +17,10 @@ typedef struct {
     uint64_t crt_inverses[NTT_MAX_PRIMES];
     NttPrime moduli[KEPT_MODULI]; /* of order 0 if no root was found */
     size_t next_modulus;
-} Tables;
+} NttTables;
 
-static const CacheType portable_tables = {sizeof(Tables), NULL};
-static const CacheType vector_tables = {sizeof(Tables), NULL};
+static const CacheType portable_tables = {sizeof(NttTables), NULL};
+static const CacheType vector_tables = {sizeof(NttTables), NULL};
 
 static const NttKernels *kernels_for(const Context *context) {
 #ifdef HAVE_AVX2_CODE
@@ -31,7 +31,7 @@ static const NttKernels *kernels_for(const Context *context) {
     return &ntt_portable_kernels;
 }
 
-static Tables *tables_of(const NttPlan *plan) {
+static NttTables *tables_of(const NttPlan *plan) {
     return context_cache(plan->context, plan->kernels == &ntt_portable_kernels ? &portable_tables
                                                                                : &vector_tables);
 }
@@ -77,7 +77,7 @@ static void prime_init(const NttKernels *kernels, NttPrime *prime, uint64_t m) {
 }
 
 static const NttPrime *fixed_primes(const NttPlan *plan) {
-    Tables *tables = tables_of(plan);
+    NttTables *tables = tables_of(plan);
     if (tables->ready)
         return tables->fixed;
     pthread_mutex_lock(&plan->context->cache_lock);
@@ -109,7 +109,7 @@ static bool use_own_prime(NttPlan *plan) {
     const uint64_t m = plan->mod.m;
     if (!may_be_own_prime(m, plan->length))
         return false;
-    Tables *tables = tables_of(plan);
+    NttTables *tables = tables_of(plan);
     pthread_mutex_lock(&plan->context->cache_lock);
     size_t slot = 0;
     while (slot < KEPT_MODULI && tables->moduli[slot].mod.m != m)
@@ -155,11 +155,11 @@ size_t ntt_length(size_t min_length, size_t max_segments) {
     return best;
 }
 
-void ntt_plan_init(NttPlan *plan, Context *context, NttRing ring, size_t length, size_t terms) {
+void ntt_plan_init(NttPlan *plan, Context *context, NttTarget target, size_t length, size_t terms) {
     plan->length = length;
     plan->context = context;
     plan->kernels = kernels_for(context);
-    plan->mod = ring.mod ? *ring.mod : (WordModulus){0};
+    plan->mod = target.mod ? *target.mod : (WordModulus){0};
     plan->segment_count = 0;
     for (size_t rest = length; rest > 0; rest -= plan->segments[plan->segment_count++])
         plan->segments[plan->segment_count] = (size_t)1 << (word_bit_length(rest) - 1);
@@ -169,30 +169,30 @@ void ntt_plan_init(NttPlan *plan, Context *context, NttRing ring, size_t length,
         return;
     }
     plan->primes = fixed_primes(plan);
-    if (ring.mod)
-        plan->prime_count = primes_needed((double)terms, ring.mod->m - 1);
+    if (target.mod)
+        plan->prime_count = primes_needed((double)terms, target.mod->m - 1);
     else
         plan->prime_count = primes_needed((double)(terms ? terms : 1),
-                                          ring.radix == RADIX_BINARY ? UINT64_MAX : DECIMAL_BASE);
+                                          target.radix == RADIX_BINARY ? UINT64_MAX : DECIMAL_BASE);
 }
 
-static NttPlan make_plan(Context *context, NttRing ring, size_t length, size_t terms) {
+static NttPlan make_plan(Context *context, NttTarget target, size_t length, size_t terms) {
     NttPlan plan;
-    ntt_plan_init(&plan, context, ring, length, terms);
+    ntt_plan_init(&plan, context, target, length, terms);
     return plan;
 }
 
 NttPlan ntt_plan_cyclic(Context *context, size_t min_length, size_t terms, const WordModulus *mod) {
-    return make_plan(context, (NttRing){.mod = mod}, ntt_length(min_length, 1), terms);
+    return make_plan(context, (NttTarget){.mod = mod}, ntt_length(min_length, 1), terms);
 }
 
 NttPlan ntt_plan(Context *context, size_t min_length, size_t terms, const WordModulus *mod) {
-    return make_plan(context, (NttRing){.mod = mod}, ntt_length(min_length, NTT_MAX_SEGMENTS),
+    return make_plan(context, (NttTarget){.mod = mod}, ntt_length(min_length, NTT_MAX_SEGMENTS),
                      terms);
 }
 
 NttPlan ntt_limb_plan(Context *context, Radix radix, size_t min_length, size_t terms) {
-    return make_plan(context, (NttRing){.radix = radix}, ntt_length(min_length, NTT_MAX_SEGMENTS),
+    return make_plan(context, (NttTarget){.radix = radix}, ntt_length(min_length, NTT_MAX_SEGMENTS),
                      terms);
 }
 

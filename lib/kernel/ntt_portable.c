@@ -7,13 +7,13 @@
 typedef struct {
     int64_t value;
     uint64_t over_p; /* value / p, modulo 2^64 */
-} Factor;
+} ScalarFactor;
 
-static inline Factor factor_of_cell(NttCell root, const Montgomery *mod) {
-    return (Factor){(int64_t)root, root * mod->inverse};
+static inline ScalarFactor factor_of_cell(NttCell root, const Montgomery *mod) {
+    return (ScalarFactor){(int64_t)root, root * mod->inverse};
 }
 
-static inline Factor factor_of(uint64_t residue, const Montgomery *mod) {
+static inline ScalarFactor factor_of(uint64_t residue, const Montgomery *mod) {
     return factor_of_cell(montgomery_enter(residue, mod), mod);
 }
 
@@ -21,7 +21,7 @@ static inline NttCell high_word(int128_t x) {
     return (NttCell)((uint128_t)x >> 64);
 }
 
-static inline NttCell times(NttCell a, Factor w, int64_t p) {
+static inline NttCell times(NttCell a, ScalarFactor w, int64_t p) {
     return high_word((int128_t)(int64_t)a * w.value) -
            high_word((int128_t)(int64_t)(a * w.over_p) * p);
 }
@@ -41,7 +41,7 @@ static void load(const NttPrime *prime, NttCell *out, const uint64_t *words, siz
 static void scale(const NttPrime *prime, NttCell *out, const NttCell *in, uint64_t factor,
                   size_t count) {
     const int64_t p = (int64_t)prime->mod.m;
-    const Factor w = factor_of(factor, &prime->montgomery);
+    const ScalarFactor w = factor_of(factor, &prime->montgomery);
     for (size_t i = 0; i < count; i++)
         out[i] = times(in[i], w, p);
 }
@@ -50,26 +50,26 @@ static void scale(const NttPrime *prime, NttCell *out, const NttCell *in, uint64
 static void add_scaled(const NttPrime *prime, NttCell *sum, const NttCell *in, uint64_t factor,
                        size_t count) {
     const int64_t p = (int64_t)prime->mod.m;
-    const Factor w = factor_of(factor, &prime->montgomery);
+    const ScalarFactor w = factor_of(factor, &prime->montgomery);
     for (size_t i = 0; i < count; i++)
         sum[i] += times(in[i], w, p);
 }
 
 typedef struct {
-    Factor node, left, right;
-} Roots;
+    ScalarFactor node, left, right;
+} ScalarRoots;
 
-static inline Roots roots_of(const uint64_t w[3], const Montgomery *mod) {
-    return (Roots){factor_of(w[0], mod), factor_of(w[1], mod), factor_of(w[2], mod)};
+static inline ScalarRoots roots_of(const uint64_t w[3], const Montgomery *mod) {
+    return (ScalarRoots){factor_of(w[0], mod), factor_of(w[1], mod), factor_of(w[2], mod)};
 }
 
-static inline Roots roots_at(NttLevels level, size_t i, const Montgomery *mod) {
-    return (Roots){factor_of_cell(level[0][i], mod), factor_of_cell(level[1][2 * i], mod),
-                   factor_of_cell(level[1][2 * i + 1], mod)};
+static inline ScalarRoots roots_at(NttLevels level, size_t i, const Montgomery *mod) {
+    return (ScalarRoots){factor_of_cell(level[0][i], mod), factor_of_cell(level[1][2 * i], mod),
+                         factor_of_cell(level[1][2 * i + 1], mod)};
 }
 
 static inline void forward_columns(const Montgomery *mod, NttCell *x, size_t stride, size_t count,
-                                   Roots w) {
+                                   ScalarRoots w) {
     const int64_t p = (int64_t)mod->m;
     for (const NttCell *end = x + count; x < end; x++) {
         const NttCell x2 = times(x[2 * stride], w.node, p), x3 = times(x[3 * stride], w.node, p);
@@ -83,9 +83,9 @@ static inline void forward_columns(const Montgomery *mod, NttCell *x, size_t str
 }
 
 static inline void inverse_columns(const Montgomery *mod, NttCell *x, size_t stride, size_t count,
-                                   Roots w, bool reducing) {
+                                   ScalarRoots w, bool reducing) {
     const int64_t p = (int64_t)mod->m;
-    const Factor one = factor_of_cell(mod->one, mod);
+    const ScalarFactor one = factor_of_cell(mod->one, mod);
     for (const NttCell *end = x + count; x < end; x++) {
         const NttCell y0 = x[0] + x[stride], y2 = x[2 * stride] + x[3 * stride];
         const NttCell y1 = times(x[0] - x[stride], w.left, p);
@@ -112,7 +112,7 @@ static void forward_leaf(const NttPrime *prime, NttCell *cells, size_t size, Ntt
     const Montgomery mod = prime->montgomery;
     size_t span = size;
     if (__builtin_ctzl(size) % 2) {
-        const Factor w = factor_of_cell(*level++[0], &mod);
+        const ScalarFactor w = factor_of_cell(*level++[0], &mod);
         span /= 2;
         for (size_t i = 0; i < span; i++) {
             const NttCell high = times(cells[span + i], w, (int64_t)mod.m);
@@ -137,7 +137,7 @@ static void inverse_leaf(const NttPrime *prime, NttCell *cells, size_t size, Ntt
                             roots_at(here, node, &mod), false);
     }
     if (__builtin_ctzl(size) % 2) {
-        const Factor w = factor_of_cell(*level[0], &mod);
+        const ScalarFactor w = factor_of_cell(*level[0], &mod);
         for (size_t i = 0; i < size / 2; i++) {
             const NttCell right = cells[size / 2 + i];
             cells[size / 2 + i] = times(cells[i] - right, w, (int64_t)mod.m);
@@ -160,9 +160,9 @@ static void multiply(const NttPrime *prime, NttCell *out, const NttCell *a, cons
                      const NttCell *w, size_t count, bool accumulate) {
     const Montgomery mod = prime->montgomery;
     const int64_t p = (int64_t)mod.m;
-    const Factor one = factor_of_cell(mod.one, &mod);
+    const ScalarFactor one = factor_of_cell(mod.one, &mod);
     for (size_t i = 0; i < count; i += 4, a += 4, b += 4) {
-        const Factor root = factor_of_cell(i % 8 ? -w[i / 8] : w[i / 8], &mod);
+        const ScalarFactor root = factor_of_cell(i % 8 ? -w[i / 8] : w[i / 8], &mod);
         const NttCell z1 = times(b[1], root, p), z2 = times(b[2], root, p);
         const NttCell z3 = times(b[3], root, p);
         const NttCell result[4] = {dot(a, b[0], z3, z2, z1, &mod), dot(a, b[1], b[0], z3, z2, &mod),

@@ -15,19 +15,19 @@ enum {
 typedef struct {
     size_t offset, size;
     uint64_t c, inverse_c;
-} Segment;
+} NttSegment;
 
 typedef struct {
     const NttPlan *plan;
     const NttPrime *prime;
     const NttWork *work;
-    Segment segments[NTT_MAX_SEGMENTS];
+    NttSegment segments[NTT_MAX_SEGMENTS];
 } Transform;
 
 typedef struct {
     const Transform *transform;
     size_t offset, size;
-} Node;
+} NttNode;
 
 /* Calls `run` on parts of a range of columns, on all threads if they cover enough cells. */
 typedef struct {
@@ -50,7 +50,7 @@ static void over_columns(Context *context, size_t cells, Columns columns) {
 }
 
 /* Uses w(node * 2^l + i) = w(node * 2^l) w(i), and w(2j)^2 = w(j). */
-static void leaf_roots(const Node *leaf, const NttRoots *roots, size_t levels_wanted,
+static void leaf_roots(const NttNode *leaf, const NttRoots *roots, size_t levels_wanted,
                        const NttCell *level[NTT_LEAF_LEVELS], NttCell *space) {
     const NttPrime *prime = leaf->transform->prime;
     const size_t node = leaf->offset >> __builtin_ctzl(leaf->size);
@@ -69,7 +69,7 @@ static void leaf_roots(const Node *leaf, const NttRoots *roots, size_t levels_wa
     }
 }
 
-static __attribute__((noinline)) void run_leaf(const Node *leaf) {
+static __attribute__((noinline)) void run_leaf(const NttNode *leaf) {
     const NttKernels *kernels = leaf->transform->plan->kernels;
     const NttPrime *prime = leaf->transform->prime;
     const NttWork *work = leaf->transform->work;
@@ -92,7 +92,7 @@ static __attribute__((noinline)) void run_leaf(const Node *leaf) {
 }
 
 typedef struct {
-    const Node *node;
+    const NttNode *node;
     bool forward;
     uint64_t w[3];
 } Pass;
@@ -106,7 +106,7 @@ static void pass_columns(const void *state, size_t first, size_t count) {
         count, pass->w);
 }
 
-static void run_pass(const Node *node, bool forward) {
+static void run_pass(const NttNode *node, bool forward) {
     const NttPrime *prime = node->transform->prime;
     const NttRoots *roots = forward ? &prime->forward : &prime->inverse;
     const uint64_t left = ntt_root(prime, roots, 2 * (node->offset / node->size));
@@ -118,14 +118,14 @@ static void run_pass(const Node *node, bool forward) {
                  (Columns){pass_columns, &pass, node->size / 4});
 }
 
-static void run_node(Node node);
+static void run_node(NttNode node);
 
 static void child_task(void *state, size_t index) {
-    const Node *node = state;
-    run_node((Node){node->transform, node->offset + index * (node->size / 4), node->size / 4});
+    const NttNode *node = state;
+    run_node((NttNode){node->transform, node->offset + index * (node->size / 4), node->size / 4});
 }
 
-static void run_node(Node node) {
+static void run_node(NttNode node) {
     if (node.size <= NTT_LEAF) {
         run_leaf(&node);
         return;
@@ -165,7 +165,7 @@ static void load_strip(const Transform *transform, size_t column, size_t width) 
             memset(row + loaded, 0, (width - loaded) * sizeof *row);
         for (size_t s = row == spare ? 0 : 1; s < word_min(plan->segment_count, NTT_MAX_SEGMENTS);
              s++) {
-            const Segment *segment = &transform->segments[s];
+            const NttSegment *segment = &transform->segments[s];
             const size_t place = at & (segment->size - 1);
             NttCell *target = work->cells + segment->offset + place;
             if (at < segment->size) {
@@ -190,7 +190,7 @@ static void join_strip(const Transform *transform, size_t column, size_t width) 
     NttCell *cells = transform->work->cells + column;
     uint64_t ratios[NTT_MAX_SEGMENTS] = {0}; /* P(s) / P(t) */
     for (size_t t = 1; t < plan->segment_count; t++) {
-        const Segment *target = &transform->segments[t];
+        const NttSegment *target = &transform->segments[t];
         const uint64_t step = word_mul(mod->m / 2, transform->segments[t - 1].inverse_c, mod);
         for (size_t s = 0; s < t; s++)
             ratios[s] = s == t - 1 ? step : word_mul(ratios[s], step, mod);
@@ -198,7 +198,7 @@ static void join_strip(const Transform *transform, size_t column, size_t width) 
         for (size_t at = target->offset; at < target->offset + target->size; at += row)
             plan->kernels->scale(prime, cells + at, cells + at, factor, width);
         for (size_t s = 0; s < t; s++) {
-            const Segment *source = &transform->segments[s];
+            const NttSegment *source = &transform->segments[s];
             uint64_t power = word_neg(ratios[s], mod);
             for (size_t at = 0; at < source->size; at += row) {
                 const size_t place = at & (target->size - 1);
@@ -210,7 +210,7 @@ static void join_strip(const Transform *transform, size_t column, size_t width) 
         }
     }
     for (size_t s = plan->segment_count - 1; s-- > 0;) {
-        const Segment *segment = &transform->segments[s];
+        const NttSegment *segment = &transform->segments[s];
         for (size_t at = segment->offset + segment->size; at < plan->length; at += row)
             plan->kernels->add_scaled(prime, cells + at - segment->size, cells + at,
                                       word_neg(segment->c, mod), width);
@@ -232,14 +232,14 @@ void ntt_transform(const NttPlan *plan, const NttPrime *prime, const NttWork *wo
     for (size_t s = 0, offset = 0; s < plan->segment_count; offset += plan->segments[s++]) {
         const size_t parent = offset >> (__builtin_ctzl(plan->segments[s]) + 1);
         transform.segments[s] =
-            (Segment){offset, plan->segments[s], ntt_root(prime, &prime->forward, parent),
-                      ntt_root(prime, &prime->inverse, parent)};
+            (NttSegment){offset, plan->segments[s], ntt_root(prime, &prime->forward, parent),
+                         ntt_root(prime, &prime->inverse, parent)};
     }
     if (work->stages & NTT_FORWARD)
         over_columns(plan->context, plan->length,
                      (Columns){load_columns, &transform, row_length(&transform)});
     for (size_t s = 0; s < plan->segment_count; s++)
-        run_node((Node){&transform, transform.segments[s].offset, plan->segments[s]});
+        run_node((NttNode){&transform, transform.segments[s].offset, plan->segments[s]});
     if (work->stages & NTT_INVERSE && plan->segment_count > 1)
         over_columns(plan->context, plan->length,
                      (Columns){join_columns, &transform, row_length(&transform)});

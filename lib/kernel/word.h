@@ -21,6 +21,15 @@ static inline uint64_t word_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
+static inline uint64_t word_max(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* Unlike fmax it is one instruction, and takes no care of NaN. */
+static inline double real_max(double a, double b) {
+    return a > b ? a : b;
+}
+
 uint64_t word_gcd(uint64_t a, uint64_t b);
 uint64_t word_isqrt(uint64_t x);
 

@@ -1,7 +1,7 @@
 #include "modular/binomial.h"
 
+#include "modular/factorial_quotient.h"
 #include "modular/padic_range.h"
-#include "modular/quotient.h"
 #include "modular/range.h"
 
 /* Kummer's theorem: the valuation is the number of carries in k + (n - k). Stops at `enough`. */

@@ -18,11 +18,11 @@ typedef struct {
     mpz_srcptr k;
     PartKernel kernel;
     const void *state;
-} Multiple;
+} FactorialMultiple;
 
 static Status multiple_in_part(Context *context, Modulus *part, const void *state,
                                mpz_ptr residue) {
-    const Multiple *multiple = state;
+    const FactorialMultiple *multiple = state;
     if (!divides_factorial(part, multiple->k))
         return multiple->kernel(context, part, multiple->state, residue);
     NOTE_METHOD(context, "the modulus divides a factorial");
@@ -32,7 +32,7 @@ static Status multiple_in_part(Context *context, Modulus *part, const void *stat
 
 Status factorial_multiple_mod(Context *context, Modulus *modulus, mpz_srcptr k, PartKernel kernel,
                               const void *state, mpz_ptr residue) {
-    const Multiple multiple = {k, kernel, state};
+    const FactorialMultiple multiple = {k, kernel, state};
     if (!modulus->is_split && mpz_cmp(k, modulus->m) < 0)
         TRY(modulus_split_if_worthwhile(context, modulus,
                                         range_product_seconds(context, modulus, mpz_get_d(k))));
@@ -43,10 +43,10 @@ Status factorial_multiple_mod(Context *context, Modulus *modulus, mpz_srcptr k, 
 
 typedef struct {
     mpz_srcptr x, k;
-} Falling;
+} FallingArguments;
 
 static Status falling_in_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
-    const Falling *falling = state;
+    const FallingArguments *falling = state;
     mpz_sub(residue, falling->x, falling->k);
     mpz_add_ui(residue, residue, 1);
     return range_product(context, part, residue, falling->k, residue);
@@ -58,7 +58,8 @@ Status falling_mod(Context *context, Modulus *modulus, mpz_srcptr x, mpz_srcptr 
         mpz_set_ui(residue, 0);
         return STATUS_OK;
     }
-    return factorial_multiple_mod(context, modulus, k, falling_in_part, &(Falling){x, k}, residue);
+    return factorial_multiple_mod(context, modulus, k, falling_in_part, &(FallingArguments){x, k},
+                                  residue);
 }
 
 Status factorial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {

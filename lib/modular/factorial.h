@@ -3,8 +3,8 @@
 #ifndef COMBI_MODULAR_FACTORIAL_H
 #define COMBI_MODULAR_FACTORIAL_H
 
-#include "modular/crt.h"
 #include "modular/padic.h"
+#include "modular/parts.h"
 
 /* For n >= 0. */
 Status factorial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue);

@@ -1,6 +1,6 @@
 #include "modular/milestones.h"
 
-#include "modular/linear.h"
+#include "modular/range_direct.h"
 #include "modular/shifting.h"
 
 enum { MIN_STRIDE = 256, MAX_STRIDE = 1 << 19, MAX_MILESTONES = 1 << 21 };
@@ -77,10 +77,10 @@ static void scale_by_factorial(const Context *context, const WordModulus *mod,
     const uint64_t mark = index * milestones->stride;
     if (mark <= n)
         *numerator =
-            word_mul(*numerator, linear_product_word(context, mod, mark + 1, n - mark), mod);
+            word_mul(*numerator, direct_range_product_word(context, mod, mark + 1, n - mark), mod);
     else
         *denominator =
-            word_mul(*denominator, linear_product_word(context, mod, n + 1, mark - n), mod);
+            word_mul(*denominator, direct_range_product_word(context, mod, n + 1, mark - n), mod);
     *numerator = word_mul(*numerator, milestones->factorials[index], mod);
 }
 

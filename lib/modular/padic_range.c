@@ -3,7 +3,7 @@
 #include "modular/padic_range.h"
 
 #include "modular/range.h"
-#include "modular/recent.h"
+#include "modular/range_recent.h"
 #include "modular/unit_series.h"
 
 #include <math.h>
@@ -115,13 +115,13 @@ static double runs_seconds(const Context *context, const Modulus *power, double 
 typedef struct {
     UnitSeries series;
     double rent;
-} Blocks;
+} BlockSeries;
 
 static void clear_blocks(void *contents) {
-    unit_series_clear(&((Blocks *)contents)->series);
+    unit_series_clear(&((BlockSeries *)contents)->series);
 }
 
-static const CacheType BLOCKS = {sizeof(Blocks), clear_blocks};
+static const CacheType BLOCKS = {sizeof(BlockSeries), clear_blocks};
 
 /* For p > e + 1, an odd e gains a digit from Wolstenholme's theorem: the sum of 1/i^(e-1) over
  * 0 < i < p is a multiple of p. */
@@ -145,7 +145,7 @@ static Status series_if_worthwhile(Context *context, Modulus *power, mpz_srcptr 
     *series = NULL;
     if (mpz_cmp(count, power->prime) <= 0 || mpz_cmp_ui(count, 4) <= 0)
         return STATUS_OK;
-    Blocks *blocks = modulus_attachment(power, &BLOCKS);
+    BlockSeries *blocks = modulus_attachment(power, &BLOCKS);
     const size_t samples = block_samples(power);
     const double direct = runs_seconds(context, power, mpz_get_d(count));
     const double per_block = runs_seconds(context, power, mpz_get_d(power->prime));
@@ -266,7 +266,7 @@ static Status include_low_digits(Context *context, Modulus *power, Unit *unit, m
     }
 }
 
-static Status include_range(Context *context, Modulus *power, Unit *unit, Range range) {
+static Status include_range(Context *context, Modulus *power, Unit *unit, TermRange range) {
     LOCAL_MPZ(low);
     LOCAL_MPZ(high);
     mpz_sub_ui(low, range.first, 1);
@@ -287,7 +287,7 @@ static Status include_range(Context *context, Modulus *power, Unit *unit, Range 
     return STATUS_OK;
 }
 
-static Status compute_unit(Context *context, Modulus *power, Range range, mpz_ptr out) {
+static Status compute_unit(Context *context, Modulus *power, TermRange range, mpz_ptr out) {
     SCOPED(unit_clear) Unit unit = {.negated = false};
     mpz_init_set_ui(unit.sides[0], 1);
     mpz_init_set_ui(unit.sides[1], 1);
@@ -323,22 +323,22 @@ Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr h
     if (mpz_cmp(high, power->prime) < 0)
         return range_product(context, power, first, count, out);
     if (mpz_cmp_ui(count, NEAR_RECENT) <= 0)
-        return compute_unit(context, power, (Range){first, count}, out);
+        return compute_unit(context, power, (TermRange){first, count}, out);
     return product_near_recent(context, power, PRODUCT_OF_UNITS, compute_unit,
-                               (Range){first, count}, NEAR_RECENT, out);
+                               (TermRange){first, count}, NEAR_RECENT, out);
 }
 
 /* The terms of a progression go in pairs, so that B divides the step from one pair to the next. */
 typedef struct {
     mpz_t term, step;
     mpz_t scale; /* the inverse of the first pair */
-} Progression;
+} SpacedTerms;
 
-static void progression_clear(Progression *progression) {
+static void progression_clear(SpacedTerms *progression) {
     mpz_clears(progression->term, progression->step, progression->scale, NULL);
 }
 
-static void take_terms(const Modulus *power, Progression *progression, mpz_ptr product,
+static void take_terms(const Modulus *power, SpacedTerms *progression, mpz_ptr product,
                        uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
         modulus_mul(power, product, product, progression->term);
@@ -348,7 +348,7 @@ static void take_terms(const Modulus *power, Progression *progression, mpz_ptr p
 
 static Status sample_pair(Context *context, Modulus *power, void *state, size_t j, mpz_ptr unit) {
     (void)context;
-    Progression *progression = state;
+    SpacedTerms *progression = state;
     mpz_set_ui(unit, 1);
     take_terms(power, progression, unit, 2);
     if (j == 0)
@@ -357,7 +357,7 @@ static Status sample_pair(Context *context, Modulus *power, void *state, size_t 
     return STATUS_OK;
 }
 
-static Status multiply_pairs(Context *context, Modulus *power, Progression *progression,
+static Status multiply_pairs(Context *context, Modulus *power, SpacedTerms *progression,
                              mpz_srcptr pairs, mpz_ptr unit) {
     SCOPED(unit_series_clear) UnitSeries series = {0};
     LOCAL_MPZ(sum);
@@ -379,7 +379,7 @@ static Status multiply_pairs(Context *context, Modulus *power, Progression *prog
 
 Status progression_unit(Context *context, Modulus *power, mpz_srcptr first, mpz_srcptr step,
                         mpz_srcptr count, mpz_ptr unit) {
-    SCOPED(progression_clear) Progression progression;
+    SCOPED(progression_clear) SpacedTerms progression;
     mpz_inits(progression.term, progression.step, progression.scale, NULL);
     mpz_tdiv_r(progression.term, first, power->m);
     mpz_tdiv_r(progression.step, step, power->m);

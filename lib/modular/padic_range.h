@@ -3,7 +3,7 @@
 #ifndef COMBI_MODULAR_PADIC_RANGE_H
 #define COMBI_MODULAR_PADIC_RANGE_H
 
-#include "modular/table.h"
+#include "modular/factorial_table.h"
 
 void range_valuation(const Modulus *power, mpz_srcptr low, mpz_srcptr high, mpz_ptr valuation);
 Status range_unit(Context *context, Modulus *power, mpz_srcptr low, mpz_srcptr high, mpz_ptr out);

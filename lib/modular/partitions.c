@@ -188,14 +188,15 @@ typedef struct {
     size_t count;
     uint64_t k;
     double spent;
-} Column;
+} PartitionColumn;
 
 static void clear_column(void *column) {
-    memory_free(((Column *)column)->terms);
+    memory_free(((PartitionColumn *)column)->terms);
 }
 
 /* Brings the column to k if lone terms have cost as much as that will; else STATUS_UNABLE. */
-static Status move_column(Context *context, const Zmod *z, Column *column, uint64_t n, uint64_t k) {
+static Status move_column(Context *context, const Zmod *z, PartitionColumn *column, uint64_t n,
+                          uint64_t k) {
     const bool goes_on = column->k <= k && n < column->count;
     const size_t count = goes_on ? column->count : (size_t)1 << word_bit_length(n + n / 4);
     const double seconds =
@@ -228,8 +229,8 @@ Status bounded_partitions_mod(Context *context, Modulus *modulus, mpz_srcptr n, 
     removal.seconds += sum_seconds(modulus, size * fmin(size / (parts + 1), sqrt(2 * size)) / 1.5);
     const bool halves = !(removal.seconds < halving.seconds);
 
-    static const CacheType type = {sizeof(Column), clear_column};
-    Column *column = modulus_attachment(modulus, &type);
+    static const CacheType type = {sizeof(PartitionColumn), clear_column};
+    PartitionColumn *column = modulus_attachment(modulus, &type);
     column->spent += fmin(halving.seconds, removal.seconds);
     LOCAL_ZMOD(z, modulus);
     const Status status = size < 0x1p32 && column->spent < context->limits.seconds

@@ -4,8 +4,8 @@
 #include "exact/count_sizes.h"
 #include "exact/harmonic.h"
 #include "exact/term_table.h"
+#include "modular/factorial_table.h"
 #include "modular/poly.h"
-#include "modular/table.h"
 #include "modular/term_sums.h"
 
 #include <math.h>

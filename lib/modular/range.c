@@ -3,11 +3,11 @@
 #include "modular/range.h"
 
 #include "base/threads.h"
-#include "modular/crt.h"
-#include "modular/linear.h"
+#include "modular/factorial_quotient.h"
 #include "modular/milestones.h"
-#include "modular/quotient.h"
-#include "modular/recent.h"
+#include "modular/parts.h"
+#include "modular/range_direct.h"
+#include "modular/range_recent.h"
 #include "modular/shifting.h"
 
 #include <math.h>
@@ -18,11 +18,11 @@ static const double SECONDS_OF_A_SHORT_JOB = 2e-5;
 static const double SECONDS_PER_CHUNK = 2e-3;
 
 /* Here and below, a range lies within 1..m-1. */
-static double term_seconds(const Context *context, const Modulus *modulus, Range range) {
+static double term_seconds(const Context *context, const Modulus *modulus, TermRange range) {
     const size_t first_bits = mpz_sizeinbase(range.first, 2);
     const size_t count_bits = mpz_sizeinbase(range.count, 2);
-    return linear_seconds(context, modulus,
-                          (double)(first_bits > count_bits ? first_bits : count_bits));
+    return direct_range_seconds(context, modulus,
+                                (double)(first_bits > count_bits ? first_bits : count_bits));
 }
 
 static double least_seconds(const Context *context, const Modulus *modulus, double count,
@@ -34,14 +34,14 @@ static double least_seconds(const Context *context, const Modulus *modulus, doub
 }
 
 double range_product_seconds(const Context *context, const Modulus *modulus, double count) {
-    return 2e-8 +
-           least_seconds(context, modulus, count, count * linear_seconds(context, modulus, 32));
+    return 2e-8 + least_seconds(context, modulus, count,
+                                count * direct_range_seconds(context, modulus, 32));
 }
 
 typedef struct {
     const Context *context;
     const Modulus *modulus;
-    Range range;
+    TermRange range;
     uint64_t chunk_length;
     pthread_mutex_t lock;
     mpz_ptr product;
@@ -54,14 +54,14 @@ static void multiply_chunk(void *state, size_t index) {
     LOCAL_MPZ(first);
     LOCAL_MPZ(product);
     mpz_add_ui(first, chunks->range.first, offset);
-    linear_product(chunks->context, chunks->modulus, product, first,
-                   rest < chunks->chunk_length ? rest : chunks->chunk_length);
+    direct_range_product(chunks->context, chunks->modulus, product, first,
+                         rest < chunks->chunk_length ? rest : chunks->chunk_length);
     pthread_mutex_lock(&chunks->lock);
     modulus_mul(chunks->modulus, chunks->product, chunks->product, product);
     pthread_mutex_unlock(&chunks->lock);
 }
 
-static Status by_terms(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+static Status by_terms(Context *context, Modulus *modulus, TermRange range, mpz_ptr out) {
     const double per_term = term_seconds(context, modulus, range);
     TRY(context_afford(context, (Cost){.seconds = mpz_get_d(range.count) * per_term}));
     if (mpz_sizeinbase(range.count, 2) > 62)
@@ -73,7 +73,7 @@ static Status by_terms(Context *context, Modulus *modulus, Range range, mpz_ptr 
     const uint64_t count = mpz_get_ui(range.count);
     const uint64_t chunk_length = 1 + (uint64_t)(chunk_seconds / per_term);
     if (count <= chunk_length) {
-        linear_product(context, modulus, out, range.first, count);
+        direct_range_product(context, modulus, out, range.first, count);
         return STATUS_OK;
     }
     Chunks chunks = {context, modulus, range, chunk_length, PTHREAD_MUTEX_INITIALIZER, out};
@@ -83,7 +83,7 @@ static Status by_terms(Context *context, Modulus *modulus, Range range, mpz_ptr 
 }
 
 typedef struct {
-    Range range;
+    TermRange range;
     uint64_t block_length;
 } Shifting;
 
@@ -101,7 +101,7 @@ static Status shift_rough_part(Context *context, Modulus *part, const void *stat
                          NULL));
     mpz_mul_ui(start, start, job->block_length);
     mpz_add(start, start, job->range.first);
-    linear_product(context, part, tail, start, tail_length);
+    direct_range_product(context, part, tail, start, tail_length);
     modulus_mul(part, out, out, tail);
     return STATUS_OK;
 }
@@ -123,12 +123,12 @@ static Status by_shifting(Context *context, Modulus *modulus, const Shifting *jo
     LOCAL_MPZ(one);
     LOCAL_MPZ(small_primes);
     mpz_set_ui(one, 1);
-    linear_product(context, modulus, small_primes, one, bound);
+    direct_range_product(context, modulus, small_primes, one, bound);
     return crt_apart_from(context, modulus, small_primes, shift_smooth_part, shift_rough_part, job,
                           out);
 }
 
-static Status compute(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+static Status compute(Context *context, Modulus *modulus, TermRange range, mpz_ptr out) {
     const double count = mpz_get_d(range.count);
     const double linear = count * term_seconds(context, modulus, range);
     if (least_seconds(context, modulus, count, linear) >= linear && linear < HUGE_VAL)
@@ -138,7 +138,8 @@ static Status compute(Context *context, Modulus *modulus, Range range, mpz_ptr o
 }
 
 /* Modulo a prime, the whole of 1..p-1 gives -1, so the shorter of a range and the rest will do. */
-static Status compute_or_complement(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+static Status compute_or_complement(Context *context, Modulus *modulus, TermRange range,
+                                    mpz_ptr out) {
     LOCAL_MPZ(first);
     LOCAL_MPZ(count);
     if (modulus->exponent == 1)
@@ -149,10 +150,10 @@ static Status compute_or_complement(Context *context, Modulus *modulus, Range ra
     LOCAL_MPZ(part);
     mpz_set_ui(first, 1);
     mpz_sub_ui(count, range.first, 1);
-    TRY(compute(context, modulus, (Range){first, count}, out));
+    TRY(compute(context, modulus, (TermRange){first, count}, out));
     mpz_add(count, range.first, range.count);
     mpz_sub(count, modulus->m, count);
-    TRY(compute(context, modulus, (Range){first, count}, part)); /* the top end, negated */
+    TRY(compute(context, modulus, (TermRange){first, count}, part)); /* the top end, negated */
     if (mpz_even_p(count))
         mpz_neg(part, part);
     modulus_mul(modulus, out, out, part);
@@ -160,7 +161,7 @@ static Status compute_or_complement(Context *context, Modulus *modulus, Range ra
     return STATUS_OK;
 }
 
-static Status long_product(Context *context, Modulus *modulus, Range range, mpz_ptr out) {
+static Status long_product(Context *context, Modulus *modulus, TermRange range, mpz_ptr out) {
     const uint64_t count = mpz_fits_ulong_p(range.count) ? mpz_get_ui(range.count) : UINT64_MAX;
     return product_near_recent(context, modulus, PRODUCT_OF_TERMS, compute_or_complement, range,
                                count / 8, out);
@@ -171,7 +172,7 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
     const WordModulus *mod = &modulus->word;
     const uint64_t last = first + count - 1;
     if (count >= TABLE_FROM && last < modulus->word_prime) {
-        const double seconds = 3e-8 + (double)count * linear_seconds(context, modulus, 32);
+        const double seconds = 3e-8 + (double)count * direct_range_seconds(context, modulus, 32);
         if (tabled_quotient(context, modulus, last, first - 1, 0, seconds, out))
             return STATUS_OK;
         if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {
@@ -183,11 +184,12 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
         }
     }
     if (count < SHORT_WORD_RANGE) {
-        *out = linear_product_word(context, mod, first, count);
+        *out = direct_range_product_word(context, mod, first, count);
         return STATUS_OK;
     }
     LOCAL_MPZ(product);
-    TRY(long_product(context, modulus, (Range){WORD_AS_MPZ(first), WORD_AS_MPZ(count)}, product));
+    TRY(long_product(context, modulus, (TermRange){WORD_AS_MPZ(first), WORD_AS_MPZ(count)},
+                     product));
     *out = mpz_get_ui(product);
     return STATUS_OK;
 }
@@ -230,9 +232,9 @@ Status range_product(Context *context, Modulus *modulus, mpz_srcptr first, mpz_s
         return STATUS_OK;
     }
     const bool mirror = mpz_cmp(mirrored, start) < 0;
-    const Range range = {mirror ? mirrored : start, count};
+    const TermRange range = {mirror ? mirrored : start, count};
     if (mpz_cmp_ui(count, SHORT_RANGE) < 0)
-        linear_product(context, modulus, product, range.first, mpz_get_ui(count));
+        direct_range_product(context, modulus, product, range.first, mpz_get_ui(count));
     else
         TRY(long_product(context, modulus, range, product));
     if (mirror && mpz_odd_p(count) && mpz_sgn(product) != 0)

@@ -6,19 +6,19 @@
 #include "modular/samples.h"
 
 #include "exact/multiply.h"
-#include "modular/linear.h"
+#include "modular/range_direct.h"
 
 Arithmetic arithmetic_new(const Modulus *odd_modulus) {
     Arithmetic arithmetic = {.modulus = odd_modulus, .size = mpz_size(odd_modulus->m)};
     if (odd_modulus->is_word)
         arithmetic.word = montgomery(odd_modulus->word.m);
     else
-        arithmetic.ring = ring_new(odd_modulus->m, 0);
+        arithmetic.ring = wide_new(odd_modulus->m, 0);
     return arithmetic;
 }
 
 void arithmetic_clear(Arithmetic *arithmetic) {
-    ring_clear(&arithmetic->ring);
+    wide_clear(&arithmetic->ring);
 }
 
 static inline void multiply(const Arithmetic *arithmetic, mp_limb_t *out, const mp_limb_t *a,
@@ -26,7 +26,7 @@ static inline void multiply(const Arithmetic *arithmetic, mp_limb_t *out, const 
     if (arithmetic->size == 1)
         *out = montgomery_mul(*a, *b, &arithmetic->word);
     else
-        ring_mul(&arithmetic->ring, out, a, b);
+        wide_mul(&arithmetic->ring, out, a, b);
 }
 
 static inline void subtract(const Arithmetic *arithmetic, mp_limb_t *out, const mp_limb_t *a,
@@ -34,14 +34,14 @@ static inline void subtract(const Arithmetic *arithmetic, mp_limb_t *out, const 
     if (arithmetic->size == 1)
         *out = word_sub(*a, *b, &arithmetic->modulus->word);
     else
-        ring_sub(&arithmetic->ring, out, a, b);
+        wide_sub(&arithmetic->ring, out, a, b);
 }
 
 void samples_enter(const Arithmetic *arithmetic, mp_limb_t *out, mpz_srcptr x) {
     if (arithmetic->size == 1)
         *out = montgomery_enter(modulus_word_residue(arithmetic->modulus, x), &arithmetic->word);
     else
-        ring_enter(&arithmetic->ring, out, x);
+        wide_enter(&arithmetic->ring, out, x);
 }
 
 static void enter_small(const Arithmetic *arithmetic, mp_limb_t *out, long x) {
@@ -68,7 +68,7 @@ void samples_multiply(const Arithmetic *arithmetic, mp_limb_t *out, const mp_lim
         return;
     }
     for (ptrdiff_t i = 0; i < end; i++)
-        ring_mul(&arithmetic->ring, out + i * size, a + i * a_step * size, b + i * b_step * size);
+        wide_mul(&arithmetic->ring, out + i * size, a + i * a_step * size, b + i * b_step * size);
 }
 
 void samples_fold(const Arithmetic *arithmetic, mp_limb_t *product, const mp_limb_t *a,
@@ -101,7 +101,7 @@ static void fill_tables(Extrapolator *extrapolator, const Arithmetic *arithmetic
     LOCAL_MPZ(first);
     LOCAL_MPZ(inverse);
     mpz_set_ui(first, 1);
-    linear_product(extrapolator->context, arithmetic->modulus, inverse, first, last);
+    direct_range_product(extrapolator->context, arithmetic->modulus, inverse, first, last);
     modulus_invert(arithmetic->modulus, inverse, inverse);
     samples_enter(arithmetic, inverses + last * size, inverse);
     for (size_t i = 0, j = last; i < last; i++, j--) {

@@ -4,23 +4,19 @@
 #define COMBI_MODULAR_SAMPLES_H
 
 #include "kernel/ntt.h"
-#include "kernel/ring.h"
+#include "kernel/wide_montgomery.h"
 #include "modular/modulus.h"
 
 /* It has scratch space, so each thread needs its own. */
 typedef struct {
     const Modulus *modulus;
     size_t size;
-    Montgomery word; /* if size is 1 */
-    Ring ring;       /* otherwise */
+    Montgomery word;     /* if size is 1 */
+    WideMontgomery ring; /* otherwise */
 } Arithmetic;
 
 Arithmetic arithmetic_new(const Modulus *odd_modulus);
 void arithmetic_clear(Arithmetic *arithmetic);
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define LOCAL_ARITHMETIC(name, modulus)                                                            \
-    SCOPED(arithmetic_clear) Arithmetic name = arithmetic_new(modulus)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 void samples_enter(const Arithmetic *arithmetic, mp_limb_t *out, mpz_srcptr x);
 void samples_leave(const Arithmetic *arithmetic, mpz_ptr out, const mp_limb_t *x);

@@ -1,8 +1,8 @@
 #include "modular/set_partitions.h"
 
 #include "exact/count_sizes.h"
+#include "modular/factorial_table.h"
 #include "modular/poly.h"
-#include "modular/table.h"
 #include "modular/term_sums.h"
 #include "modular/zmod_poly.h"
 
@@ -13,18 +13,18 @@
  * top / bottom, each with one term more than the range has, and the product `weight` of its c. */
 typedef struct {
     mp_limb_t *top, *bottom, *weight;
-} Range;
+} RangeSum;
 
-static Range range_new(const Zmod *z, size_t length) {
+static RangeSum range_new(const Zmod *z, size_t length) {
     mp_limb_t *memory = memory_zeroed((2 * length + 3) * z->width, sizeof *memory);
-    return (Range){memory, ZMOD_AT(z, memory, length + 1), ZMOD_AT(z, memory, 2 * length + 2)};
+    return (RangeSum){memory, ZMOD_AT(z, memory, length + 1), ZMOD_AT(z, memory, 2 * length + 2)};
 }
 
-static void range_clear(Range *range) {
+static void range_clear(RangeSum *range) {
     memory_free(range->top);
 }
 
-static void sum_short_range(const Zmod *z, const Range *range, uint64_t first, size_t length,
+static void sum_short_range(const Zmod *z, const RangeSum *range, uint64_t first, size_t length,
                             bool ordered) {
     LOCAL_RESIDUES(z, lower, 1);
     range->bottom[0] = range->weight[0] = 1;
@@ -43,14 +43,14 @@ static void sum_short_range(const Zmod *z, const Range *range, uint64_t first, s
     }
 }
 
-static Status sum_range(Context *context, const Zmod *z, const Range *range, uint64_t first,
+static Status sum_range(Context *context, const Zmod *z, const RangeSum *range, uint64_t first,
                         size_t length, bool ordered) {
     if (length <= 16) {
         sum_short_range(z, range, first, length, ordered);
         return STATUS_OK;
     }
     const size_t half = length / 2, rest = length - half;
-    SCOPED(range_clear) Range left = range_new(z, half), right = range_new(z, rest);
+    SCOPED(range_clear) RangeSum left = range_new(z, half), right = range_new(z, rest);
     TRY(sum_range(context, z, &left, first, half, ordered));
     TRY(sum_range(context, z, &right, first + half, rest, ordered));
     zmod_poly_mul(context, z, range->top, length + 1, left.top, half + 1, right.bottom, rest + 1);
@@ -84,7 +84,7 @@ static Status fill_by_exponential(Context *context, const Zmod *z, mp_limb_t *te
 static Status fill(Context *context, const Zmod *z, mp_limb_t *terms, size_t count, bool ordered) {
     if (is_rough_word(context, z->modulus, (double)count - 1))
         return fill_by_exponential(context, z, terms, count, ordered);
-    SCOPED(range_clear) Range all = range_new(z, count - 1);
+    SCOPED(range_clear) RangeSum all = range_new(z, count - 1);
     TRY(sum_range(context, z, &all, 1, count - 1, ordered));
     TRY(zmod_poly_divide(context, z, terms, count, all.top, count, all.bottom, count));
     terms[0] = 1;

@@ -6,7 +6,7 @@
 #include "modular/shifting.h"
 
 #include "base/threads.h"
-#include "modular/linear.h"
+#include "modular/range_direct.h"
 #include "modular/samples.h"
 
 #include <math.h>
@@ -24,14 +24,14 @@ typedef struct {
     mp_limb_t *values, *product;
     uint64_t next_block, remaining;
     int direction;
-} Walk;
+} SampleWalk;
 
 typedef struct {
     Extrapolator extrapolator;
-    Walk walks[2];
+    SampleWalk walks[2];
     size_t walk_count;
     uint64_t *blocks;
-} Job;
+} ShiftingJob;
 
 uint64_t shifting_prime_bound(uint64_t block_length) {
     return REACH * block_length;
@@ -68,14 +68,14 @@ static void sample_directly(const Context *context, const Arithmetic *arithmetic
     LOCAL_MPZ(product);
     for (uint64_t x = from; x <= to; x++) {
         mpz_add_ui(start, first, degree * x);
-        linear_product(context, arithmetic->modulus, product, start, degree);
+        direct_range_product(context, arithmetic->modulus, product, start, degree);
         samples_enter(arithmetic, values + x * arithmetic->size, product);
     }
 }
 
 /* Leaves f_degree(0..degree) in the walk's values. */
-static Status double_up(Context *context, Extrapolator *extrapolator, Walk *walk, mpz_srcptr first,
-                        uint64_t final_degree) {
+static Status double_up(Context *context, Extrapolator *extrapolator, SampleWalk *walk,
+                        mpz_srcptr first, uint64_t final_degree) {
     const Arithmetic *arithmetic = &walk->arithmetic;
     uint64_t degree = arithmetic->size == 1 ? WORD_START_DEGREE : MIN_BLOCK_LENGTH / 2;
     degree = degree < final_degree ? degree : final_degree;
@@ -93,7 +93,8 @@ static Status double_up(Context *context, Extrapolator *extrapolator, Walk *walk
     return STATUS_OK;
 }
 
-static void take_blocks(const Job *job, Walk *walk, const mp_limb_t *values, uint64_t count) {
+static void take_blocks(const ShiftingJob *job, SampleWalk *walk, const mp_limb_t *values,
+                        uint64_t count) {
     samples_fold(&walk->arithmetic, walk->product, values, count);
     for (uint64_t i = 0; job->blocks && i < count; i++) {
         job->blocks[walk->next_block] = montgomery_leave(values[i], &walk->arithmetic.word);
@@ -103,8 +104,8 @@ static void take_blocks(const Job *job, Walk *walk, const mp_limb_t *values, uin
 }
 
 static void advance(void *state, size_t index) {
-    Job *job = state;
-    Walk *walk = &job->walks[index];
+    ShiftingJob *job = state;
+    SampleWalk *walk = &job->walks[index];
     const size_t degree = job->extrapolator.degree, size = walk->arithmetic.size;
     const uint64_t most = (REACH - 1) * degree;
     const uint64_t count = walk->remaining < most ? walk->remaining : most;
@@ -115,19 +116,19 @@ static void advance(void *state, size_t index) {
     memmove(walk->values, walk->values + count * size, (degree + 1) * size * sizeof(mp_limb_t));
 }
 
-static Walk *add_walk(Job *job, const Modulus *modulus, uint64_t degree) {
-    Walk *walk = &job->walks[job->walk_count++];
+static SampleWalk *add_walk(ShiftingJob *job, const Modulus *modulus, uint64_t degree) {
+    SampleWalk *walk = &job->walks[job->walk_count++];
     const size_t size = mpz_size(modulus->m);
-    *walk = (Walk){.arithmetic = arithmetic_new(modulus),
-                   .values = memory_array(REACH * degree + 1, size * sizeof(mp_limb_t)),
-                   .product = memory_array(size, sizeof(mp_limb_t))};
+    *walk = (SampleWalk){.arithmetic = arithmetic_new(modulus),
+                         .values = memory_array(REACH * degree + 1, size * sizeof(mp_limb_t)),
+                         .product = memory_array(size, sizeof(mp_limb_t))};
     LOCAL_MPZ(one);
     mpz_set_ui(one, 1);
     samples_enter(&walk->arithmetic, walk->product, one);
     return walk;
 }
 
-static void job_clear(Job *job) {
+static void job_clear(ShiftingJob *job) {
     extrapolator_clear(&job->extrapolator);
     for (size_t i = 0; i < job->walk_count; i++) {
         arithmetic_clear(&job->walks[i].arithmetic);
@@ -137,8 +138,9 @@ static void job_clear(Job *job) {
 }
 
 /* Walks through the `count` blocks that come before the samples of the first walk. */
-static void add_backward_walk(Job *job, const Modulus *modulus, uint64_t degree, uint64_t count) {
-    Walk *walk = add_walk(job, modulus, degree);
+static void add_backward_walk(ShiftingJob *job, const Modulus *modulus, uint64_t degree,
+                              uint64_t count) {
+    SampleWalk *walk = add_walk(job, modulus, degree);
     const size_t size = walk->arithmetic.size;
     for (uint64_t x = 0; x <= degree; x++)
         memcpy(walk->values + x * size, job->walks[0].values + (degree - x) * size,
@@ -162,9 +164,9 @@ Status shifting_product(Context *context, const Modulus *modulus, mpz_srcptr fir
     mpz_mul_ui(middle, middle, degree);
     mpz_add(middle, middle, first);
 
-    SCOPED(job_clear) Job job = {.walk_count = 0};
+    SCOPED(job_clear) ShiftingJob job = {.walk_count = 0};
     job.blocks = blocks;
-    Walk *forward = add_walk(&job, modulus, degree);
+    SampleWalk *forward = add_walk(&job, modulus, degree);
     extrapolator_init(context, &job.extrapolator, &forward->arithmetic, degree);
     TRY(double_up(context, &job.extrapolator, forward, middle, degree));
     forward->next_block = behind;

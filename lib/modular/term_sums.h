@@ -1,10 +1,10 @@
-/* The sums of exact/holonomic.h and exact/power_sieve.h modulo any m, in linear time. Each term
+/* The sums of exact/classic_sequences.h and exact/power_sieve.h modulo any m, in linear time. Each term
  * comes from the one before by a ratio. Where a prime of m is small enough to turn up in those
  * ratios, its exponent is counted apart. */
 #ifndef COMBI_MODULAR_TERM_SUMS_H
 #define COMBI_MODULAR_TERM_SUMS_H
 
-#include "exact/holonomic.h"
+#include "exact/classic_sequences.h"
 #include "exact/power_sieve.h"
 #include "modular/zmod.h"
 

@@ -4,9 +4,9 @@
 #include "exact/stirling.h"
 #include "exact/term_table.h"
 #include "modular/binomial.h"
+#include "modular/factorial_table.h"
 #include "modular/poly.h"
 #include "modular/residue_table.h"
-#include "modular/table.h"
 #include "modular/term_sums.h"
 #include "modular/zmod_poly.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     Triangle triangle;
     mpz_srcptr n, k;
     double rest; /* n - k */
-} Entry;
+} TriangleEntry;
 
 /* Doubling by Taylor shifts gives a whole row in the time of a few products. */
 static Cost doubling_cost(Context *context, Modulus *modulus, double n) {
@@ -48,7 +48,7 @@ static Status stirling1_row(Context *context, const Zmod *z, mp_limb_t *row, siz
     return STATUS_OK;
 }
 
-static Cost series_cost(Context *context, Modulus *part, const Entry *entry) {
+static Cost series_cost(Context *context, Modulus *part, const TriangleEntry *entry) {
     const double k = rough_value(entry->k), count = fmin(k, entry->rest) + 1;
     Cost cost = zmod_rising_cost(context, part, count, k);
     cost.seconds +=
@@ -56,7 +56,7 @@ static Cost series_cost(Context *context, Modulus *part, const Entry *entry) {
     return cost;
 }
 
-static Cost entry_cost(Context *context, Modulus *part, const Entry *entry) {
+static Cost entry_cost(Context *context, Modulus *part, const TriangleEntry *entry) {
     const double n = rough_value(entry->n), k = rough_value(entry->k);
     if (entry->triangle == STIRLING1)
         return n < 0x1p53 ? stirling1_cost(context, part, n, fmin(k, entry->rest) + 1)
@@ -77,7 +77,7 @@ static Status stirling1_entry(Context *context, Modulus *part, uint64_t n, uint6
 }
 
 /* The coefficient of x^(n - k) in 1 / ((1 - x) ... (1 - k x)), which needs no division. */
-static Status stirling2_by_series(Context *context, Modulus *part, const Entry *entry,
+static Status stirling2_by_series(Context *context, Modulus *part, const TriangleEntry *entry,
                                   mpz_ptr residue) {
     NOTE_METHOD(context, "a rational generating function");
     const uint64_t k = mpz_get_ui(entry->k);
@@ -110,7 +110,7 @@ static Status small_entry_times_binomial(Context *context, Modulus *prime, Trian
 }
 
 /* Modulo p, any p consecutive factors x + i multiply to x^p - x. */
-static Status stirling1_mod_prime(Context *context, Modulus *prime, const Entry *entry,
+static Status stirling1_mod_prime(Context *context, Modulus *prime, const TriangleEntry *entry,
                                   mpz_ptr residue) {
     const uint64_t p = prime->word_prime;
     LOCAL_MPZ(blocks);
@@ -126,7 +126,7 @@ static Status stirling1_mod_prime(Context *context, Modulus *prime, const Entry 
 }
 
 /* And any p consecutive factors 1 - i x to 1 - x^(p - 1). */
-static Status stirling2_mod_prime(Context *context, Modulus *prime, const Entry *entry,
+static Status stirling2_mod_prime(Context *context, Modulus *prime, const TriangleEntry *entry,
                                   mpz_ptr residue) {
     const uint64_t p = prime->word_prime;
     LOCAL_MPZ(blocks);
@@ -144,7 +144,7 @@ static Status stirling2_mod_prime(Context *context, Modulus *prime, const Entry 
 }
 
 /* For n past a word, where the binomials are no ratios of words. */
-static Status eulerian_by_binomials(Context *context, Modulus *part, const Entry *entry,
+static Status eulerian_by_binomials(Context *context, Modulus *part, const TriangleEntry *entry,
                                     mpz_ptr residue) {
     const uint64_t last = mpz_get_ui(entry->k) + 1;
     TRY(context_afford(context, (Cost){.seconds = pow((double)last, 2) * zmod_seconds(part)}));
@@ -167,7 +167,7 @@ static Status eulerian_by_binomials(Context *context, Modulus *part, const Entry
 }
 
 static Status entry_part(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
-    const Entry *entry = state;
+    const TriangleEntry *entry = state;
     const Triangle triangle = entry->triangle;
     if (triangle != EULERIAN && part->exponent == 1 && part->word_prime &&
         mpz_cmp(part->m, triangle == STIRLING1 ? entry->n : entry->k) <= 0)
@@ -195,7 +195,7 @@ static Status entry_part(Context *context, Modulus *part, const void *state, mpz
 
 Status triangle_lone_mod(Context *context, Modulus *modulus, Triangle triangle, mpz_srcptr n,
                          mpz_srcptr k, mpz_ptr residue) {
-    const Entry entry = {triangle, n, k, rough_difference(n, k)};
+    const TriangleEntry entry = {triangle, n, k, rough_difference(n, k)};
     /* The first kind and the Eulerian numbers are right without parts, and gain only if long. */
     if (triangle == EULERIAN || (triangle == STIRLING1 && mpz_cmp_ui(n, 1e7) < 0 &&
                                  modulus->exponent != 1 && !modulus_is_prime(modulus)))
@@ -210,14 +210,14 @@ typedef struct {
     size_t count;
     uint64_t n;
     double spent; /* on lone entries since it last moved */
-} Row;
+} ResidueRow;
 
 static void clear_rows(void *rows) {
     for (size_t i = 0; i < TRIANGLE_COUNT; i++)
-        memory_free(((Row *)rows)[i].entries);
+        memory_free(((ResidueRow *)rows)[i].entries);
 }
 
-static Status advance_row(Context *context, const Zmod *z, Triangle triangle, Row *row,
+static Status advance_row(Context *context, const Zmod *z, Triangle triangle, ResidueRow *row,
                           uint64_t n) {
     LOCAL_RESIDUES(z, previous, 1);
     for (uint64_t unreported = 0; row->n < n;) {
@@ -272,7 +272,8 @@ static Cost direct_row_cost(Context *context, Modulus *modulus, Triangle triangl
 }
 
 /* Brings the row to n if lone entries have cost as much as that will; else STATUS_UNABLE. */
-static Status move_row(Context *context, Modulus *modulus, Row *row, const Entry *entry) {
+static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
+                       const TriangleEntry *entry) {
     const uint64_t n = mpz_get_ui(entry->n), k = mpz_get_ui(entry->k);
     const size_t count = (size_t)2 << word_bit_length(k);
     const size_t filled = count < n + 1 ? count : n + 1;
@@ -310,11 +311,12 @@ static Status move_row(Context *context, Modulus *modulus, Row *row, const Entry
 
 Status triangle_mod(Context *context, Modulus *modulus, Triangle triangle, mpz_srcptr n,
                     mpz_srcptr k, mpz_ptr residue) {
-    static const CacheType rows = {TRIANGLE_COUNT * sizeof(Row), clear_rows};
-    Row *row = (Row *)modulus_attachment(modulus, &rows) + triangle;
+    static const CacheType rows = {TRIANGLE_COUNT * sizeof(ResidueRow), clear_rows};
+    ResidueRow *row = (ResidueRow *)modulus_attachment(modulus, &rows) + triangle;
     Status status = mpz_fits_uint_p(n) ? STATUS_OK : STATUS_UNABLE;
     if (status == STATUS_OK && (row->n != mpz_get_ui(n) || mpz_get_ui(k) >= row->count))
-        status = move_row(context, modulus, row, &(Entry){triangle, n, k, rough_difference(n, k)});
+        status = move_row(context, modulus, row,
+                          &(TriangleEntry){triangle, n, k, rough_difference(n, k)});
     if (status != STATUS_OK)
         return status == STATUS_UNABLE
                    ? triangle_lone_mod(context, modulus, triangle, n, k, residue)

@@ -8,23 +8,23 @@ typedef struct {
     Factors factors;
     Factors *below; /* of p - 1 for each prime p of m, of which `below_count` are known */
     size_t below_count;
-} Group;
+} UnitGroup;
 
 static void clear_group(void *cache) {
-    Group *group = cache;
+    UnitGroup *group = cache;
     if (group->is_set)
         mpz_clear(group->m);
     for (size_t i = 0; i < group->below_count; i++)
         factors_clear(&group->below[i]);
     memory_free(group->below);
     factors_clear(&group->factors);
-    *group = (Group){0};
+    *group = (UnitGroup){0};
 }
 
-static const CacheType GROUP = {sizeof(Group), clear_group};
+static const CacheType GROUP = {sizeof(UnitGroup), clear_group};
 
 Status units_modulus_factors(Context *context, mpz_srcptr m, const Factors **factors) {
-    Group *group = context_cache(context, &GROUP);
+    UnitGroup *group = context_cache(context, &GROUP);
     if (!group->is_set || mpz_cmp(group->m, m) != 0) {
         clear_group(group);
         TRY(big_factor(context, m, FACTOR_FULLY, &group->factors));
@@ -46,10 +46,10 @@ static void raise_to(Factors *factors, mpz_srcptr prime, uint64_t exponent) {
         factors_include(factors, prime, exponent);
 }
 
-static Status group_of(Context *context, mpz_srcptr m, const Group **out) {
+static Status group_of(Context *context, mpz_srcptr m, const UnitGroup **out) {
     const Factors *factors;
     TRY(units_modulus_factors(context, m, &factors));
-    Group *group = context_cache(context, &GROUP);
+    UnitGroup *group = context_cache(context, &GROUP);
     if (!group->below)
         group->below = memory_array(factors->count + 1, sizeof(Factors));
     LOCAL_MPZ(order);
@@ -129,7 +129,7 @@ static Status lifted_exponent(Context *context, mpz_srcptr a, mpz_srcptr order,
 
 Status units_factored_order(Context *context, mpz_ptr order, Factors *factors, mpz_srcptr a,
                             mpz_srcptr m) {
-    const Group *group;
+    const UnitGroup *group;
     TRY(group_of(context, m, &group));
     for (size_t i = 0; i < group->factors.count; i++) {
         const PrimePower *part = &group->factors.items[i];
@@ -184,7 +184,7 @@ Status units_generator(Context *context, mpz_ptr out, mpz_srcptr m) {
     if (twos > 1)
         return STATUS_UNDEFINED;
     const Factors *factors;
-    const Group *group;
+    const UnitGroup *group;
     TRY(units_modulus_factors(context, m, &factors));
     if (factors->count != 1 + twos)
         return STATUS_UNDEFINED;

@@ -1,7 +1,7 @@
 /* Pohlig and Hellman's reduction to subgroups of prime order, and Pollard's rho within those. */
 #include "modular/units.h"
 
-#include "kernel/ring.h"
+#include "kernel/wide_montgomery.h"
 
 #include <math.h>
 
@@ -14,15 +14,15 @@ typedef struct {
 } Problem;
 
 static void solve_by_search(mpz_ptr x, const Problem *problem) {
-    LOCAL_RING(ring, problem->p, 3);
-    mp_limb_t *h = ring_residue(&ring, 0), *g = ring_residue(&ring, 1);
-    mp_limb_t *power = ring_residue(&ring, 2);
-    ring_enter(&ring, h, problem->h);
-    ring_enter(&ring, g, problem->g);
-    ring_copy(&ring, power, g);
+    LOCAL_WIDE_MONTGOMERY(form, problem->p, 3);
+    mp_limb_t *h = wide_residue(&form, 0), *g = wide_residue(&form, 1);
+    mp_limb_t *power = wide_residue(&form, 2);
+    wide_enter(&form, h, problem->h);
+    wide_enter(&form, g, problem->g);
+    wide_copy(&form, power, g);
     uint64_t exponent = 1;
-    for (; mpn_cmp(power, h, (mp_size_t)ring.size) != 0; exponent++)
-        ring_mul(&ring, power, power, g);
+    for (; mpn_cmp(power, h, (mp_size_t)form.size) != 0; exponent++)
+        wide_mul(&form, power, power, g);
     mpz_set_ui(x, exponent);
 }
 
@@ -32,18 +32,19 @@ static uint64_t scramble(uint64_t word) {
 }
 
 /* Walks until it closes a cycle, and counts the jumps of each kind in that cycle. */
-static Status find_cycle(Context *context, const Ring *ring, double expected, uint64_t *taken) {
-    mp_limb_t *hare = ring_residue(ring, HARE), *tortoise = ring_residue(ring, TORTOISE);
-    ring_copy(ring, hare, ring_residue(ring, 0));
+static Status find_cycle(Context *context, const WideMontgomery *form, double expected,
+                         uint64_t *taken) {
+    mp_limb_t *hare = wide_residue(form, HARE), *tortoise = wide_residue(form, TORTOISE);
+    wide_copy(form, hare, wide_residue(form, 0));
     for (uint64_t steps = 0;; steps++) {
         if ((steps & (steps - 1)) == 0) {
-            ring_copy(ring, tortoise, hare);
+            wide_copy(form, tortoise, hare);
             memset(taken, 0, JUMPS * sizeof *taken);
         }
         const size_t jump = hare[0] * 0x9e3779b97f4a7c15 >> (64 - JUMP_BITS);
-        ring_mul(ring, hare, hare, ring_residue(ring, jump));
+        wide_mul(form, hare, hare, wide_residue(form, jump));
         taken[jump]++;
-        if (hare[0] == tortoise[0] && mpn_cmp(hare, tortoise, (mp_size_t)ring->size) == 0)
+        if (hare[0] == tortoise[0] && mpn_cmp(hare, tortoise, (mp_size_t)form->size) == 0)
             return STATUS_OK;
         if (steps % (1 << 17) == (1 << 17) - 1)
             TRY(context_progress(context, "discrete logarithm", (double)steps,
@@ -55,9 +56,9 @@ static Status find_cycle(Context *context, const Ring *ring, double expected, ui
 static Status solve_by_rho(Context *context, mpz_ptr x, const Problem *problem) {
     const double steps =
         mpz_sizeinbase(problem->q, 2) < 1000 ? 2 * sqrt(mpz_get_d(problem->q)) : INFINITY;
-    TRY(context_afford(context, (Cost){.seconds = steps * ring_seconds(mpz_size(problem->p))}));
+    TRY(context_afford(context, (Cost){.seconds = steps * wide_seconds(mpz_size(problem->p))}));
     NOTE_METHOD(context, "Pollard's rho in a subgroup of prime order");
-    LOCAL_RING(ring, problem->p, RESIDUES);
+    LOCAL_WIDE_MONTGOMERY(form, problem->p, RESIDUES);
     LOCAL_MPZ(first);
     LOCAL_MPZ(second);
     for (uint64_t seed = 0;; seed += 2 * JUMPS) {
@@ -65,10 +66,10 @@ static Status solve_by_rho(Context *context, mpz_ptr x, const Problem *problem) 
             mpz_powm_ui(first, problem->g, scramble(seed + 2 * i), problem->p);
             mpz_powm_ui(second, problem->h, scramble(seed + 2 * i + 1), problem->p);
             mpz_mul(first, first, second);
-            ring_enter(&ring, ring_residue(&ring, i), first);
+            wide_enter(&form, wide_residue(&form, i), first);
         }
         uint64_t taken[JUMPS];
-        TRY(find_cycle(context, &ring, steps, taken));
+        TRY(find_cycle(context, &form, steps, taken));
         mpz_set_ui(first, 0);
         mpz_set_ui(second, 0);
         for (size_t i = 0; i < JUMPS; i++) {

@@ -86,10 +86,10 @@ bool is_rough_word(Context *context, Modulus *modulus, double bound) {
 typedef struct {
     PartKernel kernel;
     const void *state;
-} Task;
+} PartTask;
 
 static Status run_whole(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
-    const Task *task = state;
+    const PartTask *task = state;
     return task->kernel(context, part, task->state, residue);
 }
 
@@ -110,6 +110,6 @@ Status crt_over_small_primes(Context *context, Modulus *modulus, double bound, P
     for (uint64_t p; (p = sieve_next(&sieve));)
         if (mpz_divisible_ui_p(modulus->m, p))
             mpz_mul_ui(small, small, p);
-    return crt_apart_from(context, modulus, small, run_by_primes, run_whole, &(Task){kernel, state},
-                          residue);
+    return crt_apart_from(context, modulus, small, run_by_primes, run_whole,
+                          &(PartTask){kernel, state}, residue);
 }

@@ -4,7 +4,7 @@
 #ifndef COMBI_MODULAR_ZMOD_H
 #define COMBI_MODULAR_ZMOD_H
 
-#include "modular/crt.h"
+#include "modular/parts.h"
 
 typedef struct {
     Modulus *modulus; /* borrowed */

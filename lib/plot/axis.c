@@ -13,15 +13,15 @@ typedef struct {
     int64_t multiple;
     int exponent;
     double size;
-} Step;
+} TickStep;
 
-static Step step_for(double range, size_t most, bool is_whole) {
+static TickStep step_for(double range, size_t most, bool is_whole) {
     const double least = fmax(range / (double)most, is_whole ? 1 : 0);
     for (int exponent = (int)floor(log10(least));; exponent++)
         for (int64_t multiple = 1; multiple <= 5; multiple = multiple * 5 / 2) {
             const double size = (double)multiple * pow(10, exponent);
             if (size >= least * (1 - SLACK))
-                return (Step){multiple, exponent, size};
+                return (TickStep){multiple, exponent, size};
         }
 }
 
@@ -58,7 +58,7 @@ static void add_tick(Axis *axis, double at, const Text *label) {
 }
 
 /* With `as_powers`, each coordinate is a log10, and is labelled with its power of ten. */
-static void mark_steps(Axis *axis, Step step, bool as_powers) {
+static void mark_steps(Axis *axis, TickStep step, bool as_powers) {
     const double extent = fmax(fabs(axis->low), fabs(axis->high));
     const bool is_scientific = (extent >= 1e7 && step.exponent >= 5) || extent < 1e-4;
     const int64_t last = (int64_t)floor(axis->high / step.size + SLACK);
@@ -108,7 +108,7 @@ Axis horizontal_axis(const Plot *plot, size_t most) {
 static void mark_within_decade(Axis *axis, size_t most) {
     const double decade = floor(axis->low);
     const double low = pow(10, axis->low - decade), high = pow(10, axis->high - decade);
-    const Step step = step_for(high - low, most, false);
+    const TickStep step = step_for(high - low, most, false);
     const int64_t last = (int64_t)floor(high / step.size + SLACK);
     for (int64_t i = (int64_t)ceil(low / step.size - SLACK); i <= last; i++) {
         LOCAL_TEXT(label);
@@ -126,7 +126,7 @@ Axis vertical_axis(const Plot *plot, size_t most) {
         mark_within_decade(&axis, usable(most));
         return axis;
     }
-    const Step step =
+    const TickStep step =
         step_for(range, usable(most), is_whole || (plot->is_logarithmic && range >= 1));
     axis.low = floor(axis.low / step.size + SLACK) * step.size;
     axis.high = ceil(axis.high / step.size - SLACK) * step.size;

@@ -18,17 +18,17 @@ enum { MOST_JOINED_POINTS = 100 };
 typedef struct {
     Axis across, up;
     size_t left, right, top, bottom;
-} Frame;
+} PlotFrame;
 
-static size_t x_of(const Frame *frame, double x) {
+static size_t x_of(const PlotFrame *frame, double x) {
     return frame->left + axis_position(&frame->across, x, frame->right - frame->left);
 }
 
-static size_t y_of(const Frame *frame, double y) {
+static size_t y_of(const PlotFrame *frame, double y) {
     return frame->bottom - axis_position(&frame->up, y, frame->bottom - frame->top);
 }
 
-static void append_axes(Text *text, const Frame *frame) {
+static void append_axes(Text *text, const PlotFrame *frame) {
     text_append(text, "<path stroke=\"#e2e5e9\" stroke-width=\"10\" d=\"");
     for (size_t i = 0; i < frame->up.count; i++)
         text_printf(text, "M%zu %zuH%zu", frame->left, y_of(frame, frame->up.ticks[i].at),
@@ -59,7 +59,7 @@ static bool is_short_sequence(const Plot *plot) {
     return true;
 }
 
-static void append_line(Text *text, const Frame *frame, const Plot *plot) {
+static void append_line(Text *text, const PlotFrame *frame, const Plot *plot) {
     text_append(text, "<path fill=\"none\" stroke=\"#9ec3ea\" stroke-width=\"15\" "
                       "stroke-linejoin=\"round\" d=\"");
     for (size_t i = 0; i < plot->count; i++)
@@ -69,7 +69,7 @@ static void append_line(Text *text, const Frame *frame, const Plot *plot) {
 }
 
 /* Each dot is the round cap of a line with next to no length. */
-static void append_dots(Text *text, const Frame *frame, const Plot *plot) {
+static void append_dots(Text *text, const PlotFrame *frame, const Plot *plot) {
     enum { COLUMNS = WIDTH / DOT_SPACING + 1, ROWS = HEIGHT / DOT_SPACING + 1 };
     LOCAL_ARRAY(bool, is_drawn, COLUMNS *ROWS);
     const int diameter = plot->count <= MOST_JOINED_POINTS ? 64 : plot->count <= 2000 ? 34 : 18;
@@ -86,7 +86,7 @@ static void append_dots(Text *text, const Frame *frame, const Plot *plot) {
 }
 
 void plot_as_svg(Text *text, const Plot *plot) {
-    Frame frame = {
+    PlotFrame frame = {
         .up = vertical_axis(plot, 8), .across = horizontal_axis(plot, 10), .top = BORDER};
     frame.across =
         horizontal_axis(plot, WIDTH / LETTER_WIDTH / (axis_longest_label(&frame.across) + 6));

@@ -1,7 +1,7 @@
 #include "primes/factor.h"
 
 #include "base/threads.h"
-#include "kernel/ring.h"
+#include "kernel/wide_montgomery.h"
 #include "primes/primality.h"
 #include "primes/sieve.h"
 #include "primes/split.h"
@@ -38,7 +38,7 @@ typedef struct {
     double seconds; /* spent so far, as estimated */
     uint64_t seed;  /* each walk and each curve has its own */
     size_t unsplit_digits;
-} Job;
+} Factoring;
 
 void factors_clear(Factors *factors) {
     for (size_t i = 0; i < factors->count; i++)
@@ -64,11 +64,11 @@ void factors_include(Factors *factors, mpz_srcptr prime, uint64_t exponent) {
 }
 
 /* Moves all powers of a prime from `rest` to the factors. */
-static void extract(Job *job, mpz_ptr rest, mpz_srcptr prime, uint64_t exponent) {
+static void extract(Factoring *job, mpz_ptr rest, mpz_srcptr prime, uint64_t exponent) {
     factors_include(job->factors, prime, mpz_remove(rest, rest, prime) * exponent);
 }
 
-static void extract_word(Job *job, mpz_ptr rest, mp_limb_t prime, uint64_t exponent) {
+static void extract_word(Factoring *job, mpz_ptr rest, mp_limb_t prime, uint64_t exponent) {
     mpz_t view;
     extract(job, rest, mpz_roinit_n(view, &prime, 1), exponent);
 }
@@ -97,11 +97,11 @@ static double test_seconds(mpz_srcptr n) {
     return 2 * big_power_seconds((double)mpz_sizeinbase(n, 2));
 }
 
-static bool is_untestable(const Job *job, mpz_srcptr n) {
+static bool is_untestable(const Factoring *job, mpz_srcptr n) {
     return test_seconds(n) > job->context->limits.seconds;
 }
 
-static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t high,
+static Status divide_by_primes(Factoring *job, mpz_ptr rest, uint64_t low, uint64_t high,
                                uint64_t exponent) {
     LOCAL_SIEVE(sieve, low, high);
     size_t work = 0, fruitless = 0; /* in limbs */
@@ -130,7 +130,7 @@ static Status divide_by_primes(Job *job, mpz_ptr rest, uint64_t low, uint64_t hi
     return STATUS_OK;
 }
 
-static Status spend(Job *job, double seconds) {
+static Status spend(Factoring *job, double seconds) {
     job->seconds += seconds;
     return context_afford(job->context, (Cost){.seconds = seconds});
 }
@@ -145,10 +145,10 @@ typedef struct {
     uint64_t first_seed, bound;
     mpz_t divisors[MAX_BATCH];
     atomic_bool by_library;
-} Batch;
+} AttemptBatch;
 
 static void run_curve(void *state, size_t index) {
-    Batch *batch = state;
+    AttemptBatch *batch = state;
     mpz_ptr divisor = batch->divisors[index];
     const uint64_t seed = batch->first_seed + index;
     if (batch->bound >= LIBRARY_FROM && mpz_size(batch->n) > 2 &&
@@ -159,14 +159,14 @@ static void run_curve(void *state, size_t index) {
 }
 
 /* Tries a curve on each thread, and counts them in `attempt` if they all fail. */
-static Status try_curves(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
+static Status try_curves(Factoring *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
     Context *context = job->context;
     size_t row = 0;
     for (uint64_t left = *attempt; left > SCHEDULE[row].curves; row++)
         left -= SCHEDULE[row].curves;
-    Batch batch = {
+    AttemptBatch batch = {
         .context = context, .n = n, .first_seed = job->seed, .bound = SCHEDULE[row].bound};
-    const double seconds = CURVE_COST * (double)batch.bound * ring_seconds(mpz_size(n));
+    const double seconds = CURVE_COST * (double)batch.bound * wide_seconds(mpz_size(n));
     const size_t threads = context->threads < MAX_BATCH ? context->threads : MAX_BATCH;
     const size_t count = seconds < 1e-3 || threads < 1 ? 1 : threads;
     TRY(spend(job, seconds));
@@ -186,9 +186,9 @@ static Status try_curves(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *atte
     return context_progress(context, "elliptic curves", (double)*attempt, 0);
 }
 
-static Status try_rho(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
+static Status try_rho(Factoring *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt) {
     Context *context = job->context;
-    TRY(spend(job, 2 * RHO_STEPS * ring_seconds(mpz_size(n))));
+    TRY(spend(job, 2 * RHO_STEPS * wide_seconds(mpz_size(n))));
     split_by_rho(context, divisor, n, job->seed++, RHO_STEPS);
     if (is_proper(divisor, n))
         NOTE_METHOD(context, "Pollard-Brent rho");
@@ -197,14 +197,14 @@ static Status try_rho(Job *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *attempt
     return context_stopping(context) ? context_progress(context, "rho", 0, 0) : STATUS_OK;
 }
 
-static bool may_attempt(const Job *job, uint64_t attempt) {
+static bool may_attempt(const Factoring *job, uint64_t attempt) {
     if (job->effort == FACTOR_FULLY)
         return job->seconds < job->context->limits.seconds;
     return attempt < (job->effort == FACTOR_QUICK ? 1 : MODULUS_ATTEMPTS);
 }
 
 /* Moves the primes of `part`, an odd divisor of `rest` that is used up, from `rest` to the factors. */
-static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponent) {
+static Status extract_all(Factoring *job, mpz_ptr rest, mpz_ptr part, uint64_t exponent) {
     LOCAL_MPZ(divisor);
     for (uint64_t attempt = 0, ignored = 1;; mpz_gcd(part, part, rest)) {
         take_roots(part, &ignored);
@@ -233,7 +233,7 @@ static Status extract_all(Job *job, mpz_ptr rest, mpz_ptr part, uint64_t exponen
 }
 
 Status big_factor(Context *context, mpz_srcptr n, FactorEffort effort, Factors *factors) {
-    Job job = {.context = context, .effort = effort, .factors = factors, .seed = 6};
+    Factoring job = {.context = context, .effort = effort, .factors = factors, .seed = 6};
     LOCAL_MPZ(rest);
     LOCAL_MPZ(part);
     uint64_t exponent = 1;

@@ -19,12 +19,12 @@ typedef struct {
     uint64_t index, limit;
     uint8_t *counts;  /* of odd primes up to `limit` in each number; NULL until it is built */
     uint32_t *primes; /* the j-th of the i-th number is at j * WINDOW + i */
-} Window;
+} FactorWindow;
 
 typedef struct {
     uint16_t *least; /* for odd n, at n / 2: its least factor, or 0 if it is prime */
     uint64_t end, credit;
-    Window windows[WINDOW_COUNT];
+    FactorWindow windows[WINDOW_COUNT];
 } Sieves;
 
 static void clear_sieves(void *cache) {
@@ -68,7 +68,7 @@ static bool table_reaches(Sieves *sieves, uint64_t n, double bytes) {
     return true;
 }
 
-static void build_window(Window *window, uint64_t index) {
+static void build_window(FactorWindow *window, uint64_t index) {
     if (!window->counts) {
         window->counts = memory_array(WINDOW, 1);
         window->primes = memory_array(MAX_WORD_PRIMES * WINDOW, sizeof *window->primes);
@@ -84,9 +84,9 @@ static void build_window(Window *window, uint64_t index) {
     }
 }
 
-static const Window *window_for(Sieves *sieves, uint64_t n, double bytes) {
+static const FactorWindow *window_for(Sieves *sieves, uint64_t n, double bytes) {
     const uint64_t index = n / WINDOW;
-    Window *window = &sieves->windows[index % WINDOW_COUNT];
+    FactorWindow *window = &sieves->windows[index % WINDOW_COUNT];
     if (window->counts && window->index == index)
         return window;
     window->misses = window->wanted == index ? window->misses + 1 : 0;
@@ -126,7 +126,7 @@ static void read_table(const uint16_t *least, uint64_t n, WordFactors *factors) 
     }
 }
 
-static void read_window(const Window *window, uint64_t n, WordFactors *factors) {
+static void read_window(const FactorWindow *window, uint64_t n, WordFactors *factors) {
     uint64_t rest = start_with_twos(n, factors);
     for (size_t j = 0; j < window->counts[n % WINDOW]; j++) {
         const uint64_t p = window->primes[j * WINDOW + n % WINDOW];
@@ -152,7 +152,7 @@ void word_factor_shared(Context *context, uint64_t n, WordFactors *factors) {
         read_table(sieves->least, n, factors);
         return;
     }
-    const Window *window = window_for(sieves, n, bytes);
+    const FactorWindow *window = window_for(sieves, n, bytes);
     if (window)
         read_window(window, n, factors);
     else

@@ -18,16 +18,16 @@ typedef struct {
     uint64_t total;
     double spent;                  /* seconds that a longer table would have saved */
     uint64_t anchor, anchor_count; /* the last count that was made without the table */
-} Table;
+} PrimeTable;
 
 static void clear_table(void *cache) {
-    memory_free(((Table *)cache)->bits);
-    memory_free(((Table *)cache)->before);
+    memory_free(((PrimeTable *)cache)->bits);
+    memory_free(((PrimeTable *)cache)->before);
 }
 
-static const CacheType TABLE = {sizeof(Table), clear_table};
+static const CacheType TABLE = {sizeof(PrimeTable), clear_table};
 
-static void extend_table(Table *table, size_t size) {
+static void extend_table(PrimeTable *table, size_t size) {
     table->bits = memory_resize(table->bits, size, sizeof *table->bits);
     table->before = memory_resize(table->before, size, sizeof *table->before);
     sieve_bitmap(table->bits + table->size, table->size, size - table->size);
@@ -41,7 +41,7 @@ static void extend_table(Table *table, size_t size) {
 }
 
 /* Extends the table to x once that is no dearer than doing without has been, this call included. */
-static bool table_reaches(const Context *context, Table *table, uint64_t x, double seconds) {
+static bool table_reaches(const Context *context, PrimeTable *table, uint64_t x, double seconds) {
     const size_t word = x / SPAN;
     if (word < table->size || word >= TABLE_WORDS)
         return word < table->size;
@@ -61,12 +61,12 @@ static uint64_t bits_up_to(uint64_t offset) {
     return (uint64_t)(((uint128_t)1 << (offset / 30 * 8 + spokes[offset % 30])) - 1);
 }
 
-static uint64_t table_count(const Table *table, uint64_t x) {
+static uint64_t table_count(const PrimeTable *table, uint64_t x) {
     return table->before[x / SPAN] +
            (uint64_t)__builtin_popcountll(table->bits[x / SPAN] & bits_up_to(x % SPAN));
 }
 
-static uint64_t table_nth(const Table *table, uint64_t n) {
+static uint64_t table_nth(const PrimeTable *table, uint64_t n) {
     size_t word = 0;
     for (size_t left = table->size; left > 1; left -= left / 2)
         word += table->before[word + left / 2] < n ? left / 2 : 0;
@@ -77,7 +77,7 @@ static uint64_t table_nth(const Table *table, uint64_t n) {
 }
 
 bool primes_contain(Context *context, uint64_t n) {
-    Table *table = context_cache(context, &TABLE);
+    PrimeTable *table = context_cache(context, &TABLE);
     if (n < 7 || n % 2 == 0 || !table_reaches(context, table, n, SECONDS_PER_TEST))
         return word_is_prime(n);
     return table->bits[n / SPAN] & bits_up_to(n % SPAN) & ~bits_up_to(n % SPAN - 1);
@@ -86,10 +86,10 @@ bool primes_contain(Context *context, uint64_t n) {
 typedef struct {
     uint64_t low, high, length;
     _Atomic uint64_t count;
-} Pieces;
+} SievedPieces;
 
 static void count_piece(void *state, size_t index) {
-    Pieces *pieces = state;
+    SievedPieces *pieces = state;
     const uint64_t low = pieces->low + index * pieces->length;
     pieces->count += sieve_count(
         low, pieces->high - low < pieces->length ? pieces->high : low + pieces->length - 1);
@@ -106,19 +106,19 @@ static Status count_by_sieve(Context *context, uint64_t low, uint64_t high, uint
     TRY(context_afford(context, (Cost){.bytes = bytes * context->threads,
                                        .seconds = sieve_seconds((double)low, (double)high)}));
     NOTE_METHOD(context, "a segmented sieve");
-    Pieces pieces = {low, high, length, 0};
+    SievedPieces pieces = {low, high, length, 0};
     TRY(parallel_for_with_progress(context, "sieving", (high - low) / length + 1, count_piece,
                                    &pieces));
     *count = pieces.count;
     return STATUS_OK;
 }
 
-static double seconds_from_anchor(const Table *table, uint64_t x) {
+static double seconds_from_anchor(const PrimeTable *table, uint64_t x) {
     return 300e-9 + sieve_seconds(fmin((double)x, (double)table->anchor),
                                   fmax((double)x, (double)table->anchor));
 }
 
-static Status move_anchor(Context *context, Table *table, uint64_t x) {
+static Status move_anchor(Context *context, PrimeTable *table, uint64_t x) {
     uint64_t count = 0;
     if (seconds_from_anchor(table, x) > 1e-6 + prime_count_seconds(x)) {
         TRY(prime_count(context, x, &count));
@@ -136,7 +136,7 @@ static Status move_anchor(Context *context, Table *table, uint64_t x) {
 }
 
 /* table_reaches, for a question that would otherwise move the anchor to x. */
-static bool table_can_count(const Context *context, Table *table, uint64_t x) {
+static bool table_can_count(const Context *context, PrimeTable *table, uint64_t x) {
     return x / SPAN < table->size ||
            (x / SPAN < TABLE_WORDS &&
             table_reaches(context, table, x,
@@ -144,7 +144,7 @@ static bool table_can_count(const Context *context, Table *table, uint64_t x) {
 }
 
 Status primes_up_to(Context *context, uint64_t x, uint64_t *count) {
-    Table *table = context_cache(context, &TABLE);
+    PrimeTable *table = context_cache(context, &TABLE);
     if (x < 5) {
         *count = x < 2 ? 0 : x < 3 ? 1 : 2;
     } else if (table_can_count(context, table, x)) {
@@ -191,7 +191,7 @@ static uint64_t estimate_nth(uint64_t n) {
 }
 
 /* Moves the anchor to just below the n-th prime, in leaps that are likely to fall short. */
-static Status approach(Context *context, Table *table, uint64_t n) {
+static Status approach(Context *context, PrimeTable *table, uint64_t n) {
     for (;;) {
         const double gap = log((double)table->anchor + 8);
         const double missing = (double)(int64_t)(n - table->anchor_count);
@@ -206,7 +206,7 @@ static Status approach(Context *context, Table *table, uint64_t n) {
 }
 
 Status primes_nth(Context *context, uint64_t n, uint64_t *prime) {
-    Table *table = context_cache(context, &TABLE);
+    PrimeTable *table = context_cache(context, &TABLE);
     if (n <= 3) {
         *prime = n == 1 ? 2 : 2 * n - 1;
         return STATUS_OK;

@@ -36,24 +36,25 @@ typedef struct {
     uint64_t offset; /* from the start of the block */
     uint32_t prime;
     uint8_t spoke;
-} Multiple;
+} PrimeMultiple;
 
-static inline Multiple first_multiple(uint64_t start, uint64_t p) {
+static inline PrimeMultiple first_multiple(uint64_t start, uint64_t p) {
     const uint64_t least = start <= p * p ? p : (start - 1) / p + 1;
     const uint8_t spoke = SPOKE[least % 30];
     /* The product may wrap round, but the difference is right. */
-    return (Multiple){p * (least - least % 30 + sieve_wheel[spoke]) - start, (uint32_t)p, spoke};
+    return (PrimeMultiple){p * (least - least % 30 + sieve_wheel[spoke]) - start, (uint32_t)p,
+                           spoke};
 }
 
-static inline Multiple cross_multiple(uint8_t *bytes, Multiple multiple) {
+static inline PrimeMultiple cross_multiple(uint8_t *bytes, PrimeMultiple multiple) {
     static const uint64_t gaps[8] = {6, 4, 2, 4, 2, 4, 6, 2};
     bytes[multiple.offset / 30] &= mask_without(multiple.offset);
-    return (Multiple){multiple.offset + multiple.prime * gaps[multiple.spoke], multiple.prime,
-                      (uint8_t)((multiple.spoke + 1) % 8)};
+    return (PrimeMultiple){multiple.offset + multiple.prime * gaps[multiple.spoke], multiple.prime,
+                           (uint8_t)((multiple.spoke + 1) % 8)};
 }
 
 static void cross_sparse(uint8_t *bytes, size_t size, uint64_t start, uint64_t p) {
-    for (Multiple multiple = first_multiple(start, p); multiple.offset < 30 * size;)
+    for (PrimeMultiple multiple = first_multiple(start, p); multiple.offset < 30 * size;)
         multiple = cross_multiple(bytes, multiple);
 }
 
@@ -63,18 +64,18 @@ static void cross_large(const Sieve *sieve, uint64_t limit) {
     enum { QUEUE = 512 };
     const uint64_t start = 30 * sieve->first_byte, width = 30 * sieve->size;
     uint8_t *bytes = sieve->bytes;
-    Multiple queue[QUEUE];
+    PrimeMultiple queue[QUEUE];
     size_t count = 0;
     LOCAL_SIEVE(primes, MEDIUM_LIMIT + 1, limit);
     for (uint64_t p = sieve_next(&primes); p || count;) {
         for (; p && count < QUEUE; p = sieve_next(&primes)) {
-            const Multiple first = queue[count] = first_multiple(start, p);
+            const PrimeMultiple first = queue[count] = first_multiple(start, p);
             count += first.offset < width;
             __builtin_prefetch(bytes + (first.offset < width ? first.offset / 30 : 0));
         }
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            const Multiple next = queue[kept] = cross_multiple(bytes, queue[i]);
+            const PrimeMultiple next = queue[kept] = cross_multiple(bytes, queue[i]);
             kept += next.offset < width;
             __builtin_prefetch(bytes + (next.offset < width ? next.offset / 30 : 0));
         }

@@ -1,5 +1,5 @@
 /* Lenstra's method on Montgomery curves B y^2 = x^3 + A x^2 + x, with points as (x : z). */
-#include "kernel/ring.h"
+#include "kernel/wide_montgomery.h"
 #include "primes/sieve.h"
 #include "primes/split.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const Context *context;
-    const Ring *ring;
+    const WideMontgomery *form;
     size_t used;
     mp_limb_t *constant; /* (A + 2) / 4 */
     mp_limb_t *s, *t, *u;
@@ -24,7 +24,7 @@ typedef struct {
 } Curve;
 
 static mp_limb_t *new_residue(Curve *curve) {
-    return ring_residue(curve->ring, curve->used++);
+    return wide_residue(curve->form, curve->used++);
 }
 
 static Point new_point(Curve *curve) {
@@ -33,41 +33,41 @@ static Point new_point(Curve *curve) {
 }
 
 static void copy_point(const Curve *curve, Point out, Point p) {
-    ring_copy(curve->ring, out.x, p.x);
-    ring_copy(curve->ring, out.z, p.z);
+    wide_copy(curve->form, out.x, p.x);
+    wide_copy(curve->form, out.z, p.z);
 }
 
 static void double_point(const Curve *curve, Point out, Point p) {
-    const Ring *ring = curve->ring;
+    const WideMontgomery *form = curve->form;
     mp_limb_t *s = curve->s, *t = curve->t, *u = curve->u;
-    ring_add(ring, s, p.x, p.z);
-    ring_sub(ring, t, p.x, p.z);
-    ring_mul(ring, s, s, s);
-    ring_mul(ring, t, t, t);
-    ring_mul(ring, out.x, s, t);
-    ring_sub(ring, s, s, t);
-    ring_mul(ring, u, s, curve->constant);
-    ring_add(ring, u, u, t);
-    ring_mul(ring, out.z, s, u);
+    wide_add(form, s, p.x, p.z);
+    wide_sub(form, t, p.x, p.z);
+    wide_mul(form, s, s, s);
+    wide_mul(form, t, t, t);
+    wide_mul(form, out.x, s, t);
+    wide_sub(form, s, s, t);
+    wide_mul(form, u, s, curve->constant);
+    wide_add(form, u, u, t);
+    wide_mul(form, out.z, s, u);
 }
 
 /* p + q, given p - q. */
 static void add_points(const Curve *curve, Point out, Point p, Point q, Point difference) {
-    const Ring *ring = curve->ring;
+    const WideMontgomery *form = curve->form;
     mp_limb_t *s = curve->s, *t = curve->t, *u = curve->u;
-    ring_sub(ring, s, p.x, p.z);
-    ring_add(ring, u, q.x, q.z);
-    ring_mul(ring, s, s, u);
-    ring_add(ring, t, p.x, p.z);
-    ring_sub(ring, u, q.x, q.z);
-    ring_mul(ring, t, t, u);
-    ring_add(ring, u, s, t);
-    ring_sub(ring, t, s, t);
-    ring_mul(ring, u, u, u);
-    ring_mul(ring, t, t, t);
-    ring_mul(ring, u, u, difference.z);
-    ring_mul(ring, out.z, t, difference.x);
-    ring_copy(ring, out.x, u);
+    wide_sub(form, s, p.x, p.z);
+    wide_add(form, u, q.x, q.z);
+    wide_mul(form, s, s, u);
+    wide_add(form, t, p.x, p.z);
+    wide_sub(form, u, q.x, q.z);
+    wide_mul(form, t, t, u);
+    wide_add(form, u, s, t);
+    wide_sub(form, t, s, t);
+    wide_mul(form, u, u, u);
+    wide_mul(form, t, t, t);
+    wide_mul(form, u, u, difference.z);
+    wide_mul(form, out.z, t, difference.x);
+    wide_copy(form, out.x, u);
 }
 
 /* Leaves k p in curve->low and (k + 1) p in curve->high, for k >= 1. */
@@ -93,18 +93,18 @@ static bool choose_curve(const Curve *curve, Point start, uint64_t sigma, mpz_pt
     mpz_ui_pow_ui(u, sigma, 2);
     mpz_sub_ui(u, u, 5);
     mpz_ui_pow_ui(top, v, 3);
-    ring_enter(curve->ring, start.z, top);
+    wide_enter(curve->form, start.z, top);
     mpz_pow_ui(bottom, u, 3);
-    ring_enter(curve->ring, start.x, bottom);
+    wide_enter(curve->form, start.x, bottom);
     mpz_mul_ui(bottom, bottom, 16 * v);
-    mpz_gcdext(divisor, bottom, NULL, bottom, curve->ring->modulus);
+    mpz_gcdext(divisor, bottom, NULL, bottom, curve->form->modulus);
     mpz_ui_sub(top, v, u);
     mpz_pow_ui(top, top, 3);
     mpz_mul_ui(u, u, 3);
     mpz_add_ui(u, u, v);
     mpz_mul(top, top, u);
     mpz_mul(top, top, bottom);
-    ring_enter(curve->ring, curve->constant, top);
+    wide_enter(curve->form, curve->constant, top);
     return mpz_cmp_ui(divisor, 1) == 0;
 }
 
@@ -120,7 +120,7 @@ static bool first_stage(const Curve *curve, Point p, uint64_t bound, mpz_ptr div
         climb_ladder(curve, p, multiplier);
         copy_point(curve, p, curve->low);
         /* Looking this often tells apart primes that would otherwise turn up together. */
-        if (ring_shares_factor(curve->ring, p.z, divisor) || context_stopping(curve->context))
+        if (wide_shares_factor(curve->form, p.z, divisor) || context_stopping(curve->context))
             return false;
     }
     return true;
@@ -128,7 +128,7 @@ static bool first_stage(const Curve *curve, Point p, uint64_t bound, mpz_ptr div
 
 /* A prime g STRIDE +- b kills p just when the giant step g and the baby step b have the same x. */
 static void second_stage(Curve *curve, Point p, uint64_t bound, mpz_ptr divisor) {
-    const Ring *ring = curve->ring;
+    const WideMontgomery *form = curve->form;
     Point babies[BABY_STEPS] = {p};
     const Point stride = new_point(curve);
     double_point(curve, stride, p);
@@ -146,7 +146,7 @@ static void second_stage(Curve *curve, Point p, uint64_t bound, mpz_ptr divisor)
     for (uint64_t prime; (prime = sieve_next(&primes));) {
         for (; prime > giant * STRIDE + STRIDE / 2; giant++, babies_met = 0) {
             if (giant % 16 == 0 &&
-                (ring_shares_factor(ring, product, divisor) || context_stopping(curve->context)))
+                (wide_shares_factor(form, product, divisor) || context_stopping(curve->context)))
                 return;
             const Point previous = current;
             add_points(curve, previous, next, stride, previous);
@@ -157,18 +157,18 @@ static void second_stage(Curve *curve, Point p, uint64_t bound, mpz_ptr divisor)
         if (babies_met >> baby & 1)
             continue;
         babies_met |= (uint64_t)1 << baby;
-        ring_mul(ring, curve->s, current.x, babies[baby].z);
-        ring_mul(ring, curve->t, current.z, babies[baby].x);
-        ring_sub(ring, curve->s, curve->s, curve->t);
-        ring_mul(ring, product, product, curve->s);
+        wide_mul(form, curve->s, current.x, babies[baby].z);
+        wide_mul(form, curve->t, current.z, babies[baby].x);
+        wide_sub(form, curve->s, curve->s, curve->t);
+        wide_mul(form, product, product, curve->s);
     }
-    ring_shares_factor(ring, product, divisor);
+    wide_shares_factor(form, product, divisor);
 }
 
 void split_by_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                     uint64_t bound) {
-    LOCAL_RING(ring, n, RESIDUES);
-    Curve curve = {.context = context, .ring = &ring};
+    LOCAL_WIDE_MONTGOMERY(form, n, RESIDUES);
+    Curve curve = {.context = context, .form = &form};
     curve.constant = new_residue(&curve);
     curve.s = new_residue(&curve);
     curve.t = new_residue(&curve);

@@ -41,7 +41,7 @@ static Status exact_fibonacci(Context *context, mpz_ptr out, uint64_t n) {
 }
 
 static Status exact_derangements(Context *context, mpz_ptr out, uint64_t n) {
-    return holonomic_term(context, out, DERANGEMENTS, (int64_t)n);
+    return classic_term(context, out, DERANGEMENTS, (int64_t)n);
 }
 
 Test(counting_approx, sequences) {
@@ -79,11 +79,11 @@ Test(counting_approx, peaks_of_sums) {
     LOCAL_CONTEXT(context);
     MPFR_SCOPE(context);
     LOCAL_MPQ(exact);
-    for (Holonomic sequence = INVOLUTIONS; sequence <= HOLONOMIC_COUNT; sequence++) {
+    for (ClassicSequence sequence = INVOLUTIONS; sequence <= CLASSIC_COUNT; sequence++) {
         size_t enclosed = 0;
         for (int64_t n = 1; n < 200000; n += 1 + 2 * n) {
             const TermSum sum =
-                sequence < HOLONOMIC_COUNT ? holonomic_sum(sequence, n) : delannoy_sum(n / 3, n);
+                sequence < CLASSIC_COUNT ? classic_sum(sequence, n) : delannoy_sum(n / 3, n);
             ASSERT_OK(term_sum(context, mpq_numref(exact), &sum, 3 * (double)n));
             for (size_t j = 0; j < 2; j++) {
                 LOCAL_INTERVAL(x, precisions[j]);
@@ -103,12 +103,12 @@ Test(counting_approx, sampled_peaks_obey_their_recurrences) {
     LOCAL_INTERVAL(term, 150);
     LOCAL_INTERVAL(excess, 150);
     LOCAL_MPQ(zero);
-    for (int64_t n = 100000; n < HOLONOMIC_LIMIT / 20; n = 19 * n + 1) {
+    for (int64_t n = 100000; n < CLASSIC_LIMIT / 20; n = 19 * n + 1) {
         const int64_t weights[][3] = {{-1, 1, n - 1}, {-n - 2, 2 * n + 1, 3 * n - 3}};
         for (size_t i = 0; i < 2; i++) {
             interval_set_si(excess, 0);
             for (int64_t back = 0; back < 3; back++) {
-                const TermSum sum = holonomic_sum(i ? MOTZKIN : INVOLUTIONS, n - back);
+                const TermSum sum = classic_sum(i ? MOTZKIN : INVOLUTIONS, n - back);
                 ASSERT_OK(interval_term_sum(context, term, &sum, INFINITY));
                 expect_narrow(term, 144, "term");
                 interval_mul_si(term, term, weights[i][back]);

@@ -1,10 +1,10 @@
 /* Each exact method, called directly, against the plain recurrence. */
 #include "approx/mpfr_scope.h"
 #include "exact/bernoulli.h"
+#include "exact/classic_sequences.h"
 #include "exact/count_sizes.h"
 #include "exact/exponential.h"
 #include "exact/harmonic.h"
-#include "exact/holonomic.h"
 #include "exact/partitions.h"
 #include "exact/pi.h"
 #include "exact/power_sieve.h"
@@ -129,10 +129,10 @@ Test(counting_exact, sums_agree_with_recurrences) {
     LOCAL_MPZ(lone);
     static const int64_t indices[] = {0,    1,    2,    3,    4,    17,   18,   40,   333,  2047,
                                       2048, 2049, 2050, 2049, 2140, 2139, 5000, 4999, 5000, 5003};
-    for (Holonomic sequence = 0; sequence < HOLONOMIC_COUNT; sequence++) {
+    for (ClassicSequence sequence = 0; sequence < CLASSIC_COUNT; sequence++) {
         for (size_t i = 0; i < COUNT(indices); i++) {
-            ASSERT_OK(holonomic_term(context, shared, sequence, indices[i]));
-            ASSERT_OK(holonomic_lone_term(context, lone, sequence, indices[i]));
+            ASSERT_OK(classic_term(context, shared, sequence, indices[i]));
+            ASSERT_OK(classic_lone_term(context, lone, sequence, indices[i]));
             cr_assert_eq(mpz_cmp(shared, lone), 0, "%d: %ld", sequence, indices[i]);
         }
     }

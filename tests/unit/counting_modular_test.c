@@ -2,7 +2,7 @@
 #include "exact/bernoulli.h"
 #include "exact/harmonic.h"
 #include "exact/partitions.h"
-#include "modular/holonomic.h"
+#include "modular/classic_sequences.h"
 #include "modular/partitions.h"
 #include "modular/power_sums.h"
 #include "modular/set_partitions.h"
@@ -77,8 +77,8 @@ static void check_sequence(const ResidueSequence *sequence, ExactTerm term, size
     }
 }
 
-static Status holonomic_exactly(Context *context, mpq_ptr out, size_t sequence, uint64_t n) {
-    return holonomic_term(context, mpq_numref(out), (Holonomic)sequence, (int64_t)n);
+static Status classic_exactly(Context *context, mpq_ptr out, size_t sequence, uint64_t n) {
+    return classic_term(context, mpq_numref(out), (ClassicSequence)sequence, (int64_t)n);
 }
 
 static Status count_exactly(Context *context, mpq_ptr out, size_t sequence, uint64_t n) {
@@ -92,8 +92,8 @@ static Status fraction_exactly(Context *context, mpq_ptr out, size_t sequence, u
 }
 
 Test(counting_modular, sequences) {
-    for (size_t i = 0; i < HOLONOMIC_COUNT; i++)
-        check_sequence(&holonomic_residues[i], holonomic_exactly, i, 0, 1);
+    for (size_t i = 0; i < CLASSIC_COUNT; i++)
+        check_sequence(&classic_residues[i], classic_exactly, i, 0, 1);
     const ResidueSequence *counts[] = {&bell_residues, &fubini_residues, &partition_residues,
                                        &distinct_partition_residues};
     for (size_t i = 0; i < COUNT(counts); i++)
@@ -106,12 +106,12 @@ Test(counting_modular, long_recurrences_are_cut_short) {
     LOCAL_CONTEXT(context);
     LOCAL_MPZ(exact);
     LOCAL_MPZ(found);
-    for (Holonomic sequence = DERANGEMENTS; sequence <= INVOLUTIONS; sequence++) {
+    for (ClassicSequence sequence = DERANGEMENTS; sequence <= INVOLUTIONS; sequence++) {
         for (uint64_t n = 4094; n < 30000; n += n < 4100 ? 1 : 7001) {
-            ASSERT_OK(holonomic_term(context, exact, sequence, (int64_t)n));
+            ASSERT_OK(classic_term(context, exact, sequence, (int64_t)n));
             FOR_EACH_MODULUS(index) {
                 LOCAL_MODULUS(modulus, modulus_number(context, index));
-                ASSERT_OK(holonomic_residues[sequence].lone(context, modulus, NUMBER(n), found));
+                ASSERT_OK(classic_residues[sequence].lone(context, modulus, NUMBER(n), found));
                 cr_assert(is_residue(modulus, found, exact), "%zu mod %s", n, moduli[index]);
             }
         }

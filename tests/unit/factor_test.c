@@ -1,4 +1,4 @@
-#include "kernel/ring.h"
+#include "kernel/wide_montgomery.h"
 #include "primes/factor.h"
 #include "primes/primality.h"
 #include "primes/split.h"
@@ -50,20 +50,20 @@ Test(factor, ring_agrees_with_gmp) {
         random_prime(m, &seed, bits);
         random_prime(a, &seed, bits);
         mpz_sub_ui(b, m, round % 5 ? random_word(&seed) : 1);
-        LOCAL_RING(ring, m, 4);
-        mp_limb_t *x = ring_residue(&ring, 0), *y = ring_residue(&ring, 1);
-        mp_limb_t *got = ring_residue(&ring, 2), *wanted = ring_residue(&ring, 3);
-        ring_enter(&ring, x, a);
-        ring_enter(&ring, y, b);
-        ring_mul(&ring, got, x, y);
-        ring_add(&ring, got, got, x);
-        ring_mul(&ring, got, got, got);
-        ring_sub(&ring, got, got, y);
+        LOCAL_WIDE_MONTGOMERY(ring, m, 4);
+        mp_limb_t *x = wide_residue(&ring, 0), *y = wide_residue(&ring, 1);
+        mp_limb_t *got = wide_residue(&ring, 2), *wanted = wide_residue(&ring, 3);
+        wide_enter(&ring, x, a);
+        wide_enter(&ring, y, b);
+        wide_mul(&ring, got, x, y);
+        wide_add(&ring, got, got, x);
+        wide_mul(&ring, got, got, got);
+        wide_sub(&ring, got, got, y);
         mpz_mul(c, a, b);
         mpz_add(c, c, a);
         mpz_mul(c, c, c);
         mpz_sub(c, c, b);
-        ring_enter(&ring, wanted, c);
+        wide_enter(&ring, wanted, c);
         cr_assert_eq(mpn_cmp(got, wanted, (mp_size_t)ring.size), 0);
     }
 }

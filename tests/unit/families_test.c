@@ -14,7 +14,8 @@ static const FamilyKind *const SIZE_KINDS[] = {&partitions_kind, &compositions_k
 enum { ITEM_KIND_COUNT = 6, SIZE_KIND_COUNT = 3 };
 
 /* The definitions, on codes. */
-static bool belongs(const FamilyKind *kind, Shape shape, const size_t *digits, size_t length) {
+static bool belongs(const FamilyKind *kind, FamilyShape shape, const size_t *digits,
+                    size_t length) {
     size_t sum = 0, blocks = 0;
     for (size_t i = 0; i < length; i++) {
         const size_t digit = digits[i];

@@ -1,5 +1,5 @@
-#include "modular/crt.h"
 #include "modular/padic.h"
+#include "modular/parts.h"
 #include "unit/support.h"
 
 static Status reduce_kernel(Context *context, Modulus *part, const void *number, mpz_ptr residue) {

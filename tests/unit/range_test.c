@@ -1,9 +1,9 @@
-#include "modular/linear.h"
+#include "modular/factorial_quotient.h"
+#include "modular/factorial_table.h"
 #include "modular/milestones.h"
-#include "modular/quotient.h"
 #include "modular/range.h"
+#include "modular/range_direct.h"
 #include "modular/shifting.h"
-#include "modular/table.h"
 #include "unit/support.h"
 
 /* The primes on either side of 2^31, 2^32 and 2^63, the last below 2^64, and an NTT prime. */
@@ -72,8 +72,8 @@ Test(range, lanes_match_a_plain_loop) {
         const uint64_t starts[] = {1, random_word(&seed), m - count, m - count + 1,
                                    UINT32_MAX - count / 2};
         const uint64_t first = starts[random_below(&seed, 5)] % m;
-        cr_assert_eq(linear_product_word(context, &mod, first, count), naive_word(first, count, m),
-                     "%lu terms from %lu mod %lu", count, first, m);
+        cr_assert_eq(direct_range_product_word(context, &mod, first, count),
+                     naive_word(first, count, m), "%lu terms from %lu mod %lu", count, first, m);
     }
 }
 
@@ -234,7 +234,7 @@ Test(range, milestones_match_lanes) {
                 continue;
             answered++;
             cr_assert_eq(product,
-                         linear_product_word(context, &prime->word, first, last - first + 1));
+                         direct_range_product_word(context, &prime->word, first, last - first + 1));
         }
         cr_assert_gt(answered, 50);
     }
@@ -257,9 +257,8 @@ Test(range, tables_grow_and_hold_inverses) {
     for (uint64_t n = 1; n < 1009; n++) {
         cr_assert_eq(factorial_table(context, modulus, n, &table), STATUS_OK);
         cr_assert_eq(table->factorials[n], naive_word(1, n, mod->m));
-        cr_assert_eq(word_mul(n, table_reciprocal(table, n, mod), mod), 1);
+        cr_assert_eq(word_mul(table->factorials[n], table->inverses[n], mod), 1);
     }
-    cr_assert_eq(table_binomial(table, 10, 3, mod), 120);
     cr_assert_eq(factorial_table(context, modulus, 1009, &table), STATUS_UNABLE);
 }
 
@@ -279,7 +278,7 @@ Test(range, tabled_quotients_match_products) {
             cr_assert_gt(n + 8, p);
             continue;
         }
-        cr_assert_eq(word_mul(quotient, linear_product_word(context, mod, 1, b), mod),
+        cr_assert_eq(word_mul(quotient, direct_range_product_word(context, mod, 1, b), mod),
                      naive_word(a + 1, n - a, mod->m));
     }
 }
