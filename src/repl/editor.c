@@ -200,7 +200,7 @@ static Input read_terminal(const char *prompt) {
         const size_t length = strlen(typed);
         text_printf(&editor.paste, "%s%s", typed,
                     length > 0 && typed[length - 1] == '\n' ? "" : "\n");
-    } else if (input == INPUT_ENDED) {
+    } else if (input == INPUT_ENDED || editor.closing_keys > MAX_CLOSING_KEYS) {
         fputs("\n", rl_outstream);
     }
     fflush(rl_outstream);
