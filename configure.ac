@@ -9,7 +9,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AR
-AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [:])
 LT_INIT([pic-only])
 
 AC_ARG_ENABLE([all-static],

@@ -5,7 +5,9 @@
  *     100! is about 9.33262e157
  *     a full house has probability 6/4165
  *     [1, 1, 2, 5, 14, 42]
- *     status 3: division by zero
+ *     status 3 at 1:1: division by zero
+ *     primes up to 10^10: 455052511
+ *     primes up to 10^11: 4118054813
  */
 #include <stdio.h>
 
@@ -33,7 +35,19 @@ int main(void) {
     if (combi_eval(combi, &text, "[trees(n) for n in 0..5]") == COMBI_OK)
         puts(text);
     const combi_status status = combi_eval(combi, &text, "trees(-1)");
-    printf("status %d: %s\n", (int)status, combi_error(combi));
+    printf("status %d at %zu:%zu: %s\n", (int)status, combi_error_line(combi),
+           combi_error_column(combi), combi_error(combi));
+
+    /* Parse once, and run for each n. */
+    combi_program *primes = NULL;
+    combi_parse(combi, &primes, "primepi(10^n)");
+    for (unsigned long exponent = 10; exponent <= 11; exponent++) {
+        mpz_set_ui(n, exponent);
+        combi_define_z(combi, "n", n);
+        if (combi_run(combi, &text, primes) == COMBI_OK)
+            printf("primes up to 10^%lu: %s\n", exponent, text);
+    }
+    combi_program_free(primes);
 
     mpq_clear(odds);
     mpz_clears(n, modulus, residue, NULL);

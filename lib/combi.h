@@ -37,6 +37,11 @@ void combi_free(combi_context *context);
 
 /* Why the last call failed. This text, like every other, lasts until the next call on the context. */
 const char *combi_error(const combi_context *context);
+/* What to try instead; may be empty. */
+const char *combi_error_hint(const combi_context *context);
+/* Where it failed in that call's program, from 1 and in characters; 0 if there is no such place. */
+size_t combi_error_line(const combi_context *context);
+size_t combi_error_column(const combi_context *context);
 
 /* 0 brings back the default. The time limit is for each call. */
 void combi_set_threads(combi_context *context, unsigned threads);
@@ -45,15 +50,36 @@ void combi_set_max_memory(combi_context *context, size_t bytes);
 void combi_set_timeout(combi_context *context, double seconds);
 /* Ends the call in progress with COMBI_REFUSED. Safe from another thread or a signal handler. */
 void combi_interrupt(combi_context *context);
+/* An interrupt that no call has met waits for the next one that computes. This withdraws it. */
+void combi_clear_interrupt(combi_context *context);
+
+/* Is told of long work, on the caller's thread; `total` is 0 if it is unknown. To return anything
+ * but 0 ends the call with COMBI_REFUSED. */
+typedef int (*combi_progress)(void *data, const char *task, double done, double total);
+/* NULL turns it off. */
+void combi_set_progress(combi_context *context, combi_progress callback, void *data);
 
 /* Runs a program. `text`, which may be NULL, gets its results, with a newline between them. */
 combi_status combi_eval(combi_context *context, const char **text, const char *program);
+/* The same, but gives one JSON array of the results, in which numbers are strings. */
+combi_status combi_eval_json(combi_context *context, const char **json, const char *program);
 /* The same, but gives the value of the last statement. */
 combi_status combi_eval_z(combi_context *context, mpz_ptr integer, const char *program);
 combi_status combi_eval_q(combi_context *context, mpq_ptr rational, const char *program);
 /* Binds a variable. The fraction must be canonical. */
 combi_status combi_define_z(combi_context *context, const char *name, mpz_srcptr integer);
 combi_status combi_define_q(combi_context *context, const char *name, mpq_srcptr rational);
+
+/* A program that is parsed once, to be run many times on the same context. */
+typedef struct combi_program combi_program;
+combi_status combi_parse(combi_context *context, combi_program **parsed, const char *program);
+/* Accepts NULL. It may come before or after combi_free. */
+void combi_program_free(combi_program *parsed);
+/* As the four forms of combi_eval, with the definitions of the moment. */
+combi_status combi_run(combi_context *context, const char **text, const combi_program *parsed);
+combi_status combi_run_json(combi_context *context, const char **json, const combi_program *parsed);
+combi_status combi_run_z(combi_context *context, mpz_ptr integer, const combi_program *parsed);
+combi_status combi_run_q(combi_context *context, mpq_ptr rational, const combi_program *parsed);
 
 /* Calls any built-in function of integers, such as "catalan", without parsing. */
 combi_status combi_call(combi_context *context, mpq_ptr rational, const char *function,

@@ -1,6 +1,7 @@
 # libcombi, and the tests of it as it is installed.
-library_sources += lib/api/calls.c lib/api/handle.c lib/api/handle.h lib/api/programs.c
-unit_sources += tests/unit/api_test.c
+library_sources += lib/api/calls.c lib/api/handle.c lib/api/handle.h lib/api/programs.c \
+    lib/base/environment.c lib/base/environment.h
+unit_sources += tests/unit/api_test.c tests/unit/api_support.h tests/unit/embedding_test.c
 
 lib_LTLIBRARIES = libcombi.la
 libcombi_la_SOURCES =
@@ -14,18 +15,21 @@ include_HEADERS = lib/combi.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = combi.pc
 
-# Hidden visibility means nothing in an archive. So its objects become one, whose hidden symbols are
-# made local: only the combi_ names can then clash with a program's own.
 install-exec-hook:
-	@archive='$(DESTDIR)$(libdir)/libcombi.a'; \
-	if test -f "$$archive" && test -n '$(OBJCOPY)'; then \
-	    $(CC) -r -nostdlib -o libcombi-whole.o -Wl,--whole-archive "$$archive" && \
-	    $(OBJCOPY) --localize-hidden libcombi-whole.o && rm -f "$$archive" && \
-	    $(AR) crs "$$archive" libcombi-whole.o && chmod 644 "$$archive" && rm libcombi-whole.o; \
-	fi
+	test ! -f '$(DESTDIR)$(libdir)/libcombi.a' || \
+	    CC='$(CC)' CFLAGS='$(CFLAGS) $(LDFLAGS)' AR='$(AR)' OBJCOPY='$(OBJCOPY)' \
+	    $(SHELL) $(srcdir)/build-aux/seal-archive '$(DESTDIR)$(libdir)/libcombi.a'
 
 installcheck-local:
+	if test -n '$(DESTDIR)'; then export COMBI_LIBRARIES='$(DESTDIR)$(moduledir)'; fi; \
 	CC='$(CC)' CFLAGS='$(CFLAGS)' $(SHELL) $(srcdir)/tests/check-installed.sh '$(srcdir)' \
-	    '$(DESTDIR)$(bindir)' '$(DESTDIR)$(libdir)' '$(DESTDIR)$(mandir)'
+	    '$(DESTDIR)$(bindir)' '$(DESTDIR)$(libdir)' '$(DESTDIR)$(includedir)' \
+	    '$(DESTDIR)$(mandir)' '$(transform)'
 
-EXTRA_DIST += tests/check-installed.sh build-aux/install-and-run build-aux/install-and-test
+TESTS += tests/build-system.sh
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' MAKE=$(make_program);
+# Under another name, or `make -n` would run the tests.
+make_program = $(MAKE)
+
+EXTRA_DIST += tests/build-system.sh tests/check-installed.sh \
+    build-aux/install-and-run build-aux/install-and-test build-aux/seal-archive

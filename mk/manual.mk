@@ -1,6 +1,7 @@
 # The manual and shell completion. The functions' pages are made from their definitions.
 written_pages = man/combi.1.in man/combi-language.7 man/libcombi.3
-man_MANS = generated/combi.1 man/combi-language.7 man/libcombi.3
+man_MANS = generated/combi.1 man/combi-language.7
+notrans_man_MANS = man/libcombi.3
 function_pages = generated/man7
 
 generated/combi.1: man/combi.1.in $(definitions) build-aux/read-definitions.awk build-aux/write-pages.awk
@@ -17,14 +18,27 @@ transcripts += tests/transcripts/manual.cases
 
 completiondir = $(datadir)/bash-completion/completions
 
+# These follow --program-prefix and its kin, as the program's own page does.
+renamed_program = `echo combi | sed '$(transform)'`
+renamed_pages = `ls $(function_pages) | sed 's/\.7$$//' | sed -e h -e '$(transform)' -e 'G;s/\n/:/'`
+library_functions = `sed -n 's/^[a-z].*[ *]\(combi_[a-z_]*\)(.*/\1/p' $(srcdir)/lib/combi.h`
+
 install-data-local: generated/combi.1
-	$(MKDIR_P) '$(DESTDIR)$(man7dir)' '$(DESTDIR)$(completiondir)'
-	$(INSTALL_DATA) $(function_pages)/*.7 '$(DESTDIR)$(man7dir)'
-	$(INSTALL_DATA) $(srcdir)/build-aux/completion.bash '$(DESTDIR)$(completiondir)/combi'
+	$(MKDIR_P) '$(DESTDIR)$(man3dir)' '$(DESTDIR)$(man7dir)' '$(DESTDIR)$(completiondir)'
+	for pair in $(renamed_pages); do \
+	    $(INSTALL_DATA) $(function_pages)/$${pair#*:}.7 '$(DESTDIR)$(man7dir)'/$${pair%:*}.7 || exit; \
+	done
+	for name in $(library_functions); do \
+	    ln -sf libcombi.3 '$(DESTDIR)$(man3dir)'/$$name.3 || exit; \
+	done
+	name=$(renamed_program) && file='$(DESTDIR)$(completiondir)'/$$name && \
+	    sed "/^complete /s/ combi\$$/ $$name/" $(srcdir)/build-aux/completion.bash >"$$file" && \
+	    chmod 644 "$$file"
 
 uninstall-local: generated/combi.1
-	for page in $(function_pages)/*.7; do rm -f '$(DESTDIR)$(man7dir)'/"$${page##*/}"; done
-	rm -f '$(DESTDIR)$(completiondir)/combi'
+	for pair in $(renamed_pages); do rm -f '$(DESTDIR)$(man7dir)'/$${pair%:*}.7; done
+	for name in $(library_functions); do rm -f '$(DESTDIR)$(man3dir)'/$$name.3; done
+	rm -f '$(DESTDIR)$(completiondir)'/$(renamed_program)
 
 clean-local:
 	rm -rf $(function_pages)

@@ -1,6 +1,6 @@
 #include "base/threads.h"
 
-#include <mpfr.h>
+#include "base/environment.h"
 
 enum { STACK_BYTES = 2 << 20 };
 
@@ -19,11 +19,15 @@ static bool run_next_task(TaskQueue *job) {
     return index < job->count;
 }
 
-static void *work(void *argument) {
-    TaskQueue *job = argument;
+static void run_tasks(void *job) {
     while (run_next_task(job)) {
     }
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+static void *work(void *argument) {
+    TaskQueue *job = argument;
+    Environment inherited;
+    environment_run(&inherited, run_tasks, job);
     atomic_fetch_sub(&job->context->busy_threads, 1);
     return NULL;
 }

@@ -1,16 +1,8 @@
 /* The library, through its public header. */
 #include "builtin/registry.h"
-#include "combi.h"
-#include "unit/support.h"
+#include "unit/api_support.h"
 
-#include <time.h>
-
-static void scoped_combi_free(combi_context **context) {
-    combi_free(*context);
-}
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOCAL_COMBI(name) SCOPED(scoped_combi_free) combi_context *name = combi_new()
+#include <sched.h>
 
 Test(api, evaluates_text_and_keeps_definitions) {
     LOCAL_COMBI(combi);
@@ -160,18 +152,163 @@ static void *run_errand(void *state) {
     return NULL;
 }
 
+static int note_beginning(void *has_begun, const char *task, double done, double total) {
+    (void)task, (void)done, (void)total;
+    *(atomic_bool *)has_begun = true;
+    return 0;
+}
+
 Test(api, is_interrupted_from_another_thread) {
     LOCAL_COMBI(combi);
-    Errand errand = {.combi = combi, .program = "first(k for k in 1.. if k < 0)"};
+    Errand errand = {.combi = combi, .program = ENDLESS};
+    atomic_bool has_begun = false;
+    combi_set_progress(combi, note_beginning, &has_begun);
     pthread_t thread;
     cr_assert_eq(pthread_create(&thread, NULL, run_errand, &errand), 0);
-    while (!errand.is_done) {
-        combi_interrupt(combi);
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    }
+    while (!has_begun && !errand.is_done)
+        sched_yield();
+    combi_interrupt(combi);
     pthread_join(thread, NULL);
     cr_assert_eq(errand.status, COMBI_REFUSED);
+    cr_assert_str_eq(combi_error(combi), "interrupted");
     cr_assert_eq(combi_eval(combi, NULL, "sum(k for k in 1..1e5)"), COMBI_OK);
+}
+
+Test(api, keeps_an_early_interrupt_for_one_call) {
+    LOCAL_COMBI(combi);
+    LOCAL_MPZ(n);
+    combi_program *parsed = NULL;
+    combi_interrupt(combi);
+    cr_assert_eq(combi_define_z(combi, "n", n), COMBI_OK);
+    cr_assert_eq(combi_parse(combi, &parsed, "n + 1"), COMBI_OK);
+    cr_assert_eq(combi_run_z(combi, n, parsed), COMBI_REFUSED);
+    cr_assert_str_eq(combi_error(combi), "interrupted");
+    cr_assert(combi_run_z(combi, n, parsed) == COMBI_OK && mpz_cmp_ui(n, 1) == 0);
+    combi_interrupt(combi);
+    cr_assert_eq(combi_factorial(combi, n, n), COMBI_REFUSED);
+    combi_interrupt(combi);
+    combi_clear_interrupt(combi);
+    cr_assert_str_eq(results_of(combi, "2 + 2"), "4");
+    combi_program_free(parsed);
+}
+
+typedef struct {
+    combi_context *combi;
+    pthread_t caller;
+    unsigned calls, faults;
+} Watcher;
+
+static int stop_at_second_report(void *data, const char *task, double done, double total) {
+    Watcher *watcher = data;
+    watcher->faults += !task[0] || done < 0 || (total > 0 && done > total) ||
+                       !pthread_equal(pthread_self(), watcher->caller) ||
+                       combi_eval(watcher->combi, NULL, "1") != COMBI_USAGE;
+    return ++watcher->calls >= 2;
+}
+
+Test(api, reports_progress_and_stops_when_told) {
+    static const char *const programs[] = {ENDLESS, "sum(gcd(k, k*k + 6) for k in 1..1e10)",
+                                           "1e13! mod 2^61-1"};
+    LOCAL_COMBI(combi);
+    combi_set_threads(combi, 3);
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        Watcher watcher = {combi, pthread_self(), 0, 0};
+        combi_set_progress(combi, stop_at_second_report, &watcher);
+        cr_assert_str_eq(results_of(combi, programs[i]), "interrupted");
+        combi_set_progress(combi, NULL, NULL);
+        cr_assert_str_eq(results_of(combi, "sum(gcd(k, 6) for k in 1..6e4)"), "150000");
+        cr_assert(watcher.calls == 2 && watcher.faults == 0, "%s", programs[i]);
+    }
+}
+
+Test(api, places_an_error_in_the_program_of_the_call) {
+    static const struct {
+        const char *program;
+        size_t line, column;
+    } cases[] = {{"1\n2 × 3 +* 4", 2, 8},
+                 {"1\r\n\r\n  3 + nothing", 3, 7},
+                 {"g(n) = 5 + nothing\ng(1)", 1, 12},
+                 {"1\n  earlier(0) + 1", 2, 3},
+                 {"2 + 2", 0, 0}};
+    LOCAL_COMBI(combi);
+    LOCAL_MPZ(n);
+    cr_assert_eq(combi_eval(combi, NULL, "\n\n\n\nearlier(n) = 1/n"), COMBI_OK);
+    for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
+        const char *program = cases[i / 2].program;
+        i % 2 ? combi_eval(combi, NULL, program) : combi_eval_z(combi, n, program);
+        cr_expect(combi_error_line(combi) == cases[i / 2].line &&
+                      combi_error_column(combi) == cases[i / 2].column,
+                  "%s: %zu:%zu", program, combi_error_line(combi), combi_error_column(combi));
+    }
+    mpz_set_ui(n, 1000000000000);
+    cr_assert_eq(combi_factorial(combi, n, n), COMBI_REFUSED);
+    cr_assert(strstr(combi_error_hint(combi), "approx") && combi_error_line(combi) == 0);
+    cr_assert_eq(combi_eval(combi, NULL, "1"), COMBI_OK);
+    cr_assert_str_eq(combi_error_hint(combi), "");
+}
+
+Test(api, gives_json) {
+    LOCAL_COMBI(combi);
+    const char *json = NULL;
+    cr_assert_eq(combi_eval_json(combi, &json, "2^64; [1/2, [true]]; [k] for k in 1..2"), COMBI_OK);
+    cr_assert_str_eq(json, "[\"18446744073709551616\", [\"1/2\", [true]], [\"1\"], [\"2\"]]");
+    cr_assert_eq(combi_eval_json(combi, &json, "x = 1"), COMBI_OK);
+    cr_assert_str_eq(json, "[]");
+    json = NULL;
+    cr_assert_eq(combi_eval_json(combi, &json, "1; check 1 == 2"), COMBI_CHECK_FAILED);
+    cr_assert(!json && strncmp(combi_error(combi), "check failed", 12) == 0);
+}
+
+Test(api, runs_a_parsed_program_as_it_would_the_text) {
+    static const char *const programs[] = {
+        "binom(2n, n)/(n + 1)", "f(n) mod 7; total = total + n; total",
+        "g(0) = n; g(k) = 2g(k - 1); g(70)", "sum(fib(k) for k in 1..n); 1/(n - 2)", ""};
+    static const char *const changes[] = {"n = 1; total = 0", "n = 2; f(k) = k!",
+                                          "n = 30; f(k) = 3^k", "binom(a, b) = a - b; fib(k) = k",
+                                          "n = 1/2"};
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        LOCAL_COMBI(plain);
+        LOCAL_COMBI(combi);
+        LOCAL_MPQ(wanted);
+        LOCAL_MPQ(found);
+        combi_program *parsed = NULL;
+        cr_assert_eq(combi_parse(combi, &parsed, programs[i]), COMBI_OK);
+        for (size_t j = 0; j < sizeof changes / sizeof *changes; j++) {
+            const char *texts[2] = {"", ""};
+            cr_assert_eq(combi_eval(plain, NULL, changes[j]), COMBI_OK);
+            cr_assert_eq(combi_eval(combi, NULL, changes[j]), COMBI_OK);
+            cr_assert_eq(combi_eval_q(plain, wanted, programs[i]),
+                         combi_run_q(combi, found, parsed));
+            cr_assert(mpq_equal(wanted, found), "%s after %s", programs[i], changes[j]);
+            cr_assert_eq(j % 2 ? combi_eval(plain, texts, programs[i])
+                               : combi_eval_json(plain, texts, programs[i]),
+                         j % 2 ? combi_run(combi, texts + 1, parsed)
+                               : combi_run_json(combi, texts + 1, parsed));
+            cr_assert_str_eq(texts[0], texts[1]);
+            cr_assert_str_eq(combi_error(plain), combi_error(combi));
+        }
+        combi_program_free(parsed);
+    }
+}
+
+Test(api, ties_a_parsed_program_to_its_context) {
+    LOCAL_COMBI(other);
+    combi_context *combi = combi_new();
+    combi_program *parsed[3] = {NULL};
+    cr_assert_eq(combi_parse(combi, parsed, "x = 1\n2 +"), COMBI_USAGE);
+    cr_assert(!parsed[0] && combi_error_line(combi) == 2);
+    cr_assert_eq(combi_run(combi, NULL, parsed[0]), COMBI_USAGE);
+    for (size_t i = 0; i < 3; i++)
+        cr_assert_eq(combi_parse(combi, &parsed[i], "f(k) = k + 1"), COMBI_OK);
+    cr_assert_eq(combi_run(other, NULL, parsed[1]), COMBI_USAGE);
+    cr_assert_eq(combi_run(combi, NULL, parsed[1]), COMBI_OK);
+    combi_program_free(parsed[1]);
+    cr_assert_str_eq(results_of(combi, "f(2)"), "3");
+    combi_free(combi);
+    cr_assert_eq(combi_run(other, NULL, parsed[0]), COMBI_USAGE);
+    combi_program_free(parsed[0]);
+    combi_program_free(parsed[2]);
+    combi_program_free(NULL);
 }
 
 Test(api, runs_separate_contexts_at_once) {
