@@ -34,7 +34,7 @@ include mk/fuzz.mk
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(library_sources) $(definitions)
 nodist_libcore_la_SOURCES = generated/registry.c generated/module_places.c
-EXTRA_libcore_la_DEPENDENCIES = $(LOADED_MODULES)
+EXTRA_libcore_la_DEPENDENCIES = $(LOADED_MODULES) $(LINKED_MODULES)
 
 read_definitions = $(AWK) -f $(srcdir)/build-aux/read-definitions.awk
 definition_paths = `for file in $(definitions); do echo $(srcdir)/$$file; done`

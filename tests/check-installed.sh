@@ -46,7 +46,7 @@ if [ -e "$libdir/libcombi.so" ]; then
     # The library finds the modules too, from a program that is not combi.
     if [ -e "$libdir/combi/$(ask_package --modversion)/libprimecount-module.so" ]; then
         PYTHONPATH=$srcdir/examples python3 -B -c 'import combi; combi.Combi()("primepi(1e11)")
-print(open("/proc/self/maps").read())' | grep -q 'combi/.*/libprimecount-module.so' ||
+print(open("/proc/self/maps").read())' | grep 'combi/.*/libprimecount-module.so' >/dev/null ||
             fail "libcombi does not load its modules"
     fi
 fi
