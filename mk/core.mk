@@ -16,6 +16,7 @@ library_sources += \
     lib/builtin/signature.c lib/builtin/signature.h \
     lib/domain/bounds.c lib/domain/bounds.h \
     lib/domain/compare.c lib/domain/compare.h \
+    lib/domain/container.c lib/domain/container.h \
     lib/domain/deferred.c lib/domain/deferred.h \
     lib/domain/domain.c lib/domain/domain.h \
     lib/domain/integers.c lib/domain/integers.h \
@@ -51,12 +52,15 @@ library_sources += \
     lib/syntax/symbol.c lib/syntax/symbol.h \
     lib/syntax/tree.h \
     lib/value/bundle.c lib/value/bundle.h \
+    lib/value/heap.c lib/value/heap.h \
     lib/value/list.c lib/value/list.h \
     lib/value/number.c lib/value/number.h \
     lib/value/order.c lib/value/order.h \
     lib/value/print.c lib/value/print.h \
     lib/value/range.c lib/value/range.h \
     lib/value/sequence.c \
+    lib/value/table.c lib/value/table.h \
+    lib/value/text_value.c lib/value/text_value.h \
     lib/value/value.c lib/value/value.h
 
 transcripts += tests/transcripts/threads.cases

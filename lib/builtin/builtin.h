@@ -21,6 +21,9 @@ typedef struct {
 
 typedef Status (*Hook)(const Call *call, Value *out);
 
+/* For `carries` and `measures`. The last bit stands for all later arguments too. */
+enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
+
 /* The signature has a letter for each argument, which is checked before any hook runs. Numbers
  * arrive plain.
  *
@@ -76,6 +79,13 @@ typedef struct {
                        uint64_t *residue);
     /* Appends the decimal digits of a huge result that will only be printed. */
     Status (*decimal)(const Call *call, Text *text);
+    /* A bit for each argument whose items it only moves into its result, or does arithmetic on in the
+     * domain. These may hold numbers of the domain. */
+    uint8_t carries;
+    /* A bit for each argument of which it looks only at the shape or the keys. */
+    uint8_t measures;
+    /* Keyed pairs are a list of pairs, each with an exact first member. */
+    enum { GIVES_ANY, GIVES_LIST, GIVES_KEYED_PAIRS } gives;
     bool fractional;  /* a number that it returns may be no integer, though its arguments are */
     bool interactive; /* it talks to the user, so it must run once, and on the main thread */
 } Builtin;

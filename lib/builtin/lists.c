@@ -27,7 +27,7 @@ static Status sort_any(const Call *call, Value *out) {
  * > sort([[2, 1], [1, 5], [1]])
  * [[1], [1, 5], [2, 1]]
  */
-const Builtin builtin_sort = {.signature = "s", .any = sort_any};
+const Builtin builtin_sort = {.signature = "s", .any = sort_any, .gives = GIVES_LIST};
 
 static Status unique_any(const Call *call, Value *out) {
     return distinct_values(call->context, call->arguments[0], out);
@@ -46,7 +46,7 @@ static Status unique_any(const Call *call, Value *out) {
  * > len(unique(a*b for a in 1..100 for b in 1..100))
  * 2906
  */
-const Builtin builtin_unique = {.signature = "s", .any = unique_any};
+const Builtin builtin_unique = {.signature = "s", .any = unique_any, .gives = GIVES_LIST};
 
 static Status tally_any(const Call *call, Value *out) {
     return tally_values(call->context, call->arguments[0], out);
@@ -65,7 +65,7 @@ static Status tally_any(const Call *call, Value *out) {
  * > tally(sum(t) for t in tuples([0, 1], 3))
  * [[0, 1], [1, 3], [2, 3], [3, 1]]
  */
-const Builtin builtin_tally = {.signature = "s", .any = tally_any};
+const Builtin builtin_tally = {.signature = "s", .any = tally_any, .gives = GIVES_LIST};
 
 static Status reverse_any(const Call *call, Value *out) {
     TRY(sequence_collect(call->context, call->arguments[0], NULL, out));
@@ -83,7 +83,7 @@ static Status reverse_any(const Call *call, Value *out) {
  * > reverse(1..4)
  * [4, 3, 2, 1]
  */
-const Builtin builtin_reverse = {.signature = "s", .any = reverse_any};
+const Builtin builtin_reverse = {.signature = "s", .any = reverse_any, .carries = ARGUMENT_1};
 
 static Status append_items(Context *context, Value list, Value sequence) {
     LOCAL_VALUE(given);
@@ -125,7 +125,7 @@ static Status concat_any(const Call *call, Value *out) {
  * > concat(1..n for n in 1..3)
  * [1, 1, 2, 1, 2, 3]
  */
-const Builtin builtin_concat = {.signature = "X*", .any = concat_any};
+const Builtin builtin_concat = {.signature = "X*", .any = concat_any, .carries = ALL_ARGUMENTS};
 
 typedef struct {
     Total total;
@@ -186,7 +186,8 @@ static Status mean_any(const Call *call, Value *out) {
  * > mean([])
  * ! 3 empty
  */
-const Builtin builtin_mean = {.signature = "S", .any = mean_any, .fractional = true};
+const Builtin builtin_mean = {
+    .signature = "S", .any = mean_any, .carries = ARGUMENT_1, .fractional = true};
 
 /* An exact list keeps its huge and irrational items waiting, so they must not be asked for yet. */
 static Status terms_of(const Call *call, Value *out) {
@@ -214,7 +215,11 @@ static Status cumsum_any(const Call *call, Value *out) {
  * > cumsum([2^1e18, 1, 1]) mod 1000
  * [376, 377, 378]
  */
-const Builtin builtin_cumsum = {.signature = "S", .any = cumsum_any, .fractional = true};
+const Builtin builtin_cumsum = {.signature = "S",
+                                .any = cumsum_any,
+                                .carries = ARGUMENT_1,
+                                .gives = GIVES_LIST,
+                                .fractional = true};
 
 static Status diffs_any(const Call *call, Value *out) {
     LOCAL_VALUE(terms);
@@ -251,4 +256,8 @@ static Status diffs_any(const Call *call, Value *out) {
  * > diffs(diffs(diffs(n^3 for n in 0..6)))
  * [6, 6, 6, 6]
  */
-const Builtin builtin_diffs = {.signature = "S", .any = diffs_any, .fractional = true};
+const Builtin builtin_diffs = {.signature = "S",
+                               .any = diffs_any,
+                               .carries = ARGUMENT_1,
+                               .gives = GIVES_LIST,
+                               .fractional = true};

@@ -29,7 +29,7 @@ static Status sum_any(const Call *call, Value *out) {
  * > sum(k^k for k in 1..1000) mod 1e10
  * 9110846700
  */
-const Builtin builtin_sum = {.signature = "S", .any = sum_any};
+const Builtin builtin_sum = {.signature = "S", .any = sum_any, .carries = ARGUMENT_1};
 
 static Status prod_any(const Call *call, Value *out) {
     return total_of(call->context, call->domain, TOTAL_PRODUCT, call->arguments[0], out);
@@ -49,7 +49,7 @@ static Status prod_any(const Call *call, Value *out) {
  * > prod(2^k - 1 for k in 1..1e5) mod 1e9+7
  * 173261770
  */
-const Builtin builtin_prod = {.signature = "S", .any = prod_any};
+const Builtin builtin_prod = {.signature = "S", .any = prod_any, .carries = ARGUMENT_1};
 
 static Status count_any(const Call *call, Value *out) {
     Domain exact = domain_exact();
@@ -91,7 +91,7 @@ static Status len_any(const Call *call, Value *out) {
  * > len(1..1e20 by 7)
  * 14285714285714285715
  */
-const Builtin builtin_len = {.signature = "s", .any = len_any};
+const Builtin builtin_len = {.signature = "s", .any = len_any, .measures = ARGUMENT_1};
 
 typedef struct {
     Context *context;
@@ -203,7 +203,7 @@ static Status first_any(const Call *call, Value *out) {
  * > first(n for n in 1..9 if n^2 == 2)
  * ! 3 no items
  */
-const Builtin builtin_first = {.signature = "s", .any = first_any};
+const Builtin builtin_first = {.signature = "s", .any = first_any, .carries = ARGUMENT_1};
 
 typedef struct {
     Context *context;

@@ -92,27 +92,17 @@ static Status format_enclosure(Context *context, Approximation *self, const Inte
 static Status format_evaluated(Context *context, Approximation *self, Domain *domain, Value value,
                                Value *out);
 
-/* Without a question in progress, each item starts its own. */
-static Status format_items(Context *context, Approximation *self, Domain *domain, Value sequence,
-                           Value *out) {
-    LOCAL_VALUE(list);
-    LOCAL_VALUE(result);
-    TRY(sequence_to_list(context, sequence, &list));
-    const List *items = value_list(list);
-    result = list_new(items->count);
-    for (size_t i = 0; i < items->count; i++) {
-        if (i % 1024 == 1023)
-            TRY(context_progress(context, "rounding", (double)i, (double)items->count));
-        const Value item = list_at(items, i);
-        Value rounded;
-        if (item.tag == VALUE_INEXACT || (item.tag == VALUE_LIST && value_list(item)->has_inexact))
-            TRY(format_evaluated(context, self, domain, item, &rounded));
-        else
-            TRY(format_value(context, item, self->format, &rounded));
-        TRY(list_append(context, result, rounded));
-    }
-    *out = value_take(&result);
-    return STATUS_OK;
+typedef struct {
+    Approximation *self;
+    Domain *domain;
+} Parts;
+
+/* A part that is no number of the domain starts a question of its own. */
+static Status format_part(Context *context, void *state, Value part, Value *out) {
+    const Parts *parts = state;
+    return parts->domain && value_holds_inexact(part)
+               ? format_evaluated(context, parts->self, parts->domain, part, out)
+               : format_value(context, part, parts->self->format, out);
 }
 
 static bool is_direct(Value rational, Format format) {
@@ -124,8 +114,8 @@ static Status format_evaluated(Context *context, Approximation *self, Domain *do
                                Value *out) {
     if (value.tag == VALUE_INEXACT)
         return format_enclosure(context, self, value_interval(value), out);
-    if (value_is_sequence(value))
-        return format_items(context, self, domain, value, out);
+    if (value_has_parts(value))
+        return value_map(context, value, format_part, &(Parts){self, domain}, out);
     if (!value_is_rational(value))
         return format_value(context, value, self->format, out);
     if (domain_is_exact(domain) || is_direct(value, self->format))
@@ -170,8 +160,8 @@ static Status format_value(Context *context, Value value, Format format, Value *
         return format_rational(context, self.value, format, out);
     if (value_is_rational(self.value) || self.value.tag == VALUE_DEFERRED)
         return refine(context, &self.question);
-    if (value_is_sequence(value))
-        return format_items(context, &self, NULL, value, out);
+    if (value_has_parts(value))
+        return value_map(context, value, format_part, &(Parts){&self, NULL}, out);
     *out = value_retain(value);
     return STATUS_OK;
 }

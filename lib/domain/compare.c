@@ -2,7 +2,8 @@
 
 #include "domain/deferred.h"
 #include "domain/rounding.h"
-#include "value/list.h"
+#include "value/order.h"
+#include "value/table.h"
 
 /* The plain value, still deferred only if it is huge or irrational. */
 static Status settle_if_cheap(Context *context, Value value, Value *out) {
@@ -24,6 +25,10 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
     const List *a = value_list(first), *b = value_list(second);
     const int by_length = (a->count > b->count) - (a->count < b->count);
     *order = equality_only ? by_length : 0;
+    if (*order == 0 && list_is_words(a) && list_is_words(b)) {
+        *order = value_order(first, second);
+        return STATUS_OK;
+    }
     for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
         if (a->depth > 1 && context_stopping(context))
             return context_progress(context, "comparing", 0, 0);
@@ -31,6 +36,23 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
     }
     if (*order == 0)
         *order = by_length;
+    return STATUS_OK;
+}
+
+/* As their lists of pairs. The values may be deferred. */
+static Status compare_maps(Context *context, Value left, Value right, bool equality_only,
+                           int *order) {
+    const List *a = value_list(table_keys(left)), *b = value_list(table_keys(right));
+    *order = 0;
+    for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
+        const Value key = list_at(a, i);
+        *order = value_order(key, list_at(b, i));
+        if (*order == 0)
+            TRY(compare_values(context, map_find(left, key), map_find(right, key), equality_only,
+                               order));
+    }
+    if (*order == 0)
+        *order = (a->count > b->count) - (a->count < b->count);
     return STATUS_OK;
 }
 
@@ -44,6 +66,19 @@ static Status reveal_if_sequence(Context *context, Value *side) {
         TRY(deferred_as_sequence(context, *side, &sequence));
     if (sequence.tag != VALUE_NONE)
         value_replace(side, sequence);
+    return STATUS_OK;
+}
+
+static Status compare_alike(Context *context, Value left, Value right, bool equality_only,
+                            int *order) {
+    if (value_kind(left) == KIND_LIST)
+        return compare_sequences(context, left, right, equality_only, order);
+    if (equality_only && value_is_table(left) && table_count(left) != table_count(right))
+        *order = 1;
+    else if (value_is_map(left))
+        return compare_maps(context, left, right, equality_only, order);
+    else
+        *order = value_order(left, right);
     return STATUS_OK;
 }
 
@@ -75,10 +110,11 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
         TRY(reveal_if_sequence(context, &a));
         TRY(reveal_if_sequence(context, &b));
     }
-    if (value_is_sequence(a) && value_is_sequence(b))
-        return compare_sequences(context, a, b, equality_only, order);
+    const ValueKind kind = value_kind(a);
+    if (kind == value_kind(b) && kind > KIND_NUMBER)
+        return compare_alike(context, a, b, equality_only, order);
     if (!equality_only ||
-        !(is_real(a) || is_real(b) || value_is_sequence(a) || value_is_sequence(b)))
+        !(is_real(a) || is_real(b) || kind != KIND_NONE || value_kind(b) != KIND_NONE))
         return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a),
                     value_noun(b));
     *order = 1;

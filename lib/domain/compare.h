@@ -3,8 +3,8 @@
 
 #include "domain/domain.h"
 
-/* Compares numbers, deferred ones too, or sequences in dictionary order. `order` is negative, zero
- * or positive. With `equality_only` its sign means nothing, and unlike things are just unequal. */
+/* Compares numbers, deferred ones too, or two values of one kind in dictionary order. `order` is
+ * negative, zero or positive. With `equality_only` its sign means nothing, and unlike things are just unequal. */
 Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order);
 
 /* Whether a truth value is true, or a number is not zero. */

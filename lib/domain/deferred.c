@@ -1,7 +1,7 @@
 #include "domain/deferred.h"
 
+#include "domain/container.h"
 #include "domain/interval_domain.h"
-#include "value/list.h"
 
 typedef struct {
     Object object;
@@ -39,22 +39,22 @@ Value deferred_power(Value base, Value exponent) {
     return power;
 }
 
-/* `left` is the sequence, and `right` the index. */
+/* `left` is the sequence, and `right` the index or key. */
 static Status evaluate_pending_item(Context *context, Object *self, Domain *domain, Value *out) {
     const PendingOperation *pending = (const PendingOperation *)self;
     LOCAL_VALUE(sequence);
     LOCAL_VALUE(item);
     TRY(value_in(context, pending->left, domain, &sequence));
-    TRY(sequence_item(context, sequence, AS_MPZ(pending->right), &item));
+    TRY(container_item(context, sequence, pending->right, &item));
     return value_in(context, item, domain, out);
 }
 
-static Value deferred_item(Value sequence, size_t index) {
+static Value deferred_item(Value sequence, Value key) {
     static const ObjectType item_type = {
         .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending_item};
     PendingOperation *pending = object_new(&item_type, sizeof *pending);
     pending->left = value_retain(sequence);
-    pending->right = value_unsigned(index);
+    pending->right = value_retain(key);
     return value_object(VALUE_DEFERRED, pending);
 }
 
@@ -70,17 +70,30 @@ static Status sketch(Context *context, Value deferred, Value *out) {
     return status_gives_way(status) ? value_in(context, deferred, &exact, out) : status;
 }
 
+typedef struct {
+    Value whole, shape;
+    size_t index;
+} Outline;
+
+static Status outline_part(Context *context, void *state, Value part, Value *out) {
+    (void)context;
+    Outline *outline = state;
+    const size_t index = outline->index++;
+    if (!value_holds_inexact(part))
+        *out = value_retain(part);
+    else
+        *out = deferred_item(outline->whole,
+                             value_is_map(outline->shape)
+                                 ? list_at(value_list(table_keys(outline->shape)), index)
+                                 : value_unsigned(index));
+    return STATUS_OK;
+}
+
 Status deferred_as_sequence(Context *context, Value deferred, Value *out) {
     LOCAL_VALUE(shape);
     TRY(sketch(context, deferred, &shape));
-    if (shape.tag != VALUE_LIST || !value_list(shape)->has_inexact) {
-        *out = value_is_sequence(shape) ? value_take(&shape) : (Value){.tag = VALUE_NONE};
-        return STATUS_OK;
-    }
-    const List *items = value_list(shape);
-    *out = list_new(items->count);
-    for (size_t i = 0; i < items->count; i++)
-        list_push(*out, value_is_rational(list_at(items, i)) ? value_retain(list_at(items, i))
-                                                             : deferred_item(deferred, i));
+    if (value_is_sequence(shape) && value_holds_inexact(shape))
+        return value_map(context, shape, outline_part, &(Outline){deferred, shape, 0}, out);
+    *out = value_is_sequence(shape) ? value_take(&shape) : (Value){.tag = VALUE_NONE};
     return STATUS_OK;
 }

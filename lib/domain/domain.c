@@ -3,12 +3,13 @@
 #include "domain/integers.h"
 #include "domain/rational.h"
 #include "value/list.h"
+#include "value/order.h"
 
 #include <math.h>
 
 Status not_a_number(Context *context, Value value) {
     context_describe(context, "expected a number, but got %s", value_noun(value));
-    if (value_is_sequence(value))
+    if (value_kind(value) == KIND_LIST)
         context_hint(context,
                      "lists have no arithmetic: group with parentheses, or use a generator");
     return STATUS_UNDEFINED;
@@ -42,6 +43,11 @@ Status number_in(Context *context, Value value, Domain *domain, Value *out) {
     return STATUS_OK;
 }
 
+static Status exact_part(Context *context, void *unused, Value part, Value *out) {
+    (void)unused;
+    return value_exact(context, part, out);
+}
+
 Status value_exact(Context *context, Value value, Value *out) {
     if (value_plain(value).tag == VALUE_DEFERRED) {
         Domain exact = domain_exact();
@@ -49,20 +55,21 @@ Status value_exact(Context *context, Value value, Value *out) {
         TRY(value_in(context, value_plain(value), &exact, &built));
         return value_exact(context, built, out);
     }
-    if (value.tag != VALUE_LIST || !value_list(value)->has_deferred) {
-        *out = value_retain(value);
-        return STATUS_OK;
-    }
-    const List *items = value_list(value);
-    LOCAL_VALUE(list);
-    list = list_new(items->count);
-    for (size_t i = 0; i < items->count; i++) {
-        Value item;
-        TRY(value_exact(context, list_at(items, i), &item));
-        TRY(list_append(context, list, item));
-    }
-    *out = value_take(&list);
+    if (value_holds_deferred(value))
+        return value_map(context, value, exact_part, NULL, out);
+    *out = value_retain(value);
     return STATUS_OK;
+}
+
+typedef struct {
+    Domain *domain;
+    NumberMap map;
+    void *state;
+} Mapping;
+
+static Status map_part(Context *context, void *state, Value part, Value *out) {
+    const Mapping *mapping = state;
+    return map_numbers(context, part, mapping->domain, mapping->map, mapping->state, out);
 }
 
 Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state,
@@ -75,21 +82,9 @@ Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map,
     }
     if (is_number(value))
         return map(context, state, value, out);
-    if (!value_is_sequence(value))
+    if (!value_has_parts(value))
         return not_a_number(context, value);
-    LOCAL_VALUE(list);
-    TRY(sequence_to_list(context, value, &list));
-    const List *items = value_list(list);
-    value_replace(&held, list_new(items->count));
-    for (size_t i = 0; i < items->count; i++) {
-        Value item;
-        if (i % 4096 == 4095)
-            TRY(context_progress(context, "items", (double)i, (double)items->count));
-        TRY(map_numbers(context, list_at(items, i), domain, map, state, &item));
-        TRY(list_append(context, held, item));
-    }
-    *out = value_take(&held);
-    return STATUS_OK;
+    return value_map(context, value, map_part, &(Mapping){domain, map, state}, out);
 }
 
 static bool is_zero(Value number) {
@@ -131,11 +126,17 @@ static Status operate_on_numbers(Context *context, Domain *domain, Operation ope
     return domain->type->operate(context, domain, operation, left, right, out);
 }
 
-static Status add_objects(Context *context, Value left, Value right, Value *out) {
-    const Value owner = left.tag == VALUE_OBJECT && left.object->type->add ? left : right;
-    if (owner.tag != VALUE_OBJECT || !owner.object->type->add)
-        return not_a_number(context, left.tag == VALUE_OBJECT ? left : right);
-    return owner.object->type->add(context, left, right, out);
+static Status operate_on_objects(Context *context, Domain *domain, Operation operation, Value left,
+                                 Value right, Value *out) {
+    Status status = STATUS_UNABLE;
+    if (value_has_arithmetic(left))
+        status = left.object->type->operate(context, domain, operation, left, right, out);
+    if (status == STATUS_UNABLE && value_has_arithmetic(right))
+        status = right.object->type->operate(context, domain, operation, left, right, out);
+    if (status != STATUS_UNABLE)
+        return status;
+    const Value plain = value_plain(left);
+    return not_a_number(context, is_number(plain) || plain.tag == VALUE_DEFERRED ? right : left);
 }
 
 Status domain_operate(Context *context, Domain *domain, Operation operation, Value left,
@@ -146,8 +147,8 @@ Status domain_operate(Context *context, Domain *domain, Operation operation, Val
     LOCAL_VALUE(b);
     TRY(value_in(context, left, domain, &a));
     TRY(value_in(context, right, domain, &b));
-    if (operation == ADD && (a.tag == VALUE_OBJECT || b.tag == VALUE_OBJECT))
-        return add_objects(context, a, b, out);
+    if (a.tag == VALUE_OBJECT || b.tag == VALUE_OBJECT)
+        return operate_on_objects(context, domain, operation, a, b, out);
     LOCAL_VALUE(x);
     LOCAL_VALUE(y);
     TRY(number_in(context, a, domain, &x));
@@ -243,7 +244,14 @@ Status domain_power(Context *context, Domain *domain, Value base, Value exponent
     Domain eager = domain_eager(context), exact = domain_exact();
     LOCAL_VALUE(x);
     LOCAL_VALUE(e);
-    TRY(number_in(context, base, domain, &x));
+    LOCAL_VALUE(settled);
+    TRY(value_in(context, base, domain, &settled));
+    if (settled.tag == VALUE_OBJECT && settled.object->type->power) {
+        const Status status = settled.object->type->power(context, domain, settled, exponent, out);
+        if (status != STATUS_UNABLE)
+            return status;
+    }
+    TRY(number_in(context, settled, domain, &x));
     const Status waiting = number_in(context, exponent, &eager, &e);
     if (waiting != STATUS_OK && !status_defers(waiting))
         return waiting;

@@ -17,8 +17,6 @@ typedef enum {
     DOMAIN_FACTORED,
 } DomainKind;
 
-typedef enum { ADD, SUBTRACT, MULTIPLY, DIVIDE } Operation;
-
 /* Domains with equal keys can use each other's numbers. Memo tables and caches go by this. */
 typedef struct {
     DomainKind kind;
@@ -67,7 +65,12 @@ static inline bool value_is_inexact(Value value) {
     return value.tag == VALUE_RESIDUE || value.tag == VALUE_INEXACT;
 }
 
-/* These take any values, deferred ones too, and complain of those that are not numbers. */
+/* Whether it is an object that is added or multiplied in a way of its own. */
+static inline bool value_has_arithmetic(Value value) {
+    return value.tag == VALUE_OBJECT && value.object->type->operate;
+}
+
+/* These take any values, deferred ones too, and complain of those that have no arithmetic. */
 Status domain_operate(Context *context, Domain *domain, Operation operation, Value left,
                       Value right, Value *out);
 Status domain_power(Context *context, Domain *domain, Value base, Value exponent, Value *out);
@@ -83,8 +86,8 @@ Status number_in(Context *context, Value value, Domain *domain, Value *out);
 /* The exact value, with nothing deferred at any depth. */
 Status value_exact(Context *context, Value value, Value *out);
 
-/* Evaluates a number, or nested sequences of numbers, in the domain, and makes each into something
- * else. `number` is a plain rational or a number of the domain. */
+/* Evaluates a number, or the numbers within a value at any depth, in the domain, and makes each into
+ * something else. `number` is a plain rational or a number of the domain. */
 typedef Status (*NumberMap)(Context *context, void *state, Value number, Value *out);
 Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state,
                    Value *out);

@@ -24,39 +24,78 @@ static Status read_residue(Context *context, void *domain, Value number, Value *
 
 /* The residues found so far, for a modulus that grows to be m. */
 typedef struct {
-    Value residues; /* a number or nested lists; VALUE_NONE at first */
+    Value residues; /* a number, or what holds them; VALUE_NONE at first */
     mpz_t modulus;
 } Joined;
 
-/* x + M * ((y - x) / M mod n) is x modulo M and y modulo n. `inverse` is 1/M mod n. */
-static Value join_values(Value x, mpz_srcptr m, Value y, mpz_srcptr n, mpz_srcptr inverse) {
-    if (x.tag == VALUE_LIST) {
-        const List *xs = value_list(x), *ys = value_list(y);
-        const Value list = list_new(xs->count);
-        for (size_t i = 0; i < xs->count; i++)
-            list_push(list, join_values(list_at(xs, i), m, list_at(ys, i), n, inverse));
-        return list;
-    }
-    LOCAL_MPZ(result);
-    mpz_sub(result, AS_MPZ(y), AS_MPZ(x));
-    mpz_mul(result, result, inverse);
-    mpz_mod(result, result, n);
-    mpz_mul(result, result, m);
-    mpz_add(result, result, AS_MPZ(x));
-    return value_take_mpz(result);
+typedef struct {
+    Value m, n, inverse; /* 1/m mod n */
+    Value others;        /* the parts of y that are still to be joined, last first */
+} Joiner;
+
+static Status remainder_of(Context *context, void *modulus, Value integer, Value *out) {
+    (void)context;
+    LOCAL_MPZ(remainder);
+    mpz_mod(remainder, AS_MPZ(integer), AS_MPZ(*(const Value *)modulus));
+    *out = value_take_mpz(remainder);
+    return STATUS_OK;
 }
 
-static void join(Context *context, Joined *joined, Value residues, mpz_srcptr modulus) {
+static Status collect_part(Context *context, void *list, Value part, Value *out) {
+    (void)context;
+    list_push(*(const Value *)list, value_retain(part));
+    *out = value_retain(part);
+    return STATUS_OK;
+}
+
+static Status join_values(Context *context, Joiner joiner, Value x, Value y, Value *out);
+
+static Status join_part(Context *context, void *state, Value x, Value *out) {
+    const Joiner *joiner = state;
+    LOCAL_VALUE(y);
+    y = list_cut(joiner->others, value_list(joiner->others)->count - 1);
+    return join_values(context, *joiner, x, y, out);
+}
+
+/* x + m * ((y - x) / m mod n) is x modulo m and y modulo n. An object with arithmetic goes by this as
+ * a whole, since a polynomial's terms differ from one modulus to the next. */
+static Status join_values(Context *context, Joiner joiner, Value x, Value y, Value *out) {
+    LOCAL_VALUE(work);
+    LOCAL_VALUE(result);
+    if (value_has_parts(x) && !value_has_arithmetic(x)) {
+        joiner.others = work = list_new(0);
+        TRY(value_map(context, y, collect_part, &work, &result));
+        list_reverse(work);
+        return value_map(context, x, join_part, &joiner, out);
+    }
+    Domain exact = domain_exact();
+    TRY(domain_operate(context, &exact, SUBTRACT, y, x, &work));
+    TRY(domain_accumulate(context, &exact, MULTIPLY, &work, joiner.inverse));
+    TRY(map_numbers(context, work, &exact, remainder_of, &joiner.n, &result));
+    TRY(domain_accumulate(context, &exact, MULTIPLY, &result, joiner.m));
+    return domain_operate(context, &exact, ADD, x, result, out);
+}
+
+static Status join(Context *context, Joined *joined, Value residues, mpz_srcptr modulus) {
+    Value result = residues;
     if (joined->residues.tag == VALUE_NONE) {
-        joined->residues = value_retain(residues);
+        value_retain(result);
     } else {
         NOTE_METHOD(context, "Chinese remainder theorem (CRT)");
-        LOCAL_MPZ(inverse);
-        mpz_invert(inverse, joined->modulus, modulus);
-        value_replace(&joined->residues,
-                      join_values(joined->residues, joined->modulus, residues, modulus, inverse));
+        LOCAL_MPZ(number);
+        LOCAL_VALUE(m);
+        LOCAL_VALUE(n);
+        LOCAL_VALUE(inverse);
+        mpz_invert(number, joined->modulus, modulus);
+        m = value_from_mpz(joined->modulus);
+        n = value_from_mpz(modulus);
+        inverse = value_take_mpz(number);
+        TRY(join_values(context, (Joiner){m, n, inverse, {.tag = VALUE_NONE}}, joined->residues,
+                        residues, &result));
     }
+    value_replace(&joined->residues, result);
     mpz_mul(joined->modulus, joined->modulus, modulus);
+    return STATUS_OK;
 }
 
 static Status no_inverse(Context *context, mpz_srcptr factor, Value modulus) {
@@ -78,7 +117,7 @@ static Status join_padic_parts(Context *context, Value value, Value modulus, mpz
         const Status status = padic_reduce(context, value, prime, exponent, &residues);
         TRY(status == STATUS_NOT_UNIT ? no_inverse(context, prime, modulus) : status);
         mpz_pow_ui(power, prime, exponent);
-        join(context, joined, residues, power);
+        TRY(join(context, joined, residues, power));
     }
     return STATUS_OK;
 }
@@ -101,7 +140,7 @@ static Status reduce_in_parts(Context *context, Value value, Value modulus, Valu
         const Status status =
             map_numbers(context, value, &domain.domain, read_residue, &domain, &residues);
         if (status == STATUS_OK)
-            join(context, joined, residues, rest);
+            TRY(join(context, joined, residues, rest));
         if (status != STATUS_NOT_UNIT)
             return status;
         value_replace(&latest, value_take(&domain.shared_factor));

@@ -2,7 +2,6 @@
 
 #include "domain/compare.h"
 #include "domain/interval_domain.h"
-#include "kernel/word.h"
 #include "value/bundle.h"
 #include "value/list.h"
 #include "value/order.h"
@@ -12,7 +11,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { RADIX_FROM = 128, RADIX_BITS = 11, KEY_PRECISION = 64, STEPS_PER_REPORT = 1 << 14 };
+enum { KEY_PRECISION = 64, STEPS_PER_REPORT = 1 << 14 };
 
 /* Most comparisons are settled by bounds on each item, or on its first entry if all are lists. */
 typedef struct {
@@ -126,54 +125,16 @@ static Status sort_keys(Context *context, const Value *items, size_t count, Sort
     return merge_sort(sorter, sorter->keys, count, sorter->keys + count);
 }
 
-/* By the distance from the least, lowest digit first, in as many passes as the greatest needs. */
-static Status radix_sort(Context *context, const List *given, Value *out) {
-    const size_t count = given->count;
-    TRY(list_afford(context, 4 * (double)count));
-    int64_t least = INT64_MAX, greatest = INT64_MIN;
-    for (size_t i = 0; i < count; i++) {
-        least = given->words[i] < least ? given->words[i] : least;
-        greatest = given->words[i] > greatest ? given->words[i] : greatest;
-    }
-    LOCAL_ARRAY(uint64_t, words, 2 * count);
-    LOCAL_ARRAY(size_t, places, 1 << RADIX_BITS);
-    uint64_t *from = words, *to = words + count;
-    for (size_t i = 0; i < count; i++)
-        from[i] = (uint64_t)given->words[i] - (uint64_t)least;
-    const unsigned bits = word_bit_length((uint64_t)greatest - (uint64_t)least);
-    const uint64_t mask = (1 << RADIX_BITS) - 1;
-    for (unsigned shift = 0; shift < bits; shift += RADIX_BITS) {
-        if (count > STEPS_PER_REPORT)
-            TRY(context_progress(context, "sorting", shift, bits));
-        memset(places, 0, sizeof *places << RADIX_BITS);
-        for (size_t i = 0; i < count; i++)
-            places[from[i] >> shift & mask]++;
-        for (size_t digit = 0, start = 0; digit <= mask; digit++) {
-            start += places[digit];
-            places[digit] = start - places[digit];
-        }
-        for (size_t i = 0; i < count; i++)
-            to[places[from[i] >> shift & mask]++] = from[i];
-        uint64_t *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    *out = list_new(count);
-    List *list = value_list(*out);
-    for (; list->count < count; list->count++)
-        list->words[list->count] = (int64_t)(from[list->count] + (uint64_t)least);
-    return STATUS_OK;
-}
-
 Status sort_values(Context *context, Value sequence, Value *out) {
     LOCAL_VALUE(list);
-    TRY(sequence_to_list(context, sequence, &list));
+    TRY(sequence_collect(context, sequence, NULL, &list));
     const List *given = value_list(list);
-    size_t words = 0;
-    while (words < given->count && list_at(given, words).tag == VALUE_WORD)
-        words++;
-    if (words == given->count && words >= RADIX_FROM)
-        return radix_sort(context, given, out);
+    if (list_is_words(given)) {
+        TRY(list_afford(context, 3 * (double)given->count));
+        TRY(words_sort(context, given->words, given->count));
+        *out = value_take(&list);
+        return STATUS_OK;
+    }
     SCOPED(sorter_clear) Sorter sorter = {0};
     LOCAL_ITEMS(items, list);
     TRY(sort_keys(context, items, given->count, &sorter));

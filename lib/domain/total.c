@@ -1,5 +1,6 @@
 #include "domain/total.h"
 
+#include "domain/container.h"
 #include "domain/rational.h"
 #include "value/range.h"
 
@@ -47,9 +48,10 @@ static Status set_aside_if_long(Total *total) {
 /* Games have a sum but no zero, so the first item starts the total. */
 static Status take_first(Total *total, Value item) {
     TRY(value_in(total->context, item, total->domain, &total->latest));
-    if (total->kind == TOTAL_SUM && total->latest.tag == VALUE_OBJECT &&
-        total->latest.object->type->add)
-        return STATUS_OK;
+    if (value_has_arithmetic(total->latest)) /* times 1, for an error if it has no product */
+        return total->kind == TOTAL_SUM ? STATUS_OK
+                                        : domain_accumulate(total->context, total->domain, MULTIPLY,
+                                                            &total->latest, value_word(1));
     Value number;
     TRY(number_in(total->context, total->latest, total->domain, &number));
     value_replace(&total->latest, number);
@@ -112,8 +114,8 @@ Status total_of(Context *context, Domain *domain, TotalKind kind, Value sequence
         *out = sum_of_range(value_range(sequence));
         return STATUS_OK;
     }
-    /* Only lists and generators can hold `false`. */
-    if (kind == TOTAL_COUNT && sequence.tag != VALUE_LIST && type->length) {
+    /* Only containers and generators can hold `false`. */
+    if (kind == TOTAL_COUNT && !value_is_container(sequence) && type->length) {
         LOCAL_MPZ(length);
         TRY(sequence_length(context, sequence, length));
         *out = value_take_mpz(length);

@@ -4,37 +4,21 @@
 #include "domain/rounding.h"
 #include "eval/call.h"
 #include "eval/thunk.h"
-#include "families/family.h"
 
 /* The exact value, but for irrational numbers, which are rounded. */
-static Status settle(Context *context, Value value, Value *out) {
+static Status settle(Context *context, void *unused, Value value, Value *out) {
     if (value.tag == VALUE_DEFERRED) {
         LOCAL_VALUE(exact);
         const Status status = value_in(context, value, &context->machine->exact, &exact);
         if (status == STATUS_IRRATIONAL)
             return approximate_value(context, value, DEFAULT_DIGITS, out);
-        return status == STATUS_OK ? settle(context, exact, out) : status;
+        return status == STATUS_OK ? settle(context, unused, exact, out) : status;
     }
-    const Family *family = value_family(value);
-    if (family && family->items.tag == VALUE_LIST && value_list(family->items)->has_deferred) {
-        LOCAL_VALUE(members);
-        TRY(sequence_to_list(context, value, &members));
-        return settle(context, members, out);
-    }
-    if (value.tag != VALUE_LIST || !value_list(value)->has_deferred) {
-        if (value.tag == VALUE_OBJECT && value_is_sequence(value) && !value.object->type->print)
-            TRY(sequence_afford_list(context, value, NULL));
-        *out = value_retain(value);
-        return STATUS_OK;
-    }
-    LOCAL_VALUE(list);
-    list = list_new(value_list(value)->count);
-    for (size_t i = 0; i < value_list(value)->count; i++) {
-        Value item;
-        TRY(settle(context, list_at(value_list(value), i), &item));
-        TRY(list_append(context, list, item));
-    }
-    *out = value_take(&list);
+    if (value_has_parts(value) && value_holds_deferred(value))
+        return value_map(context, value, settle, unused, out);
+    if (value.tag == VALUE_OBJECT && value_is_sequence(value) && !value.object->type->print)
+        TRY(sequence_afford_list(context, value, NULL));
+    *out = value_retain(value);
     return STATUS_OK;
 }
 
@@ -48,7 +32,8 @@ typedef struct {
 static Status evaluate_sifted(Context *context, Object *self, Domain *domain, Value *out) {
     Sifted *sifted = (Sifted *)self;
     TRY(value_in(context, sifted->expression, domain, out));
-    if (out->tag == VALUE_TRUTH || (out->tag == VALUE_OBJECT && out->object->type->print)) {
+    if (out->tag == VALUE_TRUTH ||
+        (value_is_on_heap(*out) && out->object->type->print && !value_has_parts(*out))) {
         value_replace(&sifted->other, *out);
         *out = value_word(0);
     }
@@ -105,7 +90,7 @@ Status present(const Session *session, const Node *node, const Frame *frame,
         TRY(approximate_value(context, value, session->digits, &shown));
     } else {
         TRY(evaluate_directly(node, frame, receiver, &value));
-        TRY(settle(context, value, &shown));
+        TRY(settle(context, NULL, value, &shown));
     }
     if (receiver->receive)
         TRY(receiver->receive(receiver->state, kind, shown));

@@ -1,7 +1,7 @@
 #include "families/family.h"
 
 #include "families/reading.h"
-#include "value/value_set.h"
+#include "value/order.h"
 
 enum { DIGITS_PER_REPORT = 1 << 16 };
 
@@ -180,12 +180,18 @@ static Status family_contains(Context *context, Object *self, Value exact, bool 
     return family_rank(context, (const Family *)self, exact, found, NULL);
 }
 
+static Contents family_contents(const Object *self) {
+    return value_contents(((const Family *)self)->items);
+}
+
 static const SequenceType family_sequence = {.walk = walk_family,
                                              .length = family_length,
                                              .item = family_member,
                                              .contains = family_contains};
-static const ObjectType family_type = {
-    .noun = "a family", .clear = clear_family, .sequence = &family_sequence};
+static const ObjectType family_type = {.noun = "a family",
+                                       .clear = clear_family,
+                                       .contents = family_contents,
+                                       .sequence = &family_sequence};
 
 Value family_of_size(const FamilyKind *kind, size_t n) {
     Family *family = object_new(&family_type, sizeof *family);
@@ -206,22 +212,7 @@ bool family_takes_range(Value sequence) {
 Status family_list_items(Context *context, Value sequence, Value *out) {
     LOCAL_VALUE(given);
     TRY(sequence_to_list(context, sequence, &given));
-    if (value_is_data(given)) {
-        *out = value_take(&given);
-        return STATUS_OK;
-    }
-    LOCAL_VALUE(list);
-    list = list_new(value_list(given)->count);
-    for (size_t i = 0; i < value_list(given)->count; i++) {
-        Value item = list_at(value_list(given), i);
-        if (value_is_sequence(item))
-            TRY(family_list_items(context, item, &item));
-        else
-            value_retain(item);
-        TRY(list_append(context, list, item));
-    }
-    *out = value_take(&list);
-    return STATUS_OK;
+    return value_listed(context, given, out);
 }
 
 Value family_of_items(const FamilyKind *kind, Value items, size_t k) {

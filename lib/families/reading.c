@@ -128,7 +128,7 @@ static Status read_blocks(Context *context, const Family *family, const List *me
 
 Status family_read(Context *context, const Family *family, Value member, Code *code, bool *found) {
     *found = false;
-    if (!value_is_sequence(member) || sequence_is_endless(member))
+    if (value_kind(member) != KIND_LIST || sequence_is_endless(member))
         return STATUS_OK;
     LOCAL_VALUE(entries);
     TRY(family_list_items(context, member, &entries));

@@ -19,7 +19,11 @@ static Status print_game(Context *context, const Object *self, Text *text) {
     return game_append_verdict(context, (const Game *)self, text);
 }
 
-static Status add_games(Context *context, Value left, Value right, Value *out) {
+static Status add_games(Context *context, Domain *domain, Operation operation, Value left,
+                        Value right, Value *out) {
+    (void)domain;
+    if (operation != ADD)
+        return STATUS_UNABLE;
     const Game *first = value_game(left), *second = value_game(right);
     if (!first || !second) {
         /* 0 is the game with no moves, and where `sum` starts. */
@@ -48,7 +52,7 @@ static Status add_games(Context *context, Value left, Value right, Value *out) {
 }
 
 static const ObjectType game_type = {
-    .noun = "a game", .clear = clear_game, .print = print_game, .add = add_games};
+    .noun = "a game", .clear = clear_game, .print = print_game, .operate = add_games};
 
 bool parts_share_rules(const Part *left, const Part *right) {
     if (left->kind != right->kind)

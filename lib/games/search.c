@@ -4,6 +4,7 @@
 #include "games/solver.h"
 #include "kernel/word.h"
 #include "value/bundle.h"
+#include "value/order.h"
 
 #include <stdlib.h>
 
@@ -50,25 +51,6 @@ typedef struct {
     Value scratch; /* reused for as long as nobody keeps it */
 } Mover;
 
-static int compare_piles(const void *left, const void *right) {
-    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static void sort_piles(int64_t *piles, size_t count) {
-    if (count > 256) {
-        qsort(piles, count, sizeof *piles, compare_piles);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const int64_t pile = piles[i];
-        size_t place = i;
-        for (; place > 0 && piles[place - 1] > pile; place--)
-            piles[place] = piles[place - 1];
-        piles[place] = pile;
-    }
-}
-
 /* Most lists of piles fit one word, which is far quicker to look up. After a leading 1 comes Elias's
  * gamma code of 1 + each pile, less the one before it if they are sorted. Others stay as they are. */
 static Value pack_piles(Value piles, bool sorted) {
@@ -114,7 +96,7 @@ static Value make_key(const GameSearch *session, const Part *part, const Move *m
             list->words[list->count++] = pile;
     }
     if (part->kind->symmetric)
-        sort_piles(list->words, list->count);
+        (void)words_sort(NULL, list->words, list->count);
     return session->custom ? *scratch : pack_piles(*scratch, part->kind->symmetric);
 }
 

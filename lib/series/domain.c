@@ -25,21 +25,15 @@ static Value lowered(Value *series) {
                                                               : value_take(series);
 }
 
+static Status lift_part(Context *context, void *domain, Value part, Value *out) {
+    return series_from_coefficient(context, domain, part, out);
+}
+
 Status series_from_coefficient(Context *context, Domain *domain, Value coefficient, Value *out) {
-    if (coefficient.tag != VALUE_LIST || !value_list(coefficient)->has_inexact) {
-        *out = value_is_inexact(coefficient) ? graph_monomial(coefficient, 0)
-                                             : value_retain(coefficient);
-        return STATUS_OK;
-    }
-    const List *items = value_list(coefficient);
-    LOCAL_VALUE(list);
-    list = list_new(items->count);
-    for (size_t i = 0; i < items->count; i++) {
-        Value item;
-        TRY(series_from_coefficient(context, domain, list_at(items, i), &item));
-        TRY(list_append(context, list, item));
-    }
-    *out = value_take(&list);
+    if (value_has_parts(coefficient) && value_holds_inexact(coefficient))
+        return value_map(context, coefficient, lift_part, domain, out);
+    *out =
+        value_is_inexact(coefficient) ? graph_monomial(coefficient, 0) : value_retain(coefficient);
     return STATUS_OK;
 }
 

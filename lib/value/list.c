@@ -1,7 +1,5 @@
 #include "value/list.h"
 
-#include "value/number.h"
-
 enum { ITEMS_PER_REPORT = 1 << 14, AFFORD_FROM = 1 << 12, LONGEST_INLINE = 32 };
 
 /* A short list keeps its words in the same block, and room for its tags after them. */
@@ -16,7 +14,7 @@ static bool may_hold_objects(const List *list) {
 static void clear_list(Object *self, Reaper *reaper) {
     List *list = (List *)self;
     for (size_t i = may_hold_objects(list) ? 0 : list->count; i < list->count; i++)
-        if (value_is_on_heap(list_at(list, i)))
+        if (list->words[i]) /* else a word, or the hole that list_take left */
             value_reap(list_at(list, i), reaper);
     if (is_inline(list))
         return;
@@ -25,16 +23,19 @@ static void clear_list(Object *self, Reaper *reaper) {
         memory_free(list->tags);
 }
 
-static Status walk_list(Context *context, Object *self, Domain *domain, Visitor visit,
-                        void *state) {
-    (void)domain;
-    const List *list = (const List *)self;
-    for (size_t i = 0; i < list->count; i++) {
+Status list_walk(Context *context, const List *list, size_t start, Visitor visit, void *state) {
+    for (size_t i = start; i < list->count; i++) {
         if (i % ITEMS_PER_REPORT == ITEMS_PER_REPORT - 1)
             TRY(context_progress(context, "items", (double)i, (double)list->count));
         TRY(visit(state, list_at(list, i)));
     }
     return STATUS_OK;
+}
+
+static Status walk_list(Context *context, Object *self, Domain *domain, Visitor visit,
+                        void *state) {
+    (void)domain;
+    return list_walk(context, (const List *)self, 0, visit, state);
 }
 
 static Status list_length(Context *context, Object *self, mpz_ptr length) {
@@ -49,10 +50,16 @@ static Status list_item(Context *context, Object *self, mpz_srcptr index, Value 
     return STATUS_OK;
 }
 
+static double list_bytes(const Object *self) {
+    const List *list = (const List *)self;
+    return (double)(list->capacity * (sizeof(int64_t) + (list->tag_mask != 0))) +
+           (list->count ? (double)list->count * value_bytes(list_at(list, list->count / 2)) : 0);
+}
+
 static const SequenceType list_sequence = {
     .walk = walk_list, .length = list_length, .item = list_item};
 static const ObjectType list_type = {
-    .noun = "a list", .clear = clear_list, .sequence = &list_sequence};
+    .noun = "a list", .clear = clear_list, .bytes = list_bytes, .sequence = &list_sequence};
 
 Value list_new(size_t capacity) {
     const bool is_short = capacity <= LONGEST_INLINE;
@@ -66,14 +73,20 @@ Value list_new(size_t capacity) {
     return value_object(VALUE_LIST, list);
 }
 
-Status list_afford(Context *context, double count) {
-    const Status status = context_afford(context, (Cost){.bytes = count * sizeof(int64_t)});
+Status afford_container(Context *context, const char *noun, double count, double bytes) {
+    const Status status = context_afford(context, (Cost){.bytes = bytes});
     if (status != STATUS_TOO_LARGE)
         return status;
-    return FAIL_WITH_HINT(
-        context, STATUS_REFUSED,
-        "a generator, without square brackets, is never stored; --max-memory sets the limit",
-        "a list of %.3g items is past the memory limit", count);
+    return FAIL_WITH_HINT(context, STATUS_REFUSED, "--max-memory sets the limit",
+                          "%s of %.3g items is past the memory limit", noun, count);
+}
+
+Status list_afford(Context *context, double count) {
+    const Status status = afford_container(context, "a list", count, count * sizeof(int64_t));
+    if (status == STATUS_REFUSED)
+        context_hint(context, "a generator, without square brackets, is never stored; "
+                              "--max-memory sets the limit");
+    return status;
 }
 
 static void grow(List *list) {
@@ -106,15 +119,11 @@ static inline void store(List *list, size_t index, Value item) {
     list->words[index] = item.word;
     if (item.tag == VALUE_WORD)
         return;
-    list->has_deferred |= value_plain(item).tag == VALUE_DEFERRED;
-    list->has_inexact |= item.tag == VALUE_RESIDUE || item.tag == VALUE_INEXACT;
-    if (item.tag != VALUE_LIST)
-        return;
-    const List *inner = value_list(item);
-    list->has_deferred |= inner->has_deferred;
-    list->has_inexact |= inner->has_inexact;
-    if (inner->depth >= list->depth)
-        list->depth = inner->depth + 1;
+    const Contents inner = value_contents(item);
+    list->has_deferred |= inner.has_deferred;
+    list->has_inexact |= inner.has_inexact;
+    if (inner.depth >= list->depth)
+        list->depth = inner.depth + 1;
 }
 
 void list_push(Value list, Value item) {
@@ -127,7 +136,39 @@ void list_push(Value list, Value item) {
 void list_set(Value list, size_t index, Value item) {
     const Value old = list_at(value_list(list), index);
     store(value_list(list), index, item);
-    value_release(old);
+    if (old.word)
+        value_release(old);
+}
+
+Value list_take(Value list, size_t index) {
+    const Value item = list_at(value_list(list), index);
+    value_list(list)->words[index] = 0;
+    return item;
+}
+
+Value list_cut(Value list, size_t index) {
+    List *self = value_list(list);
+    const Value item = list_at(self, index);
+    const size_t later = --self->count - index;
+    if (later)
+        memmove(self->words + index, self->words + index + 1, later * sizeof(int64_t));
+    if (later && self->tag_mask)
+        memmove(self->tags + index, self->tags + index + 1, later);
+    return item;
+}
+
+Value list_copy(Value list) {
+    const List *old = value_list(list);
+    const Value copy = list_new(old->count);
+    List *self = value_list(copy);
+    if (!list_is_words(old)) {
+        for (size_t i = 0; i < old->count; i++)
+            list_push(copy, value_retain(list_at(old, i)));
+        return copy;
+    }
+    self->count = old->count;
+    memcpy(self->words, old->words, old->count * sizeof(int64_t));
+    return copy;
 }
 
 void list_truncate(Value list, size_t count) {
@@ -141,19 +182,16 @@ void list_reverse(Value list) {
     const List *self = value_list(list);
     for (size_t i = 0, j = self->count; i + 1 < j--; i++) {
         const Value item = list_at(self, i);
-        self->words[i] = self->words[j];
-        self->tags[i & self->tag_mask] = self->tags[j & self->tag_mask];
-        self->words[j] = item.word;
-        self->tags[j & self->tag_mask] = (uint8_t)item.tag;
+        list_move(self, i, list_at(self, j));
+        list_move(self, j, item);
     }
 }
 
 Status list_append(Context *context, Value list, Value item) {
     const List *self = value_list(list);
-    Status status = STATUS_OK;
-    if (item.tag == VALUE_LIST && value_list(item)->depth >= MAX_NESTING)
-        status = FAIL(context, STATUS_STOPPED, "lists are nested more than %d deep", MAX_NESTING);
-    else if (self->count == self->capacity && self->count >= AFFORD_FROM)
+    Status status =
+        value_is_on_heap(item) ? afford_nesting(context, value_contents(item)) : STATUS_OK;
+    if (status == STATUS_OK && self->count == self->capacity && self->count >= AFFORD_FROM)
         status = list_afford(context, 1.5 * (double)self->count);
     if (status == STATUS_OK)
         list_push(list, item);

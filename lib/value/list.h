@@ -1,8 +1,8 @@
-/* Lists, and sequences in general: lists, ranges, generators, streams of primes and families. */
+/* Lists, and sequences in general: ranges, generators, families, sets, texts and the like. */
 #ifndef COMBI_VALUE_LIST_H
 #define COMBI_VALUE_LIST_H
 
-#include "value/value.h"
+#include "value/number.h"
 
 /* Item i has the payload words[i] and the tag tags[i & tag_mask]. Machine code reads these fields, and
  * writes the items of an unshared list. */
@@ -13,7 +13,7 @@ typedef struct {
     uint8_t *tags;
     size_t tag_mask; /* 0 until two items differ in their tags, and SIZE_MAX from then on */
     /* These three hold for any depth. After an item is replaced they may overstate. */
-    uint32_t depth; /* 1 if no item is a list */
+    uint32_t depth; /* 1 if no item is a container */
     bool has_deferred, has_inexact;
     uint8_t common_tag; /* what `tags` points to while the mask is 0 */
 } List;
@@ -33,11 +33,48 @@ static inline bool list_is_words(const List *list) {
     return list->tag_mask == 0 && list->common_tag == VALUE_WORD;
 }
 
+/* Overwrites an item without releasing it, with one that has been in the same list. */
+static inline void list_move(const List *list, size_t index, Value item) {
+    list->words[index] = item.word;
+    if (list->tag_mask)
+        list->tags[index] = (uint8_t)item.tag;
+}
+
+static inline Contents value_contents(Value value) {
+    if (value.tag == VALUE_LIST) {
+        const List *list = value_list(value);
+        return (Contents){list->depth, list->has_deferred, list->has_inexact};
+    }
+    if (value.tag == VALUE_OBJECT && value.object->type->contents)
+        return value.object->type->contents(value.object);
+    return (Contents){0, value_plain(value).tag == VALUE_DEFERRED,
+                      value.tag == VALUE_RESIDUE || value.tag == VALUE_INEXACT};
+}
+
+static inline bool value_holds_deferred(Value value) {
+    return value_contents(value).has_deferred;
+}
+
+static inline bool value_holds_inexact(Value value) {
+    return value_contents(value).has_inexact;
+}
+
+/* Whether a container may take in what has these contents. */
+static inline Status afford_nesting(Context *context, Contents contents) {
+    return contents.depth < MAX_NESTING
+               ? STATUS_OK
+               : FAIL(context, STATUS_STOPPED, "lists are nested more than %d deep", MAX_NESTING);
+}
+
+/* Fails with STATUS_REFUSED past the memory limit. The noun is as "a set". */
+Status afford_container(Context *context, const char *noun, double count, double bytes);
+
 /* Ask list_afford first if the capacity can be large. */
 Value list_new(size_t capacity);
 Status list_afford(Context *context, double count);
 /* Retains the values. */
 Value list_of(const Value *values, size_t count);
+Value list_copy(Value list);
 /* Takes over both. */
 Value list_pair(Value first, Value second);
 
@@ -46,12 +83,18 @@ void list_push(Value list, Value item);
 /* The same, within the limits on memory and nesting. The item is released on failure. */
 Status list_append(Context *context, Value list, Value item);
 void list_set(Value list, size_t index, Value item);
+/* Moves an item out. Until list_set fills the hole, the list may only be released. */
+Value list_take(Value list, size_t index);
+/* Moves an item out, and the later ones up. */
+Value list_cut(Value list, size_t index);
 /* Releases the items from `count` on. */
 void list_truncate(Value list, size_t count);
 void list_reverse(Value list);
 
 /* Gets each item, borrowed. Any status but STATUS_OK ends the walk, and is what the walk returns. */
 typedef Status (*Visitor)(void *state, Value item);
+
+Status list_walk(Context *context, const List *list, size_t start, Visitor visit, void *state);
 
 typedef struct Total Total;
 
@@ -82,6 +125,8 @@ bool sequence_is_endless(Value sequence);
 Status sequence_length(Context *context, Value sequence, mpz_ptr length);
 /* A negative index counts from the end. */
 Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *out);
+/* Fails with STATUS_UNDEFINED. */
+Status index_out_of_range(Context *context, mpz_srcptr index, mpz_srcptr length);
 /* Fails if the sequence has no end. A generator may fail later instead, in its walk. */
 Status sequence_require_end(Context *context, Value sequence);
 /* Refuses a loop that no machine would finish. One that is merely long shows its progress instead,
@@ -95,5 +140,16 @@ Status sequence_afford_list(Context *context, Value sequence, size_t *length);
 Status sequence_to_list(Context *context, Value sequence, Value *out);
 /* The same, but always a new list, whose items may be numbers of the domain. */
 Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out);
+
+/* Whether value_map takes it. A text has none: its items are texts again. */
+static inline bool value_has_parts(Value value) {
+    return value_is_on_heap(value) && value.tag != VALUE_TEXT &&
+           (value.object->type->map || value.object->type->sequence);
+}
+
+/* Transforms the parts one level down, by ObjectType.map, or else into a list. */
+Status value_map(Context *context, Value value, Transform transform, void *state, Value *out);
+/* The value with a list for each range, family, generator or heap in it, at any depth. */
+Status value_listed(Context *context, Value value, Value *out);
 
 #endif

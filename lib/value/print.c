@@ -3,6 +3,8 @@
 #include "exact/decimal.h"
 #include "value/list.h"
 #include "value/number.h"
+#include "value/table.h"
+#include "value/text_value.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -45,44 +47,82 @@ static Status print_bare(Context *context, Value value, Text *text) {
     }
 }
 
-static Status print_json_string(Context *context, Value value, Text *text) {
+/* JSON escapes the backslash too. The language has no escapes, so it reads one back as it stands. */
+static void append_quoted(Text *text, const char *string, bool is_json) {
     text_append(text, "\"");
-    if (value.tag != VALUE_OBJECT) {
-        TRY(print_bare(context, value, text));
-    } else {
-        LOCAL_TEXT(bare);
-        TRY(print_bare(context, value, &bare));
-        for (const char *next = text_string(&bare); *next; next++) {
-            if (*next == '"' || *next == '\\' || *next == '\n')
-                text_printf(text, "\\%c", *next == '\n' ? 'n' : *next);
-            else if ((unsigned char)*next < ' ')
-                text_printf(text, "\\u%04x", (unsigned)*next);
-            else
-                text_append_bytes(text, next, 1);
-        }
+    for (const char *next = string; *next; next++) {
+        if (*next == '"' || *next == '\n' || (*next == '\\' && is_json))
+            text_printf(text, "\\%c", *next == '\n' ? 'n' : *next);
+        else if ((unsigned char)*next < ' ')
+            text_printf(text, "\\u%04x", (unsigned)*next);
+        else
+            *text_extend(text, 1) = *next;
     }
     text_append(text, "\"");
+}
+
+static Status print_json_string(Context *context, Value value, Text *text) {
+    if (value.tag == VALUE_OBJECT || value.tag == VALUE_TEXT) {
+        LOCAL_TEXT(bare);
+        TRY(print_bare(context, value, &bare));
+        append_quoted(text, text_string(&bare), true);
+        return STATUS_OK;
+    }
+    text_append(text, "\"");
+    TRY(print_bare(context, value, text));
+    text_append(text, "\"");
     return STATUS_OK;
+}
+
+static bool prints_as_items(Value value) {
+    return value_is_sequence(value) && !value.object->type->print;
 }
 
 typedef struct {
     Context *context;
     PrintStyle style;
     Text *text;
-    bool is_first;
+    Value container;
+    bool is_first, wants_line;
 } Printer;
+
+static Status print_inner(const Printer *printer, Value item) {
+    const PrintStyle style = printer->style;
+    if (item.tag == VALUE_TEXT && style == PRINT_PLAIN) {
+        append_quoted(printer->text, value_string(item), false);
+        return STATUS_OK;
+    }
+    return value_print(printer->context, item,
+                       style == PRINT_JSON    ? PRINT_JSON
+                       : style == PRINT_LINES ? PRINT_FIELDS
+                                              : PRINT_PLAIN,
+                       printer->text);
+}
 
 static Status print_item(void *state, Value item) {
     Printer *printer = state;
+    Text *text = printer->text;
+    const PrintStyle style = printer->style;
+    const bool is_pair = value_is_map(printer->container);
+    const bool is_line = style == PRINT_LINES && (is_pair || prints_as_items(item));
     if (!printer->is_first)
-        text_append(printer->text, printer->style == PRINT_FIELDS ? " " : ", ");
+        text_append(text, is_line || printer->wants_line                  ? "\n"
+                          : style == PRINT_FIELDS || style == PRINT_LINES ? " "
+                                                                          : ", ");
     printer->is_first = false;
+    printer->wants_line = is_line;
     /* Lists that share their parts can be far longer as text than they are in memory. */
-    if ((double)printer->text->length > printer->context->limits.bytes / 2)
+    if ((double)text->length > printer->context->limits.bytes / 2)
         return FAIL_WITH_HINT(printer->context, STATUS_REFUSED, "--max-memory sets the limit",
                               "the printed list is too long for the memory limit");
-    return value_print(printer->context, item,
-                       printer->style == PRINT_JSON ? PRINT_JSON : PRINT_PLAIN, printer->text);
+    if (!is_pair)
+        return print_inner(printer, item);
+    text_append(text, style == PRINT_JSON ? "[" : "");
+    TRY(print_inner(printer, item));
+    text_append(text, style == PRINT_JSON ? ", " : style == PRINT_LINES ? " " : ": ");
+    TRY(print_inner(printer, map_find(printer->container, item)));
+    text_append(text, style == PRINT_JSON ? "]" : "");
+    return STATUS_OK;
 }
 
 Status value_print(Context *context, Value value, PrintStyle style, Text *text) {
@@ -90,19 +130,24 @@ Status value_print(Context *context, Value value, PrintStyle style, Text *text) 
         text_append(text, value.word ? "true" : "false");
         return STATUS_OK;
     }
-    if (!value_is_sequence(value) || value.object->type->print)
+    if (!prints_as_items(value))
         return style == PRINT_JSON ? print_json_string(context, value, text)
                                    : print_bare(context, value, text);
     TRY(sequence_require_end(context, value));
-    if (style != PRINT_FIELDS)
-        text_append(text, "[");
-    TRY(sequence_walk(context, value, NULL, print_item, &(Printer){context, style, text, true}));
-    if (style != PRINT_FIELDS)
-        text_append(text, "]");
+    if (style == PRINT_FIELDS && value_is_map(value))
+        style = PRINT_PLAIN;
+    const char *brackets = style == PRINT_PLAIN && value_is_table(value) ? "{}" : "[]";
+    const bool has_brackets = style == PRINT_PLAIN || style == PRINT_JSON;
+    text_append_bytes(text, brackets, has_brackets);
+    if (style == PRINT_PLAIN && value_is_map(value) && table_count(value) == 0)
+        text_append(text, ":");
+    TRY(sequence_walk(context, value, NULL, print_item,
+                      &(Printer){context, style, text, value, true, false}));
+    text_append_bytes(text, brackets + 1, has_brackets);
     return STATUS_OK;
 }
 
-enum { BRIEF_BITS = 208, BRIEF_LIST_LENGTH = 36 };
+enum { BRIEF_BITS = 208, BRIEF_LENGTH = 68, BRIEF_LIST_LENGTH = 36 };
 
 const char *mpz_brief(mpz_srcptr number, Brief *brief) {
     if (mpz_sizeinbase(number, 2) <= BRIEF_BITS)
@@ -116,6 +161,16 @@ const char *mpz_brief(mpz_srcptr number, Brief *brief) {
     return brief->string;
 }
 
+static void describe_text(Value value, Text *text) {
+    const char *origin = text_origin(value);
+    const size_t most = *origin ? 16 : 60, count = text_value(value)->count;
+    LOCAL_TEXT(start);
+    text_append_bytes(&start, value_string(value), text_offset(value, count < most ? count : most));
+    text_append(&start, count > most ? "..." : "");
+    append_quoted(text, text_string(&start), false);
+    text_printf(text, "%s%s", *origin ? " " : "", origin);
+}
+
 static void describe(Value value, Text *text) {
     if (value.tag == VALUE_TRUTH) {
         text_append(text, value.word ? "true" : "false");
@@ -124,13 +179,13 @@ static void describe(Value value, Text *text) {
         text_append(text, BRIEF_MPZ(mpq_numref(number)));
         if (value.tag == VALUE_FRACTION)
             text_printf(text, "/%s", BRIEF_MPZ(mpq_denref(number)));
-    } else if (value.tag == VALUE_FORMATTED || value.tag == VALUE_TEXT) {
-        const bool is_text = value.tag == VALUE_TEXT;
-        text_printf(text, is_text ? "\"%.80s\"" : "%.80s",
-                    is_text ? value_string(value) : value_form(value));
-    } else if (value.tag == VALUE_LIST) {
-        const List *list = value_list(value);
-        text_append(text, "[");
+    } else if (value.tag == VALUE_FORMATTED) {
+        text_printf(text, "%.80s", value_form(value));
+    } else if (value.tag == VALUE_TEXT) {
+        describe_text(value, text);
+    } else if (value.tag == VALUE_LIST || value_is_table(value)) {
+        const List *list = value_list(value.tag == VALUE_LIST ? value : table_keys(value));
+        text_append(text, value.tag == VALUE_LIST ? "[" : "{");
         for (size_t i = 0; i < list->count; i++) {
             text_append(text, i > 0 ? ", " : "");
             if (text->length > BRIEF_LIST_LENGTH) {
@@ -138,8 +193,14 @@ static void describe(Value value, Text *text) {
                 break;
             }
             describe(list_at(list, i), text);
+            if (value_is_map(value)) {
+                text_append(text, ": ");
+                describe(map_find(value, list_at(list, i)), text);
+            }
         }
-        text_append(text, "]");
+        text_append(text, value.tag == VALUE_LIST               ? "]"
+                          : value_is_map(value) && !list->count ? ":}"
+                                                                : "}");
     } else {
         text_append(text, value_noun(value));
     }
@@ -148,7 +209,7 @@ static void describe(Value value, Text *text) {
 const char *value_brief(Value value, Brief *brief) {
     LOCAL_TEXT(text);
     describe(value, &text);
-    const int room = (int)sizeof brief->string - 4;
+    const int room = value.tag == VALUE_TEXT ? (int)sizeof brief->string - 4 : BRIEF_LENGTH;
     snprintf(brief->string, sizeof brief->string, "%.*s%s", room, text_string(&text),
              text.length > (size_t)room ? "..." : "");
     return brief->string;

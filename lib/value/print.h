@@ -7,6 +7,7 @@
 typedef enum {
     PRINT_PLAIN,  /* [1, 2, 3] */
     PRINT_FIELDS, /* 1 2 3: the outermost list loses its brackets and commas */
+    PRINT_LINES,  /* the same, but an inner list, or a pair of a map, is a line of fields */
     PRINT_JSON,   /* ["1", "2", "3"] */
 } PrintStyle;
 
@@ -14,7 +15,7 @@ Status value_print(Context *context, Value value, PrintStyle style, Text *text);
 
 /* For messages: any value at all, cut to a few dozen characters. Lasts until the end of the block. */
 typedef struct {
-    char string[72];
+    char string[96];
 } Brief;
 
 const char *value_brief(Value value, Brief *brief);

@@ -8,6 +8,7 @@ static void clear_range(Object *self, Reaper *reaper) {
     const Range *range = (const Range *)self;
     value_reap(range->first, reaper);
     value_reap(range->step, reaper);
+    value_reap(range->last, reaper);
     value_reap(range->count, reaper);
 }
 
@@ -113,6 +114,7 @@ Value range_new(Value first, Value last, Value step) {
     Range *range = object_new(&range_type, sizeof *range);
     range->first = value_retain(first);
     range->step = value_retain(step);
+    range->last = value_retain(last);
     if (last.tag != VALUE_NONE)
         range->count = count_items(first, last, step);
     return value_object(VALUE_OBJECT, range);

@@ -7,7 +7,7 @@
 typedef struct {
     Object object;
     Value first, step;
-    Value count; /* VALUE_NONE if there is no end */
+    Value last, count; /* VALUE_NONE if there is no end; `last` is as written, for slices */
 } Range;
 
 /* A finite range whose items all fit a word. */

@@ -1,7 +1,7 @@
 /* What every kind of sequence can do, by a walk where its type has no better way. */
 #include "value/list.h"
 
-#include "value/number.h"
+#include "value/order.h"
 #include "value/print.h"
 
 #include <math.h>
@@ -81,7 +81,7 @@ static Status skip_item(void *state, Value item) {
     return STATUS_DONE;
 }
 
-static Status out_of_range(Context *context, mpz_srcptr index, mpz_srcptr length) {
+Status index_out_of_range(Context *context, mpz_srcptr index, mpz_srcptr length) {
     return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "indices start at 0, and -1 is the last",
                           "index %s is out of range for a length of %s", BRIEF_MPZ(index),
                           BRIEF_MPZ(length));
@@ -98,7 +98,7 @@ Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *
         if (mpz_sgn(index) < 0)
             mpz_add(place, place, length);
         if (mpz_sgn(place) < 0 || mpz_cmp(place, length) >= 0)
-            return out_of_range(context, index, length);
+            return index_out_of_range(context, index, length);
     }
     if (type->item)
         return type->item(context, sequence.object, place, out);
@@ -107,7 +107,7 @@ Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *
     if (status != STATUS_OK)
         return status == STATUS_DONE ? STATUS_OK : status;
     mpz_set_ui(length, search.seen);
-    return out_of_range(context, index, length);
+    return index_out_of_range(context, index, length);
 }
 
 typedef struct {
@@ -145,4 +145,34 @@ Status sequence_to_list(Context *context, Value sequence, Value *out) {
         return sequence_collect(context, sequence, NULL, out);
     *out = value_retain(sequence);
     return STATUS_OK;
+}
+
+Status value_map(Context *context, Value value, Transform transform, void *state, Value *out) {
+    if (value.object->type->map)
+        return value.object->type->map(context, value.object, transform, state, out);
+    LOCAL_VALUE(list);
+    LOCAL_VALUE(result);
+    TRY(sequence_to_list(context, value, &list));
+    const List *items = value_list(list);
+    result = list_new(items->count);
+    for (size_t i = 0; i < items->count; i++) {
+        if (i % 1024 == 1023)
+            TRY(context_progress(context, "items", (double)i, (double)items->count));
+        Value item;
+        TRY(transform(context, state, list_at(items, i), &item));
+        TRY(list_append(context, result, item));
+    }
+    *out = value_take(&result);
+    return STATUS_OK;
+}
+
+static Status list_part(Context *context, void *unused, Value part, Value *out) {
+    if (value_has_parts(part) && !value_is_data(part))
+        return value_map(context, part, list_part, unused, out);
+    *out = value_retain(part);
+    return STATUS_OK;
+}
+
+Status value_listed(Context *context, Value value, Value *out) {
+    return list_part(context, NULL, value, out);
 }

@@ -1,6 +1,7 @@
 #include "value/value.h"
 
 #include "value/number.h"
+#include "value/text_value.h"
 
 void *object_new(const ObjectType *type, size_t size) {
     Object *object = memory_zeroed(1, size);
@@ -31,6 +32,8 @@ void object_destroy(Object *object) {
 }
 
 const char *value_noun(Value value) {
+    if (value.tag == VALUE_TEXT && text_value(value)->has_origin)
+        return value_string(value) + text_value(value)->length + 1;
     if (value_is_on_heap(value))
         return value.object->type->noun;
     return value.tag == VALUE_WORD    ? "an integer"
@@ -38,41 +41,13 @@ const char *value_noun(Value value) {
                                       : "a number";
 }
 
-typedef struct {
-    Object object;
-    size_t length;
-    char bytes[];
-} String;
-
-static Status print_picture(Context *context, const Object *self, Text *text) {
-    (void)context;
-    const String *picture = (const String *)self;
-    text_append_bytes(text, picture->bytes, picture->length);
-    return STATUS_OK;
-}
-
-static const ObjectType text_type = {.noun = "a text"};
-static const ObjectType picture_type = {.noun = "a picture", .print = print_picture};
-
-static String *string_new(const ObjectType *type, const char *bytes, size_t count) {
-    String *string = object_new(type, sizeof *string + count + 1);
-    string->length = count;
-    memcpy(string->bytes, bytes, count);
-    return string;
-}
-
-Value value_text(const char *bytes, size_t count) {
-    return value_object(VALUE_TEXT, string_new(&text_type, bytes, count));
-}
-
-const char *value_string(Value text) {
-    return ((const String *)text.object)->bytes;
-}
-
-Value value_picture(const Text *text) {
-    return value_object(VALUE_OBJECT, string_new(&picture_type, text_string(text), text->length));
-}
-
-bool value_is_picture(Value value) {
-    return value_as(value, &picture_type) != NULL;
+double value_bytes(Value value) {
+    const double header = 64; /* with what the allocator adds */
+    if (!value_is_on_heap(value))
+        return 0;
+    if (value.tag == VALUE_FORMATTED)
+        return 2 * header + (double)strlen(value_form(value)) + value_bytes(value_plain(value));
+    if (value_is_rational(value))
+        return header + value_bits(value) / 8;
+    return header + (value.object->type->bytes ? value.object->type->bytes(value.object) : header);
 }

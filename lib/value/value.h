@@ -17,7 +17,7 @@ typedef enum {
     VALUE_FORMATTED, /* a number that prints in a form of its own */
     VALUE_TEXT,
     VALUE_LIST,
-    VALUE_OBJECT,   /* a range, family, game, picture or function: see its ObjectType */
+    VALUE_OBJECT,   /* a range, family, set, map, heap, game, picture...: see its ObjectType */
     VALUE_DEFERRED, /* a huge, slow or irrational value that waits to be asked for in some domain */
     VALUE_INEXACT,  /* a number of the domain in force: residue, p-adic, interval, series... */
 } ValueTag;
@@ -40,15 +40,55 @@ typedef struct {
     Object *pending;
 } Reaper;
 
+typedef enum { ADD, SUBTRACT, MULTIPLY, DIVIDE } Operation;
+
+/* In ascending order. Values of different kinds are never equal. */
+typedef enum {
+    KIND_NONE, /* a game, a picture or a function; in an ObjectType, also what stands for a list */
+    KIND_NUMBER,
+    KIND_TEXT,
+    KIND_LIST,
+    KIND_SET,
+    KIND_MAP,
+    KIND_POLYNOMIAL,
+} ValueKind;
+
+/* What a value is or holds, at any depth. After an item is replaced this may overstate. */
+typedef struct {
+    uint32_t depth; /* of containers within containers; 0 for a number */
+    bool has_deferred, has_inexact;
+} Contents;
+
+/* Makes a borrowed part of a value into its replacement. */
+typedef Status (*Transform)(Context *context, void *state, Value part, Value *out);
+
 /* Any function that does not apply is NULL. */
 typedef struct {
     const char *noun; /* for messages: "a game" */
+    ValueKind kind;   /* one that has a kind has `hash` and `order` */
     /* Frees what the object holds, but not the object. Held values go to value_reap. */
     void (*clear)(Object *self, Reaper *reaper);
-    /* Without this, a sequence prints as a list. */
+    /* Without this, a sequence prints as a list, a set or a map. In JSON the text is a string. */
     Status (*print)(Context *context, const Object *self, Text *text);
-    /* Called when either side of `+` is of this type. */
-    Status (*add)(Context *context, Value left, Value right, Value *out);
+    /* Called when either side is of this type; neither is deferred. On STATUS_UNABLE the other side is
+     * asked, and then it is an error. */
+    Status (*operate)(Context *context, Domain *domain, Operation operation, Value left,
+                      Value right, Value *out);
+    /* The same for a base of this type. The exponent may be deferred. */
+    Status (*power)(Context *context, Domain *domain, Value base, Value exponent, Value *out);
+    /* A like object with each part that may be a number transformed, in an order that only the shape
+     * decides: this is how `mod` and `approx` act on it. Without it a sequence becomes a list. */
+    Status (*map)(Context *context, const Object *self, Transform transform, void *state,
+                  Value *out);
+    /* By content, between two of this type; see order.h. */
+    uint64_t (*hash)(const Object *self);
+    int (*order)(const Object *left, const Object *right);
+    /* For one that has a kind, but may hold what `order` cannot judge. */
+    bool (*is_data)(const Object *self);
+    /* In constant time, for one that holds values. */
+    Contents (*contents)(const Object *self);
+    /* See value_bytes. */
+    double (*bytes)(const Object *self);
     /* Calls a function. The result is exact. */
     Status (*apply)(Context *context, Object *self, const Value *arguments, size_t count,
                     Value *out);
@@ -152,7 +192,10 @@ static inline void value_clear(Value *variable) {
 /* What a message calls it: "a list", "a fraction". */
 const char *value_noun(Value value);
 
-/* A string literal. */
+/* A quick estimate of the memory that it holds. One item stands for all those of a container. */
+double value_bytes(Value value);
+
+/* Of UTF-8 with no NUL. text_value.h has more. */
 Value value_text(const char *bytes, size_t count);
 const char *value_string(Value text);
 /* Lines that print as they are: a drawing or an explanation. No newline at the end. */

@@ -1,7 +1,5 @@
 #include "value/value_set.h"
 
-#include "value/list.h"
-#include "value/number.h"
 #include "value/order.h"
 
 static size_t home_of(const ValueSet *set, uint64_t hash) {
@@ -67,14 +65,4 @@ void value_set_clear(ValueSet *set) {
     memory_free(set->items);
     memory_free(set->slots);
     *set = (ValueSet){0};
-}
-
-bool value_is_data(Value value) {
-    if (value.tag != VALUE_LIST)
-        return value_is_rational(value_plain(value));
-    const List *list = value_list(value);
-    for (size_t i = 0; i < list->count; i++)
-        if (list_at(list, i).tag != VALUE_WORD && !value_is_data(list_at(list, i)))
-            return false;
-    return true;
 }

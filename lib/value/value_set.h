@@ -21,7 +21,4 @@ size_t value_set_add(ValueSet *set, Value value);
 size_t value_set_find(const ValueSet *set, Value value);
 void value_set_clear(ValueSet *set);
 
-/* Whether it is made of exact numbers and lists alone, and so is told apart by what it holds. */
-bool value_is_data(Value value);
-
 #endif
