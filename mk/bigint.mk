@@ -1,5 +1,6 @@
 # The NTT, and huge integers on top of it.
 library_sources += \
+    lib/base/rent.h lib/kernel/tuning.c lib/kernel/tuning.h \
     lib/kernel/convolve.c \
     lib/kernel/limbs.c lib/kernel/limbs.h \
     lib/kernel/ntt.c lib/kernel/ntt.h lib/kernel/ntt_internal.h lib/kernel/ntt_limbs.h \

@@ -30,7 +30,7 @@ library_sources += \
     lib/modular/term_sums.c lib/modular/term_sums.h \
     lib/modular/triangles.c lib/modular/triangles.h \
     lib/modular/zmod.c lib/modular/zmod.h \
-    lib/modular/zmod_poly.c lib/modular/zmod_poly.h \
+    lib/modular/zmod_ring.c lib/modular/rising.c lib/modular/rising.h \
     lib/builtin/counting.h
 
 definitions += \

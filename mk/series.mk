@@ -1,7 +1,8 @@
 # Power series and recurrences.
 library_sources += \
-    lib/modular/poly.c lib/modular/poly.h lib/modular/poly_linear.c lib/modular/poly_term.c \
-    lib/modular/poly_sparse.c lib/modular/poly_sparse.h \
+    lib/algebra/crt.c lib/algebra/crt.h lib/algebra/ring.c lib/algebra/ring.h \
+    lib/algebra/power_series.c lib/algebra/power_series.h lib/algebra/quotient_term.c \
+    lib/algebra/product.c lib/algebra/product.h \
     lib/modular/relation.c lib/modular/relation.h \
     lib/exact/guess.c lib/exact/guess.h \
     lib/exact/kronecker.c lib/exact/kronecker.h \
@@ -10,8 +11,8 @@ library_sources += \
     lib/series/graph.c lib/series/graph.h lib/series/expand.c \
     lib/series/closed.c lib/series/euler.c \
     lib/series/far.c lib/series/leading.c lib/series/monomials.c \
-    lib/series/terms.c lib/series/terms.h lib/series/terms_internal.h lib/series/terms_far.c \
-    lib/series/terms_functions.c lib/series/terms_product.c lib/series/terms_recurrence.c \
+    lib/series/terms.c lib/series/terms.h \
+    lib/series/terms_power.c lib/series/number_ring.c \
     lib/series/terms_slope.c \
     lib/eval/recurrence.c lib/eval/recurrence.h \
     lib/eval/recurrence_shape.c lib/eval/recurrence_shape.h

@@ -1,6 +1,7 @@
 /* Built-ins for congruences and for the powers that divide a number. */
 #include "builtin/builtin.h"
 
+#include "algebra/crt.h"
 #include "domain/bounds.h"
 #include "domain/deferred.h"
 #include "domain/integers.h"
@@ -74,25 +75,6 @@ static Status egcd_exact(const Call *call, Value *out) {
  */
 const Builtin builtin_egcd = {.signature = "zz", .exact = egcd_exact};
 
-/* x + M t, with M t = r - x modulo m, which needs gcd(M, m) to divide r - x. */
-static bool add_congruence(mpz_ptr x, mpz_ptr joint_modulus, mpz_srcptr r, mpz_srcptr m) {
-    LOCAL_MPZ(shared);
-    LOCAL_MPZ(inverse);
-    LOCAL_MPZ(step);
-    mpz_gcdext(shared, inverse, NULL, joint_modulus, m);
-    mpz_sub(step, r, x);
-    if (!mpz_divisible_p(step, shared))
-        return false;
-    mpz_divexact(step, step, shared);
-    mpz_divexact(shared, m, shared);
-    mpz_mod(step, step, shared);
-    mpz_mul(step, step, inverse);
-    mpz_mod(step, step, shared);
-    mpz_addmul(x, joint_modulus, step);
-    mpz_mul(joint_modulus, joint_modulus, shared);
-    return true;
-}
-
 static Status crt_exact(const Call *call, Value *out) {
     const List *residues = value_list(call->arguments[0]), *moduli = value_list(call->arguments[1]);
     if (residues->count != moduli->count)
@@ -109,7 +91,7 @@ static Status crt_exact(const Call *call, Value *out) {
                              BRIEF(r));
         if (i % 64 == 63)
             TRY(context_progress(call->context, "congruences", (double)i, (double)moduli->count));
-        if (!add_congruence(x, joint_modulus, AS_MPZ(r), AS_MPZ(m)))
+        if (!crt_join(x, joint_modulus, AS_MPZ(r), AS_MPZ(m)))
             return CALL_FAIL(call, STATUS_UNDEFINED,
                              "no solution: %s modulo %s contradicts the congruences before it",
                              BRIEF(r), BRIEF(m));

@@ -102,7 +102,7 @@ static Status first_terms(const Shape *shape, const Ladder *ladder, Value list) 
 /* Gives c[0] + c[1] x + ..., where c[0] = -1 and term n is the sum of c[i] times term n - i. Each
  * factor 1 - ratio x lowers the degree of one part of the forcing, until none is left. */
 static Status characteristic(Coefficients *ring, const Shape *shape, const Ladder *ladder,
-                             Terms *out) {
+                             Poly *out) {
     TRY(terms_add_number(ring, out, 0, SUBTRACT, value_word(1)));
     for (size_t i = 0; i < shape->term_count; i++)
         TRY(terms_add_number(ring, out, (size_t)(shape->terms[i].lag / ladder->stride), ADD,
@@ -110,14 +110,14 @@ static Status characteristic(Coefficients *ring, const Shape *shape, const Ladde
     for (size_t i = 0; i < shape->forcing.count; i++) {
         LOCAL_VALUE(ratio);
         LOCAL_TERMS(factor);
-        TRY(domain_power(ring->context, ring->domain, shape->forcing.parts[i].ratio,
+        TRY(domain_power(ring->ring.context, ring->domain, shape->forcing.parts[i].ratio,
                          value_word(ladder->stride), &ratio));
         TRY(terms_add_number(ring, &factor, 0, ADD, value_word(1)));
         TRY(terms_add_number(ring, &factor, 1, SUBTRACT, ratio));
         for (size_t j = 0; j <= shape->forcing.parts[i].degree; j++) {
             LOCAL_TERMS(product);
             TRY(terms_mul(ring, *out, factor, ladder->order + 1, &product));
-            terms_replace(out, &product);
+            poly_replace(out, &product);
         }
     }
     return STATUS_OK;
@@ -127,16 +127,17 @@ static Status far_term(const Shape *shape, const Ladder *ladder, mpz_srcptr step
     Context *const context = shape->frame->context;
     LOCAL_VALUE(given);
     LOCAL_VALUE(term);
-    LOCAL_TERMS(rule);
     TRY(list_afford(context, (double)ladder->order));
     given = list_new(ladder->order);
     TRY(first_terms(shape, ladder, given));
     Coefficients ring = coefficients_plain(context, shape->domain);
+    LOCAL_TERMS(rule);
     TRY(characteristic(&ring, shape, ladder, &rule));
     NOTE_METHOD(context, "%.60s is a linear recurrence of order %zu",
                 shape->frame->statement->symbol->name, ladder->order);
     LOCAL_ITEMS(first, given);
-    const LinearRecurrence recurrence = {rule.values + 1, ladder->order, first, ladder->order};
+    const LinearRecurrence recurrence = {(const Value *)rule.terms + 1, ladder->order, first,
+                                         ladder->order};
     TRY(linear_recurrence_term(context, shape->domain, &recurrence, steps, &term));
     if (shape->is_reduced) {
         LOCAL_MPZ(residue);

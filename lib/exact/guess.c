@@ -1,6 +1,7 @@
 /* Recurrences are found modulo primes, lifted to the integers, and then checked exactly. */
 #include "exact/guess.h"
 
+#include "algebra/crt.h"
 #include "modular/relation.h"
 #include "primes/primality.h"
 
@@ -150,13 +151,10 @@ static Status solve_next(RuleSearch *search, uint64_t *c, size_t *length) {
 }
 
 static void join_residues(BigPoly *joined, mpz_ptr modulus, const uint64_t *c, uint64_t p) {
-    const WordModulus prime = word_modulus(p);
-    uint64_t inverse = 0;
-    word_invert(mpz_fdiv_ui(modulus, p), p, &inverse);
-    for (size_t i = 0; i < joined->count; i++) {
-        const uint64_t gap = word_sub(c[i], mpz_fdiv_ui(joined->terms[i], p), &prime);
-        mpz_addmul_ui(joined->terms[i], modulus, word_mul(gap, inverse, &prime));
-    }
+    mpz_t view;
+    LOCAL_CRT_STEP(step, modulus, mpz_roinit_n(view, &(mp_limb_t){p}, 1));
+    for (size_t i = 0; i < joined->count; i++)
+        crt_lift(&step, joined->terms[i], mpz_roinit_n(view, &(mp_limb_t){c[i]}, 1));
     mpz_mul_ui(modulus, modulus, p);
 }
 

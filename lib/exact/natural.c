@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "kernel/ntt_limbs.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -58,9 +59,10 @@ static void decimal_schoolbook(uint64_t *out, const uint64_t *a, size_t a_count,
 /* The portable NTT is about level with GMP, which therefore keeps all binary products. */
 bool limbs_want_transform(const Context *context, Radix radix, size_t a_count, size_t b_count) {
     const size_t shorter = a_count < b_count ? a_count : b_count;
+    const Crossovers *from = crossovers(context);
     if (radix == RADIX_BINARY)
-        return context->avx2 && shorter >= 80 && a_count + b_count >= 440;
-    return context->avx2 ? shorter >= 40 && a_count + b_count >= 116 : shorter >= 180;
+        return shorter >= from->binary_ntt_shorter && a_count + b_count >= from->binary_ntt_total;
+    return shorter >= from->decimal_ntt_shorter && a_count + b_count >= from->decimal_ntt_total;
 }
 
 void limbs_multiply(Context *context, Radix radix, uint64_t *out, const uint64_t *a, size_t a_count,

@@ -9,7 +9,7 @@
 #include "exact/wide_poly.h"
 #include "kernel/ntt.h"
 #include "kernel/word.h"
-#include "modular/poly.h"
+#include "modular/rising.h"
 
 #include <math.h>
 
@@ -208,11 +208,10 @@ static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *r
                           size_t count) {
     const Coefficient *wanted = state;
     Context *fork = context_fork(wanted->context);
-    fork->limits = (Limits){INFINITY, INFINITY, INFINITY};
     SCOPED(scoped_memory_free) uint64_t *row = memory_array(wanted->n + 1, sizeof *row);
     for (size_t i = 0; i < count; i++) {
         const WordModulus mod = word_modulus(moduli[i]);
-        if (poly_rising(fork, row, wanted->n, &mod) == STATUS_OK)
+        if (rising_by_doubling(fork, row, wanted->n, &mod) == STATUS_OK)
             residues[i] = row[wanted->k];
     }
     context_free(fork);

@@ -22,10 +22,6 @@ void term_table_clear(void *table) {
     integers_clear(&((TermTable *)table)->row);
 }
 
-double shared_table_bytes(const Context *context) {
-    return fmin(0x1p28, context->limits.bytes / 8);
-}
-
 double addition_seconds(double count, double bits) {
     return count * (5e-9 + 6e-12 * bits);
 }
@@ -41,7 +37,6 @@ static Status extend(Context *context, const TabledSequence *sequence, TermTable
             TRY(context_progress(context, "table", (double)table->terms.count, (double)n + 1));
         }
     }
-    table->spent = 0;
     return STATUS_OK;
 }
 
@@ -51,9 +46,8 @@ Status tabled_term(Context *context, const TabledSequence *sequence, mpz_ptr out
         const double x = (double)n, bits = sequence->bits(x);
         const double per_term = addition_seconds(sequence->additions(x), bits);
         const double seconds = per_term * (double)(n + 1 - table->terms.count);
-        table->spent += sequence->lone_seconds(context, x);
-        const bool fits = x * (bits / 8 + 48) <= shared_table_bytes(context);
-        if (n >= 32 && (!fits || seconds > fmin(table->spent, context->limits.seconds)))
+        const Price price = {.seconds = seconds, .bytes = x * (bits / 8 + 48)};
+        if (n >= 32 && !rent_buys(context, &table->rent, sequence->lone_seconds(context, x), price))
             return sequence->lone(context, out, n);
         NOTE_METHOD(context, "a shared table, by recurrence");
         TRY(extend(context, sequence, table, n, per_term));

@@ -5,6 +5,7 @@
 #define COMBI_EXACT_TERM_TABLE_H
 
 #include "base/context.h"
+#include "base/rent.h"
 
 /* A growing array of integers. Start from {0}. */
 typedef struct {
@@ -21,7 +22,7 @@ void integers_clear(Integers *integers);
 typedef struct {
     Integers terms;
     Integers row; /* for the sequence's own use */
-    double spent; /* on lone terms since the table last grew */
+    Rent rent;
 } TermTable;
 
 void term_table_clear(void *table);
@@ -41,8 +42,6 @@ typedef struct {
 
 Status tabled_term(Context *context, const TabledSequence *sequence, mpz_ptr out, uint64_t n);
 
-/* The memory that one shared table may take. */
-double shared_table_bytes(const Context *context);
 /* The time of so many additions of numbers of this size. */
 double addition_seconds(double count, double bits);
 

@@ -1,5 +1,6 @@
 #include "exact/triangles.h"
 
+#include "base/rent.h"
 #include "exact/count_sizes.h"
 #include "exact/power_sieve.h"
 #include "exact/stirling.h"
@@ -38,8 +39,8 @@ static double general_seconds(const Context *context, Triangle triangle, mpz_src
                                     triangle_bits(triangle, n, k));
 }
 
-static double diagonal_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
-                               mpz_srcptr k) {
+double triangle_diagonal_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
+                                 mpz_srcptr k) {
     const double rest = rough_difference(n, k);
     return triangle == EULERIAN || rest > 1e9 ? INFINITY
                                               : stirling_near_diagonal_seconds(context, n, rest);
@@ -48,14 +49,14 @@ static double diagonal_seconds(const Context *context, Triangle triangle, mpz_sr
 double triangle_lone_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
                              mpz_srcptr k) {
     return fmin(general_seconds(context, triangle, n, k),
-                diagonal_seconds(context, triangle, n, k));
+                triangle_diagonal_seconds(context, triangle, n, k));
 }
 
 Status triangle_lone_entry(Context *context, mpz_ptr out, Triangle triangle, mpz_srcptr n,
                            mpz_srcptr k) {
     const double bits = triangle_bits(triangle, n, k);
     const double general = general_seconds(context, triangle, n, k);
-    if (diagonal_seconds(context, triangle, n, k) < general)
+    if (triangle_diagonal_seconds(context, triangle, n, k) < general)
         return stirling_near_diagonal(context, out, triangle, n, (uint64_t)rough_difference(n, k));
     if (isinf(general))
         return context_afford(context, (Cost){.bits = bits, .seconds = general});
@@ -84,7 +85,7 @@ typedef struct {
     Integers row; /* the first entries of row number n */
     uint64_t n;
     size_t width;
-    double spent;
+    Rent rent;
 } KeptRows;
 
 static void clear_rows(void *cache) {
@@ -121,9 +122,10 @@ static Status move_row(Context *context, KeptRows *rows, Triangle triangle, mpz_
     const double entries = fmin((double)width, (double)n);
     const double bits = (double)n * log2(triangle == STIRLING1 ? (double)n : entries) / 2;
     const double per_row = addition_seconds(2 * entries, bits);
-    rows->spent += triangle_lone_seconds(context, triangle, big_n, big_k);
-    if (per_row * (double)(goes_on ? n - rows->n : n / 2) > rows->spent ||
-        entries * bits / 8 > shared_table_bytes(context))
+    const Price price = {.seconds = per_row * (double)(goes_on ? n - rows->n : n / 2),
+                         .bytes = entries * bits / 8};
+    if (!rent_buys(context, &rows->rent, triangle_lone_seconds(context, triangle, big_n, big_k),
+                   price))
         return STATUS_UNABLE;
     NOTE_METHOD(context, "a shared row of the triangle");
     if (!goes_on) {
@@ -142,7 +144,6 @@ static Status move_row(Context *context, KeptRows *rows, Triangle triangle, mpz_
             TRY(context_progress(context, "rows", (double)rows->n, (double)n));
         }
     }
-    rows->spent = 0;
     return STATUS_OK;
 }
 

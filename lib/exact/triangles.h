@@ -24,6 +24,9 @@ Status triangle_entry(Context *context, mpz_ptr out, Triangle triangle, mpz_srcp
 /* The same with no table, and its time. */
 Status triangle_lone_entry(Context *context, mpz_ptr out, Triangle triangle, mpz_srcptr n,
                            mpz_srcptr k);
+/* For stirling_near_diagonal; infinite where that does not apply. */
+double triangle_diagonal_seconds(const Context *context, Triangle triangle, mpz_srcptr n,
+                                 mpz_srcptr k);
 double triangle_lone_seconds(const Context *context, Triangle triangle, mpz_srcptr n, mpz_srcptr k);
 
 Status big_bell(Context *context, mpz_ptr out, uint64_t n);

@@ -1,6 +1,7 @@
 /* Picks the cheapest way to some coefficients of one product. */
 #include "base/threads.h"
 #include "kernel/ntt_internal.h"
+#include "kernel/tuning.h"
 
 enum { MIN_BLOCK = 256, SHARED_BLOCKS_FROM = 1 << 14 };
 
@@ -136,12 +137,11 @@ static void put_longer_first(Convolution *request) {
 
 /* For each prime, the transforms cost some products per coefficient, and a set-up. */
 static bool schoolbook_wins(const Convolution *request) {
-    enum { SETUP = 250, VECTOR_PRODUCTS = 6, PORTABLE_PRODUCTS = 23 };
+    enum { SETUP = 250 };
     const double length = (double)(request->a_count + request->b_count);
     const double products =
         (double)word_min(request->count, request->a_count) * (double)request->b_count;
-    const double per_prime =
-        SETUP + length * (request->context->avx2 ? VECTOR_PRODUCTS : PORTABLE_PRODUCTS);
+    const double per_prime = SETUP + length * (double)crossovers(request->context)->ntt_products;
     return products <= per_prime ||
            products <= per_prime * (double)ntt_likely_primes(length, request->target.mod->m);
 }

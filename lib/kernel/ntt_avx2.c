@@ -346,7 +346,6 @@ static TARGET_AVX2 void mix(const WordModulus *mod, uint64_t *out, const NttCell
 }
 
 const NttKernels ntt_avx2_kernels = {
-    .seconds_per_step = 0.16e-9,
     .first_root = first_root,
     .load = load,
     .scale = scale,

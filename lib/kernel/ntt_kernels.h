@@ -40,7 +40,6 @@ typedef const NttCell *const *NttLevels;
 
 /* Counts of cells are multiples of 4. Factors and `w` are plain residues. */
 typedef struct {
-    double seconds_per_step; /* for one cell to pass one level */
     NttCell (*first_root)(const NttPrime *prime);
     /* Any count of any words; fills the last group of 4 with zeros. */
     void (*load)(const NttPrime *prime, NttCell *out, const uint64_t *words, size_t count);

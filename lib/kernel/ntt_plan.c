@@ -1,5 +1,6 @@
 /* Chooses the length and the primes of a transform, and finds their roots of unity. */
 #include "kernel/ntt_internal.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -205,5 +206,5 @@ Cost convolve_cost(const Context *context, double length, uint64_t m) {
     const double primes = (double)ntt_likely_primes(length, m);
     const double steps = 3 * primes * length * (log2(length + 1) + 8);
     return (Cost){.bytes = 9 * length * (primes + 1),
-                  .seconds = steps * kernels_for(context)->seconds_per_step};
+                  .seconds = steps * crossovers(context)->ntt_step_seconds};
 }

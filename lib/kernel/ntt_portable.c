@@ -191,7 +191,6 @@ static void mix(const WordModulus *modulus, uint64_t *out, const NttCell *produc
 }
 
 const NttKernels ntt_portable_kernels = {
-    .seconds_per_step = 0.5e-9,
     .first_root = first_root,
     .load = load,
     .scale = scale,

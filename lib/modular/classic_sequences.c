@@ -2,7 +2,7 @@
 
 #include "exact/count_sizes.h"
 #include "modular/term_sums.h"
-#include "modular/zmod_poly.h"
+#include "modular/zmod.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ static Status derangement_part(Context *context, Modulus *part, const void *stat
     TRY(afford_steps(context, part, needed));
     NOTE_METHOD(context, "%.0f steps of a recurrence", needed);
     const uint64_t steps = (uint64_t)needed;
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, f, 3);
     mp_limb_t *i = ZMOD_AT(z, f, 1), *one = ZMOD_AT(z, f, 2);
     f[0] = one[0] = 1;
@@ -106,7 +106,7 @@ static Status involution_part(Context *context, Modulus *part, const void *state
     }
     TRY(afford_steps(context, part, rough_value(n)));
     NOTE_METHOD(context, "%.0f steps of a recurrence", mpz_get_d(n));
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, pair, 2);
     TRY(run_recurrence(context, z, INVOLUTIONS, pair, mpz_get_ui(n), 1));
     zmod_get(z, residue, ZMOD_AT(z, pair, mpz_odd_p(n)));
@@ -160,12 +160,12 @@ static Status solve_paths(Context *context, const Zmod *z, mp_limb_t *f, size_t 
     TRY(solve_paths(context, z, f, known, shift));
     LOCAL_RESIDUES(z, square, count);
     LOCAL_RESIDUES(z, derivative, known);
-    zmod_poly_mul(context, z, square, count, f, known, f, known);
+    TRY(poly_mul(zmod_poly(z, square, count), zmod_poly(z, f, known), zmod_poly(z, f, known)));
     mp_limb_t *excess = ZMOD_AT(z, square, known - shift);
     zmod_add(z, excess, excess, ZMOD_AT(z, f, known - 1));
     path_derivative(z, derivative, f, known, shift);
-    return zmod_poly_divide(context, z, ZMOD_AT(z, f, known), count - known, excess, count - known,
-                            derivative, known);
+    return poly_divide(zmod_poly(z, ZMOD_AT(z, f, known), count - known),
+                       zmod_poly(z, excess, count - known), zmod_poly(z, derivative, known));
 }
 
 static Status fill_motzkin(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
@@ -181,7 +181,7 @@ static Status fill_delannoy(Context *context, const Zmod *z, mp_limb_t *terms, s
     TRY(solve_paths(context, z, terms, count, 1));
     LOCAL_RESIDUES(z, root, count);
     path_derivative(z, root, terms, count, 1);
-    return zmod_poly_inverse(context, z, terms, count, root, count);
+    return poly_inverse(zmod_poly(z, terms, count), zmod_poly(z, root, count));
 }
 
 static Cost newton_cost(Context *context, Modulus *modulus, double count) {

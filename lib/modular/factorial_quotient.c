@@ -2,6 +2,7 @@
  * longer tables keep only every eighth factorial, and multiply the rest of the way. */
 #include "modular/factorial_quotient.h"
 
+#include "base/rent.h"
 #include "modular/factorial_table.h"
 
 enum { FULL_TABLE_BELOW = 1 << 15, STRIDE = 8, SPARSE_TABLE_BELOW = 1 << 25 };
@@ -19,7 +20,7 @@ typedef struct {
     Montgomery mod;
     uint64_t run_start; /* 1 in Montgomery form, with room for the products of a run */
     size_t count;
-    double rent;
+    Rent rent;
 } SparseTable;
 
 static inline Mark mark_at(const SparseTable *table, size_t i) {
@@ -78,7 +79,6 @@ static void grow(Context *context, Modulus *power, SparseTable *table, size_t co
     }
     modulus_account(context, power, (count - table->count) * mark_bytes);
     table->count = count;
-    table->rent = 0;
 }
 
 static const SparseTable *marks_if_worthwhile(Context *context, Modulus *power, uint64_t n,
@@ -89,12 +89,11 @@ static const SparseTable *marks_if_worthwhile(Context *context, Modulus *power, 
         return table;
     const uint64_t most = (power->word_prime - 1) / STRIDE + 1;
     const uint64_t count = needed + needed / 4 < most ? needed + needed / 4 : most;
-    if (needed > count || (double)(count * sizeof(Mark)) > context->limits.bytes / 4)
+    const Price price = {.seconds =
+                             seconds_without + (double)(count - table->count) * SECONDS_PER_MARK,
+                         .bytes = (double)(count * sizeof(Mark))};
+    if (needed > count || !rent_buys(context, &table->rent, seconds_without, price))
         return NULL;
-    if (table->rent < (double)(count - table->count) * SECONDS_PER_MARK) {
-        table->rent += seconds_without;
-        return NULL;
-    }
     grow(context, power, table, count);
     return table;
 }

@@ -76,7 +76,6 @@ static void grow(Context *context, Modulus *modulus, FactorialTable *table, size
     fill_inverses(table->inverses, first, size, skipped, modulus->word);
     modulus_account(context, modulus, (size - table->size) * ENTRY_BYTES);
     table->size = size;
-    table->rent = 0;
 }
 
 /* A little more than is asked for, since a loop will ask for one more each turn. */
@@ -115,11 +114,11 @@ const FactorialTable *factorial_table_if_worthwhile(Context *context, Modulus *p
     const size_t size =
         grown_size(n, power->word.m < MAX_UNASKED_ENTRIES ? power->word.m : MAX_UNASKED_ENTRIES);
     /* The first question never pays, so rows whose modulus changes build nothing. */
-    if (table->rent < (double)(size - table->size) * SECONDS_PER_ENTRY ||
-        (double)size * ENTRY_BYTES > context->limits.bytes / 4) {
-        table->rent += seconds_without;
+    const Price price = {.seconds =
+                             seconds_without + (double)(size - table->size) * SECONDS_PER_ENTRY,
+                         .bytes = (double)size * ENTRY_BYTES};
+    if (!rent_buys(context, &table->rent, seconds_without, price))
         return NULL;
-    }
     grow(context, power, table, size);
     return table;
 }

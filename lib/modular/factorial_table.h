@@ -2,6 +2,7 @@
 #ifndef COMBI_MODULAR_FACTORIAL_TABLE_H
 #define COMBI_MODULAR_FACTORIAL_TABLE_H
 
+#include "base/rent.h"
 #include "modular/modulus.h"
 
 /* factorials[i] is i!, and inverses[i] is 1/i!, for i below `size`. The arrays move when the table
@@ -11,7 +12,7 @@ typedef struct {
     uint64_t *factorials, *inverses;
     /* The rest is private. */
     size_t capacity;
-    double rent; /* seconds spent on what a larger table would have answered */
+    Rent rent;
 } FactorialTable;
 
 /* A table that reaches n. Fails with STATUS_UNABLE unless the modulus is a word above 1 and all its

@@ -8,7 +8,7 @@ Status fibonacci_mod(Context *context, Modulus *modulus, mpz_srcptr n, bool luca
     const size_t bits = mpz_sizeinbase(n, 2);
     if (bits > 64 || !modulus->is_word)
         TRY(context_afford(context, (Cost){.seconds = 4 * (double)bits * zmod_seconds(modulus)}));
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     LOCAL_RESIDUES(z, room, 3);
     mp_limb_t *a = room, *b = ZMOD_AT(z, room, 1), *even = ZMOD_AT(z, room, 2);
     b[0] = 1;

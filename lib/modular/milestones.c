@@ -1,14 +1,17 @@
 #include "modular/milestones.h"
 
+#include "base/rent.h"
 #include "modular/range_direct.h"
 #include "modular/shifting.h"
+
+#include <math.h>
 
 enum { MIN_STRIDE = 256, MAX_STRIDE = 1 << 19, MAX_MILESTONES = 1 << 21 };
 
 typedef struct {
     uint64_t stride, count;
     uint64_t *factorials; /* of i * stride, for i below count */
-    double rent;
+    Rent rent;
 } Milestones;
 
 static void clear_milestones(void *contents) {
@@ -41,7 +44,7 @@ static Status lay(Context *context, Modulus *prime, Milestones *milestones, uint
     if (count > milestones->count)
         modulus_account(context, prime, (count - milestones->count) * sizeof(uint64_t));
     memory_free(milestones->factorials);
-    *milestones = (Milestones){stride, count, factorials, 0};
+    *milestones = (Milestones){stride, count, factorials, {0}};
     return STATUS_OK;
 }
 
@@ -54,13 +57,12 @@ static Status reach(Context *context, Modulus *prime, Milestones *milestones, ui
     if (stride > MAX_STRIDE || length < stride || shifting_prime_bound(stride) >= half)
         return STATUS_UNABLE;
     const uint64_t count = span / stride + 2;
-    Cost cost = shifting_cost(context, prime, stride, (double)span);
-    cost.bytes += (double)count * sizeof(uint64_t);
-    if (milestones->rent < cost.seconds || cost.bytes > context->limits.bytes / 2 ||
-        context->on_trial) {
-        milestones->rent += seconds_without;
+    const Cost cost = shifting_cost(context, prime, stride, (double)span);
+    const double bytes = (double)count * sizeof(uint64_t);
+    const Price price = {context->on_trial ? INFINITY : seconds_without + cost.seconds, bytes,
+                         cost.bytes + bytes};
+    if (!rent_buys(context, &milestones->rent, seconds_without, price))
         return STATUS_UNABLE;
-    }
     return lay(context, prime, milestones, stride, count);
 }
 

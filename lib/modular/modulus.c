@@ -202,14 +202,22 @@ Status modulus_split(Context *context, Modulus *modulus) {
     return STATUS_OK;
 }
 
+double modulus_split_seconds(const Modulus *modulus) {
+    if (modulus->is_split)
+        return 0;
+    return modulus->is_word ? WORD_SPLIT_SECONDS : SPLIT_PRODUCTS * modulus_mul_seconds(modulus);
+}
+
 Status modulus_split_if_worthwhile(Context *context, Modulus *modulus, double seconds_without) {
     if (modulus->is_split)
         return STATUS_OK;
     const double product = modulus_mul_seconds(modulus);
-    modulus->rent += seconds_without;
-    if (modulus->rent > (modulus->is_word ? WORD_SPLIT_SECONDS : SPLIT_PRODUCTS * product))
+    const double split = modulus_split_seconds(modulus);
+    const double test = 4 * (double)mpz_sizeinbase(modulus->m, 2) * product;
+    if (rent_buys(context, &modulus->split_rent, seconds_without, (Price){.seconds = split}))
         return modulus_split(context, modulus);
-    if (!modulus->is_tested && modulus->rent > 4 * (double)mpz_sizeinbase(modulus->m, 2) * product)
+    if (!modulus->is_tested &&
+        rent_buys(context, &modulus->test_rent, seconds_without, (Price){.seconds = test}))
         modulus_is_prime(modulus);
     return STATUS_OK;
 }

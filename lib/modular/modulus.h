@@ -5,6 +5,7 @@
 #define COMBI_MODULAR_MODULUS_H
 
 #include "base/context.h"
+#include "base/rent.h"
 #include "kernel/word.h"
 
 typedef struct Modulus Modulus;
@@ -28,7 +29,7 @@ struct Modulus {
     bool is_split, is_tested;
     Modulus *self;
     size_t references, bytes;
-    double rent;
+    Rent split_rent, test_rent;
     struct Attachment *attachments;
 };
 
@@ -57,7 +58,8 @@ static inline void scoped_modulus_release(Modulus **modulus) {
 bool modulus_is_prime(Modulus *modulus);
 /* Fills in `parts`, once, with a bounded effort. Fails only if it is stopped or postponed. */
 Status modulus_split(Context *context, Modulus *modulus);
-/* The same, but fails with STATUS_REFUSED unless every part is a prime power. */
+double modulus_split_seconds(const Modulus *modulus);
+/* As modulus_split, but fails with STATUS_REFUSED unless every part is a prime power. */
 Status modulus_factor(Context *context, Modulus *modulus);
 /* For a caller that can do without either, at a cost: tests for a prime, and later splits, once
  * such costs add up to what that takes. Look at `exponent` and `is_split` afterwards. */

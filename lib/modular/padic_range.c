@@ -2,6 +2,7 @@
  * product, over such levels, of ranges with the multiples of p left out. */
 #include "modular/padic_range.h"
 
+#include "base/rent.h"
 #include "modular/range.h"
 #include "modular/range_recent.h"
 #include "modular/unit_series.h"
@@ -114,7 +115,7 @@ static double runs_seconds(const Context *context, const Modulus *power, double 
  * equals block -1-j, so the series of its negative is fitted around 0 from half the samples. */
 typedef struct {
     UnitSeries series;
-    double rent;
+    Rent rent;
 } BlockSeries;
 
 static void clear_blocks(void *contents) {
@@ -153,8 +154,8 @@ static Status series_if_worthwhile(Context *context, Modulus *power, mpz_srcptr 
     if (saving > 0 && blocks->series.count == 0) {
         Cost cost = unit_series_fit_cost(power, 2 * samples);
         cost.seconds += (double)samples * per_block;
-        blocks->rent += saving;
-        if (!(blocks->rent < cost.seconds)) {
+        if (!(saving < cost.seconds) ||
+            rent_buys(context, &blocks->rent, saving, (Price){.seconds = cost.seconds})) {
             TRY(context_afford(context, cost));
             LOCAL_MPZ(block);
             unit_series_block(power, block);

@@ -1,11 +1,11 @@
 #include "modular/partitions.h"
 
+#include "base/rent.h"
 #include "exact/count_sizes.h"
 #include "exact/partitions.h"
 #include "exact/rademacher.h"
 #include "exact/term_table.h"
-#include "modular/poly.h"
-#include "modular/zmod_poly.h"
+#include "modular/zmod.h"
 
 #include <math.h>
 
@@ -43,10 +43,11 @@ static Status divide_by_euler(Context *context, const Zmod *z, mp_limb_t *terms,
         LOCAL_RESIDUES(z, euler, count);
         euler_product(z, euler, count, 1);
         if (nonzero == 1)
-            return zmod_poly_inverse(context, z, terms, count, euler, count);
+            return poly_inverse(zmod_poly(z, terms, count), zmod_poly(z, euler, count));
         LOCAL_RESIDUES(z, top, nonzero);
         memcpy(top, terms, nonzero * z->width * sizeof *top);
-        return zmod_poly_divide(context, z, terms, count, top, nonzero, euler, count);
+        return poly_divide(zmod_poly(z, terms, count), zmod_poly(z, top, nonzero),
+                           zmod_poly(z, euler, count));
     }
     for (size_t n = 1; n < count; n++) {
         mp_limb_t *term = ZMOD_AT(z, terms, n);
@@ -69,9 +70,10 @@ static Status fill_partitions(Context *context, const Zmod *z, mp_limb_t *terms,
 
 static Status extend_partitions(Context *context, const Zmod *z, mp_limb_t *terms, size_t known,
                                 size_t count) {
+    (void)context;
     LOCAL_RESIDUES(z, euler, count);
     euler_product(z, euler, count, 1);
-    return poly_extend_inverse(context, terms, known, count, euler, count, &z->word);
+    return poly_extend_inverse(zmod_poly(z, terms, count), known, zmod_poly(z, euler, count));
 }
 
 static Status fill_distinct(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
@@ -187,7 +189,7 @@ typedef struct {
     mp_limb_t *terms;
     size_t count;
     uint64_t k;
-    double spent;
+    Rent rent;
 } PartitionColumn;
 
 static void clear_column(void *column) {
@@ -196,13 +198,13 @@ static void clear_column(void *column) {
 
 /* Brings the column to k if lone terms have cost as much as that will; else STATUS_UNABLE. */
 static Status move_column(Context *context, const Zmod *z, PartitionColumn *column, uint64_t n,
-                          uint64_t k) {
+                          uint64_t k, double lone_seconds) {
     const bool goes_on = column->k <= k && n < column->count;
     const size_t count = goes_on ? column->count : (size_t)1 << word_bit_length(n + n / 4);
     const double seconds =
         sum_seconds(z->modulus, (double)count * (double)(goes_on ? k - column->k : k + 2));
-    if (seconds > column->spent ||
-        zmod_bytes(z->modulus, (double)count) > shared_table_bytes(context))
+    if (!rent_buys(context, &column->rent, lone_seconds,
+                   (Price){.seconds = seconds, .bytes = zmod_bytes(z->modulus, (double)count)}))
         return STATUS_UNABLE;
     if (!goes_on) {
         replace_attached(context, z->modulus, &column->terms, &column->count,
@@ -212,7 +214,6 @@ static Status move_column(Context *context, const Zmod *z, PartitionColumn *colu
     }
     while (column->k < k)
         TRY(allow_part(context, z, column->terms, count, ++column->k));
-    column->spent = 0;
     return STATUS_OK;
 }
 
@@ -231,17 +232,14 @@ Status bounded_partitions_mod(Context *context, Modulus *modulus, mpz_srcptr n, 
 
     static const CacheType type = {sizeof(PartitionColumn), clear_column};
     PartitionColumn *column = modulus_attachment(modulus, &type);
-    column->spent += fmin(halving.seconds, removal.seconds);
-    LOCAL_ZMOD(z, modulus);
-    const Status status = size < 0x1p32 && column->spent < context->limits.seconds
-                              ? move_column(context, z, column, mpz_get_ui(n), k)
-                              : STATUS_UNABLE;
+    LOCAL_ZMOD(z, context, modulus);
+    const Status status = size < 0x1p32 ? move_column(context, z, column, mpz_get_ui(n), k,
+                                                      fmin(halving.seconds, removal.seconds))
+                                        : STATUS_UNABLE;
     if (status == STATUS_OK)
         zmod_get(z, residue, ZMOD_AT(z, column->terms, mpz_get_ui(n)));
     if (status != STATUS_UNABLE)
         return status;
-    if (size >= 0x1p32 || column->spent >= context->limits.seconds)
-        column->spent = 0;
     TRY(context_afford(context, halves ? halving : removal));
     return halves ? partitions_by_halving(context, z, n, k, residue)
                   : partitions_by_removal(context, z, mpz_get_ui(n), k, residue);

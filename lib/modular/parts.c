@@ -1,13 +1,6 @@
 #include "modular/parts.h"
 
-/* Lifts `residue`, known modulo `known`, to agree with `next` modulo the part too (Garner). */
-static void join(mpz_ptr residue, mpz_srcptr known, const Modulus *part, mpz_ptr next) {
-    LOCAL_MPZ(inverse);
-    modulus_invert(part, inverse, known);
-    mpz_sub(next, next, residue);
-    modulus_mul(part, next, next, inverse);
-    mpz_addmul(residue, known, next);
-}
+#include "algebra/crt.h"
 
 /* For a modulus that is a word: the residue that is 1 modulo one part and 0 modulo the others. */
 typedef struct {
@@ -46,11 +39,10 @@ static Status over_parts(Context *context, Modulus *const *parts, size_t count,
     TRY(kernels[0](context, parts[0], state, residue));
     LOCAL_MPZ(known);
     LOCAL_MPZ(next);
-    mpz_set_ui(known, 1);
+    mpz_set(known, parts[0]->m);
     for (size_t i = 1; i < count; i++) {
-        mpz_mul(known, known, parts[i - 1]->m);
         TRY(kernels[1](context, parts[i], state, next));
-        join(residue, known, parts[i], next);
+        crt_join(residue, known, next, parts[i]->m);
     }
     return STATUS_OK;
 }

@@ -5,7 +5,6 @@
 #include "exact/harmonic.h"
 #include "exact/term_table.h"
 #include "modular/factorial_table.h"
-#include "modular/poly.h"
 #include "modular/term_sums.h"
 
 #include <math.h>
@@ -18,7 +17,7 @@ static Status interpolate(Context *context, Modulus *part, mpz_srcptr x, mpz_src
     TRY(context_afford(context, power_stream_cost(part, k, rough_value(k) + 1, 6)));
     NOTE_METHOD(context, "Lagrange's interpolation of sieved powers");
     const uint64_t d = mpz_get_ui(k) + 1;
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_POWER_STREAM(powers, z, k, d);
     LOCAL_RESIDUES(z, total, 7);
     mp_limb_t *partial = ZMOD_AT(z, total, 1), *weight = ZMOD_AT(z, total, 2);
@@ -47,7 +46,7 @@ static Status add_powers(Context *context, Modulus *part, mpz_srcptr n, mpz_srcp
     TRY(context_afford(context, power_stream_cost(part, k, rough_value(n), 0)));
     NOTE_METHOD(context, "a sum of sieved powers");
     const uint64_t last = mpz_get_ui(n);
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_POWER_STREAM(powers, z, k, last);
     LOCAL_RESIDUES(z, total, 1);
     for (uint64_t i = 1; i <= last; i++) {
@@ -72,7 +71,7 @@ static Status expand_at_units(Context *context, Modulus *power, mpz_srcptr k, In
     mpz_mod(lowest, residue, lowest);
     TRY(context_afford(context, power_stream_cost(power, lowest, (double)last, (double)count + 1)));
     NOTE_METHOD(context, "a p-adic expansion at each unit");
-    LOCAL_ZMOD(z, power);
+    LOCAL_ZMOD(z, context, power);
     LOCAL_RESIDUES(z, weights, 2 * count + 2);
     mp_limb_t *total = ZMOD_AT(z, weights, 2 * count), *term = ZMOD_AT(z, total, 1);
     LOCAL_MPZ(binomial);
@@ -250,7 +249,7 @@ Status bernoulli_padic(Context *context, Modulus *power, mpz_srcptr n, Padic *ou
 static Status fill_bernoulli(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
     const FactorialTable *table;
     TRY(factorial_table(context, z->modulus, count, &table));
-    TRY(poly_inverse(context, terms, count, table->inverses + 1, count, &z->word));
+    TRY(poly_inverse(zmod_poly(z, terms, count), zmod_poly(z, table->inverses + 1, count)));
     for (size_t i = 0; i < count; i++)
         terms[i] = word_mul(terms[i], table->factorials[i], &z->word);
     return STATUS_OK;
@@ -275,7 +274,7 @@ static Status harmonic_part(Context *context, Modulus *part, const void *state, 
     TRY(context_afford(
         context, (Cost){.seconds = terms < 0x1p52 ? 2 * terms * zmod_seconds(part) : INFINITY}));
     NOTE_METHOD(context, "a sum of fractions, with one inverse");
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, numerator, 2);
     mp_limb_t *denominator = ZMOD_AT(z, numerator, 1);
     denominator[0] = 1;

@@ -1,6 +1,8 @@
 /* For a modulus of several words: a product tree, reduced wherever it outgrows the modulus. */
 #include "modular/range_direct.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 enum { LEAF_TERMS = 64 };
@@ -63,10 +65,10 @@ void direct_range_product(const Context *context, const Modulus *modulus, mpz_pt
 }
 
 double direct_range_seconds(const Context *context, const Modulus *modulus, double term_bits) {
-    if (modulus->is_word && context->avx2 && modulus->word.m >> 63 == 0)
-        return modulus->word.m >> 31 ? 1.8e-10 : 8e-11;
+    /* A modulus of a full word takes the portable code. */
+    const Crossovers *cpu = modulus->word.m >> 63 ? &crossover_tables[0] : crossovers(context);
     if (modulus->is_word)
-        return 5.5e-10;
+        return modulus->word.m >> 31 ? cpu->range_seconds : cpu->narrow_range_seconds;
     const size_t size = mpz_size(modulus->m);
     const double share = fmin(1, term_bits / 64 / (double)size);
     return (term_bits < 64 ? 3e-9 : 1e-8) + 1.5 * share * modulus_mul_seconds(modulus);

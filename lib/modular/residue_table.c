@@ -26,9 +26,9 @@ void replace_attached(Context *context, Modulus *modulus, mp_limb_t **residues, 
 
 static Status fill_or_extend(Context *context, const ResidueSequence *sequence, const Zmod *z,
                              const ResidueTable *old, mp_limb_t *terms, size_t count) {
-    if (!sequence->extend || z->width > 1 || old->count == 0)
+    if (!sequence->extend || old->count == 0)
         return sequence->fill(context, z, terms, count);
-    memcpy(terms, old->terms, old->count * sizeof *terms);
+    memcpy(terms, old->terms, old->count * z->ring.size);
     return sequence->extend(context, z, terms, old->count, count);
 }
 
@@ -36,25 +36,25 @@ static Status fill_or_extend(Context *context, const ResidueSequence *sequence, 
 static Status grow(Context *context, const ResidueSequence *sequence, Modulus *modulus,
                    ResidueTable *table, uint64_t n) {
     const size_t count = (size_t)1 << word_bit_length(n | 63);
+    const double bytes = zmod_bytes(modulus, (double)count);
     if ((table->out_of_reach && count >= table->out_of_reach) ||
-        zmod_bytes(modulus, (double)count) > shared_table_bytes(context))
+        bytes > shared_table_bytes(context))
         return STATUS_UNABLE;
     /* A call just past the end of the table is a sign of many more to come. */
     const double weight = n < table->count + 16 ? 256 : 1;
-    table->spent += weight * sequence->lone_seconds(context, modulus, (double)n);
     const Cost cost = sequence->fill_cost(context, modulus, (double)count);
-    if (cost.seconds > table->spent || cost.seconds > context->limits.seconds ||
-        cost.bytes > context->limits.bytes / 2)
+    if (!rent_buys(context, &table->rent,
+                   weight * sequence->lone_seconds(context, modulus, (double)n),
+                   (Price){cost.seconds, bytes, cost.bytes}))
         return STATUS_UNABLE;
     TRY(context_afford(context, cost));
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     LOCAL_RESIDUES(z, terms, count);
     const Status status = fill_or_extend(context, sequence, z, table, terms, count);
     if (status == STATUS_OK) {
         NOTE_METHOD(context, "a shared table of %zu residues", count);
         replace_attached(context, modulus, &table->terms, &table->count, terms, count);
         terms = NULL;
-        table->spent = 0;
     } else if (status < STATUS_STOPPED) {
         table->out_of_reach = count;
         return STATUS_UNABLE;

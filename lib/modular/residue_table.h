@@ -3,13 +3,14 @@
 #ifndef COMBI_MODULAR_RESIDUE_TABLE_H
 #define COMBI_MODULAR_RESIDUE_TABLE_H
 
+#include "base/rent.h"
 #include "modular/zmod.h"
 
 typedef struct {
     mp_limb_t *terms;
     size_t count;
     size_t out_of_reach; /* a count for which `fill` was unable, or 0 */
-    double spent;        /* on lone terms since the table last grew */
+    Rent rent;
 } ResidueTable;
 
 void residue_table_clear(void *table);
@@ -23,7 +24,7 @@ typedef struct {
     /* The terms start as 0, and there are at least two. It may be unable. */
     Status (*fill)(Context *context, const Zmod *z, mp_limb_t *terms, size_t count);
     Cost (*fill_cost)(Context *context, Modulus *modulus, double count);
-    /* May be NULL. Like `fill`, but only for a word, and the first `known` terms are there already. */
+    /* May be NULL. Like `fill`, but the first `known` terms are there already. */
     Status (*extend)(Context *context, const Zmod *z, mp_limb_t *terms, size_t known, size_t count);
 } ResidueSequence;
 

@@ -2,9 +2,8 @@
 
 #include "exact/count_sizes.h"
 #include "modular/factorial_table.h"
-#include "modular/poly.h"
 #include "modular/term_sums.h"
-#include "modular/zmod_poly.h"
+#include "modular/zmod.h"
 
 #include <math.h>
 
@@ -53,9 +52,10 @@ static Status sum_range(Context *context, const Zmod *z, const RangeSum *range, 
     SCOPED(range_clear) RangeSum left = range_new(z, half), right = range_new(z, rest);
     TRY(sum_range(context, z, &left, first, half, ordered));
     TRY(sum_range(context, z, &right, first + half, rest, ordered));
-    zmod_poly_mul(context, z, range->top, length + 1, left.top, half + 1, right.bottom, rest + 1);
-    zmod_poly_mul(context, z, range->bottom, length + 1, left.bottom, half + 1, right.bottom,
-                  rest + 1);
+    TRY(poly_mul(zmod_poly(z, range->top, length + 1), zmod_poly(z, left.top, half + 1),
+                 zmod_poly(z, right.bottom, rest + 1)));
+    TRY(poly_mul(zmod_poly(z, range->bottom, length + 1), zmod_poly(z, left.bottom, half + 1),
+                 zmod_poly(z, right.bottom, rest + 1)));
     for (size_t i = 1; i <= rest; i++) {
         mp_limb_t *term = ZMOD_AT(z, right.top, i), *target = ZMOD_AT(z, range->top, half + i);
         if (ordered)
@@ -75,7 +75,8 @@ static Status fill_by_exponential(Context *context, const Zmod *z, mp_limb_t *te
     inner[0] = ordered;
     for (size_t i = 1; i < count; i++)
         inner[i] = ordered ? word_neg(table->inverses[i], &z->word) : table->inverses[i];
-    TRY((ordered ? poly_inverse : poly_exp)(context, terms, count, inner, count, &z->word));
+    TRY((ordered ? poly_inverse : poly_exp)(zmod_poly(z, terms, count),
+                                            zmod_poly(z, inner, count)));
     for (size_t i = 0; i < count; i++)
         terms[i] = word_mul(terms[i], table->factorials[i], &z->word);
     return STATUS_OK;
@@ -86,7 +87,8 @@ static Status fill(Context *context, const Zmod *z, mp_limb_t *terms, size_t cou
         return fill_by_exponential(context, z, terms, count, ordered);
     SCOPED(range_clear) RangeSum all = range_new(z, count - 1);
     TRY(sum_range(context, z, &all, 1, count - 1, ordered));
-    TRY(zmod_poly_divide(context, z, terms, count, all.top, count, all.bottom, count));
+    TRY(poly_divide(zmod_poly(z, terms, count), zmod_poly(z, all.top, count),
+                    zmod_poly(z, all.bottom, count)));
     terms[0] = 1;
     return STATUS_OK;
 }
@@ -122,8 +124,10 @@ static Status bell_by_touchard(Context *context, const Zmod *z, mpz_srcptr n,
         }
     }
     LOCAL_RESIDUES(z, top, order);
-    zmod_poly_mul(context, z, top, order, first, order, bottom, order + 1);
-    return zmod_quotient_term(context, z, residue, n, top, order, bottom, order + 1);
+    TRY(poly_mul(zmod_poly(z, top, order), zmod_poly(z, first, order),
+                 zmod_poly(z, bottom, order + 1)));
+    return zmod_quotient_term(residue, n, zmod_poly(z, top, order),
+                              zmod_poly(z, bottom, order + 1));
 }
 
 static Status afford_powers(Context *context, const Modulus *part, mpz_srcptr n, double count) {
@@ -141,8 +145,9 @@ static Status bell_part(Context *context, Modulus *part, const void *state, mpz_
     const double order = p * (2 * (double)part->exponent - 1), count = fmin(order, size + 1);
     TRY(context_afford(context, fill_cost(context, part, count)));
     if (order <= size)
-        TRY(zmod_afford(context, part, order, 2 * (double)mpz_sizeinbase(n, 2)));
-    LOCAL_ZMOD(z, part);
+        TRY(context_afford(context,
+                           zmod_poly_cost(context, part, order, 2 * (double)mpz_sizeinbase(n, 2))));
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, first, count);
     TRY(fill_bell(context, z, first, (size_t)count));
     if (order <= size)

@@ -35,7 +35,7 @@ Status q_binomial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcp
         mpz_set_ui(residue, 1);
         return STATUS_OK;
     }
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     LOCAL_RESIDUES(z, base, 7);
     mp_limb_t *high = ZMOD_AT(z, base, 1), *low = ZMOD_AT(z, base, 2), *top = ZMOD_AT(z, base, 3);
     mp_limb_t *bottom = ZMOD_AT(z, base, 4), *factor = ZMOD_AT(z, base, 5),
@@ -61,7 +61,7 @@ Status q_binomial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcp
 
 Status powers_mod(Context *context, Modulus *modulus, const WordPower *powers, size_t count,
                   mpz_ptr residue) {
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     LOCAL_RESIDUES(z, product, 2);
     mp_limb_t *power = ZMOD_AT(z, product, 1);
     product[0] = 1;

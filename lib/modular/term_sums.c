@@ -96,7 +96,7 @@ static double largest_divisor(const TermSum *sum) {
 static Status sum_terms(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     const TermSum *sum = state;
     TRY(context_afford(context, (Cost){.seconds = 4 * (double)sum->last * zmod_seconds(part)}));
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     SCOPED(valuation_clear)
     Valuation valuation = valuation_new(z, small_prime(part, largest_divisor(sum)));
     LOCAL_RESIDUES(z, term, 4); /* term and total are over the one denominator */
@@ -131,7 +131,7 @@ static Status take_difference(Context *context, Modulus *part, const void *state
     if (prime && sum->over_factorial)
         return STATUS_UNABLE;
     TRY(context_afford(context, power_stream_cost(part, sum->n, (double)sum->last, 4)));
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     SCOPED(valuation_clear) Valuation valuation = valuation_new(z, prime);
     if (prime)
         valuation.exponent = factorial_exponent(sum->top, prime) -

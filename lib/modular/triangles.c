@@ -1,14 +1,14 @@
 #include "modular/triangles.h"
 
+#include "base/rent.h"
 #include "exact/count_sizes.h"
 #include "exact/stirling.h"
 #include "exact/term_table.h"
 #include "modular/binomial.h"
 #include "modular/factorial_table.h"
-#include "modular/poly.h"
 #include "modular/residue_table.h"
+#include "modular/rising.h"
 #include "modular/term_sums.h"
-#include "modular/zmod_poly.h"
 
 #include <math.h>
 
@@ -42,7 +42,7 @@ static Status stirling1_row(Context *context, const Zmod *z, mp_limb_t *row, siz
     }
     NOTE_METHOD(context, "doubling by Taylor shifts");
     SCOPED(scoped_memory_free) uint64_t *whole = memory_array(n + 1, sizeof *whole);
-    TRY(poly_rising(context, whole, n, &z->word));
+    TRY(rising_by_doubling(context, whole, n, &z->word));
     for (size_t i = 0; i < count && i <= n; i++)
         row[i] = whole[reversed ? n - i : i];
     return STATUS_OK;
@@ -66,10 +66,22 @@ static Cost entry_cost(Context *context, Modulus *part, const TriangleEntry *ent
     return series_cost(context, part, entry);
 }
 
+/* Near the diagonal the exact entry is short, whatever the modulus. */
+static double diagonal_seconds(const Context *context, const TriangleEntry *entry) {
+    return triangle_diagonal_seconds(context, entry->triangle, entry->n, entry->k);
+}
+
+static Status near_diagonal(Context *context, const Modulus *modulus, const TriangleEntry *entry,
+                            mpz_ptr residue) {
+    TRY(stirling_near_diagonal(context, residue, entry->triangle, entry->n, (uint64_t)entry->rest));
+    mpz_mod(residue, residue, modulus->m);
+    return STATUS_OK;
+}
+
 static Status stirling1_entry(Context *context, Modulus *part, uint64_t n, uint64_t k,
                               mpz_ptr residue) {
     const size_t index = k < n - k ? k : n - k;
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, row, index + 1);
     TRY(stirling1_row(context, z, row, index + 1, n, index != k));
     zmod_get(z, residue, ZMOD_AT(z, row, index));
@@ -82,14 +94,14 @@ static Status stirling2_by_series(Context *context, Modulus *part, const Triangl
     NOTE_METHOD(context, "a rational generating function");
     const uint64_t k = mpz_get_ui(entry->k);
     const size_t count = (size_t)fmin((double)k, entry->rest) + 1;
-    LOCAL_ZMOD(z, part);
+    LOCAL_ZMOD(z, context, part);
     LOCAL_RESIDUES(z, bottom, count);
     TRY(zmod_rising_product(context, z, bottom, count, 1, k + 1, true));
     for (size_t i = 1; i < count; i += 2)
         zmod_negate(z, ZMOD_AT(z, bottom, i));
     LOCAL_MPZ(rest);
     mpz_sub(rest, entry->n, entry->k);
-    return zmod_quotient_term(context, z, residue, rest, bottom, 1, bottom, count);
+    return zmod_quotient_term(residue, rest, zmod_poly(z, bottom, 1), zmod_poly(z, bottom, count));
 }
 
 /* An entry of the first p rows, inside the triangle or not, times binom(top, bottom). */
@@ -174,12 +186,8 @@ static Status entry_part(Context *context, Modulus *part, const void *state, mpz
         return (triangle == STIRLING1 ? stirling1_mod_prime : stirling2_mod_prime)(context, part,
                                                                                    entry, residue);
     const Cost cost = entry_cost(context, part, entry);
-    if (triangle != EULERIAN && entry->rest < 1e9 &&
-        stirling_near_diagonal_seconds(context, entry->n, entry->rest) < cost.seconds) {
-        TRY(stirling_near_diagonal(context, residue, triangle, entry->n, (uint64_t)entry->rest));
-        mpz_mod(residue, residue, part->m);
-        return STATUS_OK;
-    }
+    if (diagonal_seconds(context, entry) < cost.seconds)
+        return near_diagonal(context, part, entry, residue);
     TRY(context_afford(context, cost));
     const uint64_t k = mpz_get_ui(entry->k);
     if (triangle == STIRLING1)
@@ -196,12 +204,15 @@ static Status entry_part(Context *context, Modulus *part, const void *state, mpz
 Status triangle_lone_mod(Context *context, Modulus *modulus, Triangle triangle, mpz_srcptr n,
                          mpz_srcptr k, mpz_ptr residue) {
     const TriangleEntry entry = {triangle, n, k, rough_difference(n, k)};
+    const double bound = rough_value(triangle == STIRLING1 ? n : k);
+    if (!modulus->is_word &&
+        diagonal_seconds(context, &entry) < small_primes_seconds(modulus, bound))
+        return near_diagonal(context, modulus, &entry, residue);
     /* The first kind and the Eulerian numbers are right without parts, and gain only if long. */
     if (triangle == EULERIAN || (triangle == STIRLING1 && mpz_cmp_ui(n, 1e7) < 0 &&
-                                 modulus->exponent != 1 && !modulus_is_prime(modulus)))
+                                 !(modulus->is_word && modulus_is_prime(modulus))))
         return entry_part(context, modulus, &entry, residue);
-    return crt_over_small_primes(context, modulus, rough_value(triangle == STIRLING1 ? n : k),
-                                 entry_part, &entry, residue);
+    return crt_over_small_primes(context, modulus, bound, entry_part, &entry, residue);
 }
 
 /* The first entries of row n. */
@@ -209,7 +220,7 @@ typedef struct {
     mp_limb_t *entries;
     size_t count;
     uint64_t n;
-    double spent; /* on lone entries since it last moved */
+    Rent rent;
 } ResidueRow;
 
 static void clear_rows(void *rows) {
@@ -259,7 +270,8 @@ static Status convolve_row(Context *context, const Zmod *z, Triangle triangle, u
             falling = word_mul(mpz_get_ui(n) + 1 - i, falling, &z->word);
         }
     }
-    poly_mul(context, row, count, powers + (triangle == EULERIAN), count, signs, count, &z->word);
+    TRY(poly_mul(zmod_poly(z, row, count), zmod_poly(z, powers + (triangle == EULERIAN), count),
+                 zmod_poly(z, signs, count)));
     return STATUS_OK;
 }
 
@@ -287,12 +299,14 @@ static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
     const double seconds = fmin(onward, fmin(afresh, direct.seconds));
     const bool takes_series =
         entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
-    row->spent += 1e-6 + (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds;
-    if (seconds > row->spent / 2 || !(seconds < context->limits.seconds) ||
-        zmod_bytes(modulus, 8 * (double)count) > shared_table_bytes(context))
+    const double lone =
+        1e-6 + fmin(diagonal_seconds(context, entry),
+                    (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds);
+    if (!rent_buys(context, &row->rent, lone / 2,
+                   (Price){.seconds = seconds, .bytes = zmod_bytes(modulus, 8 * (double)count)}))
         return STATUS_UNABLE;
     TRY(context_afford(context, seconds == direct.seconds ? direct : (Cost){.seconds = seconds}));
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     if (seconds != onward) {
         LOCAL_RESIDUES(z, entries, count);
         entries[0] = 1;
@@ -305,7 +319,6 @@ static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
         row->n = seconds == afresh ? 0 : n;
     }
     NOTE_METHOD(context, "a shared row of the triangle");
-    row->spent = 0;
     return advance_row(context, z, entry->triangle, row, n);
 }
 

@@ -75,17 +75,6 @@ Status units_power(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr expon
     return STATUS_OK;
 }
 
-void units_join(mpz_ptr x, mpz_ptr m, mpz_srcptr y, mpz_srcptr n) {
-    LOCAL_MPZ(inverse);
-    LOCAL_MPZ(steps);
-    mpz_invert(inverse, m, n);
-    mpz_sub(steps, y, x);
-    mpz_mul(steps, steps, inverse);
-    mpz_mod(steps, steps, n);
-    mpz_addmul(x, steps, m);
-    mpz_mul(m, m, n);
-}
-
 static bool is_unit(mpz_srcptr a, mpz_srcptr m) {
     LOCAL_MPZ(divisor);
     mpz_gcd(divisor, a, m);

@@ -22,7 +22,5 @@ Status units_factored_order(Context *context, mpz_ptr order, Factors *factors, m
                             mpz_srcptr m);
 /* mpz_powm after an estimate, for an exponent >= 0. */
 Status units_power(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr exponent, mpz_srcptr m);
-/* For x modulo m and y modulo a coprime n, makes x the solution of both modulo m n, and m that. */
-void units_join(mpz_ptr x, mpz_ptr m, mpz_srcptr y, mpz_srcptr n);
 
 #endif

@@ -1,6 +1,7 @@
 /* Pohlig and Hellman's reduction to subgroups of prime order, and Pollard's rho within those. */
 #include "modular/units.h"
 
+#include "algebra/crt.h"
 #include "kernel/wide_montgomery.h"
 
 #include <math.h>
@@ -175,7 +176,7 @@ static Status solve_for_unit(Context *context, mpz_ptr x, mpz_ptr order, mpz_src
         TRY(units_power(context, target, a, base, m));
         TRY(units_power(context, base, g, base, m));
         TRY(solve_prime_power(context, residue, target, base, part->prime, part->exponent, m));
-        units_join(x, known, residue, power);
+        crt_join(x, known, residue, power);
     }
     return STATUS_OK;
 }

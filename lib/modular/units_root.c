@@ -1,5 +1,6 @@
 #include "modular/units.h"
 
+#include "algebra/crt.h"
 #include "primes/primality.h"
 
 #include <math.h>
@@ -146,7 +147,7 @@ Status units_square_root(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr
     mpz_set_ui(period, 1);
     for (size_t i = 0; i < factors->count; i++) {
         TRY(root_mod_power(context, root, local_period, a, &factors->items[i]));
-        units_join(out, period, root, local_period);
+        crt_join(out, period, root, local_period);
         if (mpz_sgn(root) != 0)
             factors_include(&flips, local_period, 1);
     }

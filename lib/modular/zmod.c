@@ -5,14 +5,6 @@
 
 #include <math.h>
 
-Zmod zmod_new(Modulus *modulus) {
-    const size_t width = mpz_size(modulus->m);
-    if (width == 1)
-        return (Zmod){modulus, modulus->word, 1, NULL};
-    return (Zmod){modulus, .width = (unsigned)width,
-                  .scratch = memory_array(3 * width + 1, sizeof(mp_limb_t))};
-}
-
 void zmod_clear(Zmod *z) {
     memory_free(z->scratch);
 }
@@ -74,6 +66,13 @@ Status zmod_quotient(const Zmod *z, mpz_ptr out, const mp_limb_t *a, const mp_li
     return STATUS_OK;
 }
 
+Status zmod_quotient_term(mpz_ptr out, mpz_srcptr n, Poly a, Poly b) {
+    LOCAL_POLY(term, b.ring, 1);
+    TRY(poly_quotient_term(term, n, a, b));
+    zmod_get((const Zmod *)b.ring, out, term.terms);
+    return STATUS_OK;
+}
+
 double zmod_seconds(const Modulus *modulus) {
     return modulus->is_word ? 2e-9 : 3e-8 + 3e-9 * pow((double)mpz_size(modulus->m), 1.6);
 }
@@ -97,13 +96,30 @@ static Status run_by_primes(Context *context, Modulus *part, const void *state, 
     return crt_over_prime_powers(context, part, run_whole, state, residue);
 }
 
+static double trial_seconds(const Modulus *modulus, double bound) {
+    if (!(bound < 0x1p40))
+        return INFINITY;
+    return sieve_seconds(0, bound) +
+           sieve_count_bound(bound) * (1e-8 + 1e-9 * (double)mpz_size(modulus->m));
+}
+
+/* Up to 10^7 it is quick in any case, and unlike factoring it misses nothing. */
+static bool takes_trial_division(const Modulus *modulus, double bound) {
+    return !modulus->is_word && !modulus->exponent &&
+           (bound <= 1e7 || trial_seconds(modulus, bound) < modulus_split_seconds(modulus));
+}
+
+double small_primes_seconds(const Modulus *modulus, double bound) {
+    return takes_trial_division(modulus, bound) ? trial_seconds(modulus, bound)
+                                                : modulus_split_seconds(modulus);
+}
+
 Status crt_over_small_primes(Context *context, Modulus *modulus, double bound, PartKernel kernel,
                              const void *state, mpz_ptr residue) {
     if (modulus->is_word && is_rough_word(context, modulus, bound))
         return kernel(context, modulus, state, residue);
-    if (modulus->is_word || modulus->exponent || bound > 1e7)
+    if (!takes_trial_division(modulus, bound))
         return crt_over_parts(context, modulus, kernel, state, residue);
-    /* Trial division costs less than the kernel will, where factoring may cost far more. */
     LOCAL_MPZ(small);
     mpz_set_ui(small, 1);
     LOCAL_SIEVE(sieve, 2, (uint64_t)bound);

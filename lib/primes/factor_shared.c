@@ -2,6 +2,7 @@
  * is built only once the calls that it would have served have cost about as much. */
 #include "primes/factor.h"
 
+#include "base/rent.h"
 #include "primes/sieve.h"
 
 enum {
@@ -13,9 +14,11 @@ enum {
     WINDOW_PRIME_LIMIT = 1 << 20,
 };
 
+static const double MISS_SECONDS = 1e-7;
+
 typedef struct {
-    uint64_t wanted; /* the index, n / WINDOW, that `misses` counts */
-    size_t misses;
+    uint64_t wanted; /* the index, n / WINDOW, that the rent is for */
+    Rent rent;
     uint64_t index, limit;
     uint8_t *counts;  /* of odd primes up to `limit` in each number; NULL until it is built */
     uint32_t *primes; /* the j-th of the i-th number is at j * WINDOW + i */
@@ -23,7 +26,8 @@ typedef struct {
 
 typedef struct {
     uint16_t *least; /* for odd n, at n / 2: its least factor, or 0 if it is prime */
-    uint64_t end, credit;
+    uint64_t end;
+    Rent rent;
     FactorWindow windows[WINDOW_COUNT];
 } Sieves;
 
@@ -54,15 +58,15 @@ static void extend_table(Sieves *sieves, uint64_t end) {
         }
     }
     sieves->end = end;
-    sieves->credit = 0;
 }
 
-static bool table_reaches(Sieves *sieves, uint64_t n, double bytes) {
+static bool table_reaches(const Context *context, Sieves *sieves, uint64_t n) {
     if (n < sieves->end || n >= TABLE_LIMIT)
         return n < sieves->end;
     const uint64_t end = (uint64_t)1 << word_bit_length(n | 1023);
-    sieves->credit += ENTRIES_PER_MISS;
-    if (sieves->credit < end - sieves->end || (double)end > bytes)
+    const Price price = {.seconds = MISS_SECONDS * (double)(end - sieves->end) / ENTRIES_PER_MISS,
+                         .bytes = (double)end};
+    if (!rent_buys(context, &sieves->rent, MISS_SECONDS, price))
         return false;
     extend_table(sieves, end);
     return true;
@@ -84,17 +88,18 @@ static void build_window(FactorWindow *window, uint64_t index) {
     }
 }
 
-static const FactorWindow *window_for(Sieves *sieves, uint64_t n, double bytes) {
+static const FactorWindow *window_for(const Context *context, Sieves *sieves, uint64_t n) {
     const uint64_t index = n / WINDOW;
     FactorWindow *window = &sieves->windows[index % WINDOW_COUNT];
     if (window->counts && window->index == index)
         return window;
-    window->misses = window->wanted == index ? window->misses + 1 : 0;
+    if (window->wanted != index)
+        window->rent = (Rent){0};
     window->wanted = index;
-    if (index == 0 || window->misses < MISSES_PER_WINDOW ||
-        bytes < WINDOW_COUNT * WINDOW * MAX_WORD_PRIMES * sizeof(uint32_t))
+    const Price price = {.seconds = MISSES_PER_WINDOW * MISS_SECONDS,
+                         .bytes = WINDOW_COUNT * WINDOW * MAX_WORD_PRIMES * sizeof(uint32_t)};
+    if (index == 0 || !rent_buys(context, &window->rent, MISS_SECONDS, price))
         return NULL;
-    window->misses = 0;
     build_window(window, index);
     return window;
 }
@@ -147,12 +152,11 @@ static void read_window(const FactorWindow *window, uint64_t n, WordFactors *fac
 
 void word_factor_shared(Context *context, uint64_t n, WordFactors *factors) {
     Sieves *sieves = context_cache(context, &SIEVES);
-    const double bytes = context->limits.bytes / 8;
-    if (n > 0 && table_reaches(sieves, n, bytes)) {
+    if (n > 0 && table_reaches(context, sieves, n)) {
         read_table(sieves->least, n, factors);
         return;
     }
-    const FactorWindow *window = window_for(sieves, n, bytes);
+    const FactorWindow *window = window_for(context, sieves, n);
     if (window)
         read_window(window, n, factors);
     else

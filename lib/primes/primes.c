@@ -1,5 +1,6 @@
 #include "primes/primes.h"
 
+#include "base/rent.h"
 #include "base/threads.h"
 #include "primes/primality.h"
 #include "primes/prime_count.h"
@@ -16,7 +17,7 @@ typedef struct {
     uint32_t *before; /* the primes below each word, counting 2, 3 and 5 from the start */
     size_t size;
     uint64_t total;
-    double spent;                  /* seconds that a longer table would have saved */
+    Rent rent;
     uint64_t anchor, anchor_count; /* the last count that was made without the table */
 } PrimeTable;
 
@@ -37,7 +38,6 @@ static void extend_table(PrimeTable *table, size_t size) {
         table->before[table->size] = (uint32_t)table->total;
         table->total += (uint64_t)__builtin_popcountll(table->bits[table->size]);
     }
-    table->spent = 0;
 }
 
 /* Extends the table to x once that is no dearer than doing without has been, this call included. */
@@ -46,9 +46,9 @@ static bool table_reaches(const Context *context, PrimeTable *table, uint64_t x,
     if (word < table->size || word >= TABLE_WORDS)
         return word < table->size;
     const size_t wanted = word + word / 2 + 8, size = wanted < TABLE_WORDS ? wanted : TABLE_WORDS;
-    table->spent += seconds;
-    if (table->spent < SECONDS_PER_WORD * (double)(size - table->size) ||
-        12 * (double)size > context->limits.bytes / 8)
+    const Price price = {.seconds = SECONDS_PER_WORD * (double)(size - table->size),
+                         .bytes = 12 * (double)size};
+    if (!rent_buys(context, &table->rent, seconds, price))
         return false;
     extend_table(table, size);
     return true;

@@ -114,7 +114,7 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
 /* A residue says nothing of a root or a logarithm. P-adic retries keep ever more exact, and when
  * they run out the whole value is computed exactly. */
 static Status needs_exact_constant(SeriesDomain *domain) {
-    if (domain->coefficients->key.kind == DOMAIN_RESIDUE)
+    if (numbers_are_residues(number_kind(domain->coefficients)))
         return residue_not_unit(domain->context, domain->coefficients, NULL);
     return FAIL(domain->context, STATUS_IMPRECISE,
                 "the constant term of a series is needed exactly, but is too large");
@@ -123,8 +123,7 @@ static Status needs_exact_constant(SeriesDomain *domain) {
 /* Multiplies `series` by the function's value at c, or adds that. */
 static Status join_constant(SeriesDomain *domain, Operation operation, Value series,
                             const char *name, Value c, Value *out) {
-    const DomainKind kind = domain->coefficients->key.kind;
-    if (value_is_inexact(c) && kind != DOMAIN_INTERVAL && kind != DOMAIN_SERIES)
+    if (value_is_inexact(c) && !number_kind(domain->coefficients)->has_functions)
         return needs_exact_constant(domain);
     LOCAL_VALUE(argument);
     LOCAL_VALUE(result);

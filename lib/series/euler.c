@@ -36,47 +36,51 @@ static bool has_only_integers(EulerChain chain) {
     return true;
 }
 
-bool euler_pays(Coefficients *ring, EulerChain chain, size_t count) {
+bool euler_pays(Coefficients *numbers, EulerChain chain, size_t count) {
     const size_t passes = chain.links < count ? chain.links : count;
-    if (!ring->packs || passes < PASSES_PER_EXPONENTIAL)
+    if (!numbers->packs || passes < PASSES_PER_EXPONENTIAL)
         return false;
-    return terms_divide_by_indices(ring, count) ||
-           ((!ring->word || passes >= PASSES_PER_WIDENING) && has_only_integers(chain));
+    return terms_divide_by_indices(numbers, count) ||
+           ((!numbers->ring.word || passes >= PASSES_PER_WIDENING) && has_only_integers(chain));
 }
 
 /* x d/dx log (1 + c x^k)^r is the sum over j of -r k (-c)^j x^(jk). */
-static Status add_slope(Coefficients *ring, Terms *slope, const SeriesNode *factor, bool divides) {
+static Status add_slope(Coefficients *numbers, Poly *slope, const SeriesNode *factor,
+                        bool divides) {
     const SeriesNode *base = base_of(factor);
     const size_t k = node_span(base) - 1;
     if (k == 0 || k >= slope->count)
         return STATUS_OK;
     LOCAL_VALUE(ratio);
     LOCAL_VALUE(term);
-    TRY(domain_operate(ring->context, ring->domain, SUBTRACT, value_word(0),
+    TRY(domain_operate(numbers->ring.context, numbers->domain, SUBTRACT, value_word(0),
                        binomial_last_coefficient(base), &ratio));
-    TRY(domain_operate(ring->context, ring->domain, MULTIPLY, value_word((int64_t)k),
+    TRY(domain_operate(numbers->ring.context, numbers->domain, MULTIPLY, value_word((int64_t)k),
                        factor == base ? value_word(1) : factor->right->lead, &term));
     for (size_t power = k; power < slope->count; power += k) {
         if (!number_is(ratio, 1))
-            TRY(domain_accumulate(ring->context, ring->domain, MULTIPLY, &term, ratio));
-        TRY(terms_add_number(ring, slope, power, divides ? ADD : SUBTRACT, term));
+            TRY(domain_accumulate(numbers->ring.context, numbers->domain, MULTIPLY, &term, ratio));
+        TRY(terms_add_number(numbers, slope, power, divides ? ADD : SUBTRACT, term));
     }
     return STATUS_OK;
 }
 
-static Status slope_of_chain(Coefficients *ring, const void *state, size_t count, Terms *out) {
+static Status slope_of_chain(Coefficients *numbers, const void *state, size_t count, Poly *out) {
     const EulerChain *chain = state;
     const SeriesNode *link = chain->top;
-    TRY(terms_extend(ring, out, count));
+    TRY(terms_extend(numbers, out, count));
     for (size_t i = 0; i < chain->links; i++, link = euler_rest(link)) {
         if (i % 4096 == 4095)
-            TRY(context_progress(ring->context, "factors", (double)i, (double)chain->links));
-        TRY(add_slope(ring, out, factor_of(link), link->kind == GRAPH_DIVIDE));
+            TRY(context_progress(numbers->ring.context, "factors", (double)i,
+                                 (double)chain->links));
+        TRY(add_slope(numbers, out, factor_of(link), link->kind == GRAPH_DIVIDE));
     }
     return STATUS_OK;
 }
 
-Status euler_product(Coefficients *ring, EulerChain chain, size_t count, Terms *out) {
-    NOTE_METHOD(ring->context, "%zu binomial factors as the exponential of a sum", chain.links);
-    return terms_from_slope(ring, slope_of_chain, &chain, count, out);
+Status euler_product(Coefficients *numbers, EulerChain chain, size_t count, Poly *out) {
+    NOTE_METHOD(numbers->ring.context, "%zu binomial factors as the exponential of a sum",
+                chain.links);
+    TRY(terms_extend(numbers, out, count));
+    return terms_from_slope(numbers, slope_of_chain, &chain, *out);
 }

@@ -42,7 +42,7 @@ void graph_order_clear(GraphOrder *order) {
 
 typedef struct ScheduledNode ScheduledNode;
 struct ScheduledNode {
-    Terms terms; /* from x^low on */
+    Poly terms; /* from x^low on */
     size_t need;
     ScheduledNode
         *sum; /* if set, the outermost sum that alone uses this, and takes its terms directly */
@@ -54,14 +54,14 @@ struct ScheduledNode {
 };
 
 typedef struct {
-    Coefficients *ring;
+    Coefficients *numbers;
     GraphOrder order;
     ScheduledNode *steps; /* one for each node */
 } Schedule;
 
 static void schedule_clear(Schedule *schedule) {
     for (size_t i = 0; schedule->steps && i < schedule->order.count; i++)
-        terms_clear(&schedule->steps[i].terms);
+        poly_clear(&schedule->steps[i].terms);
     memory_free(schedule->steps);
     graph_order_clear(&schedule->order);
 }
@@ -100,7 +100,7 @@ static void settle_chain(Schedule *schedule, const SeriesNode *top, ScheduledNod
     for (; euler_rest(rest) && schedule->steps[rest->place].uses == 1;
          rest = euler_rest(rest), links++)
         schedule->steps[rest->place].is_in_chain = true;
-    if (!euler_pays(schedule->ring, (EulerChain){top, links}, step->need))
+    if (!euler_pays(schedule->numbers, (EulerChain){top, links}, step->need))
         return;
     step->links = links;
     schedule->steps[rest->place].uses++;
@@ -117,7 +117,7 @@ static Status settle_needs(Schedule *schedule, size_t count) {
         const SeriesNode *node = schedule->order.nodes[i];
         ScheduledNode *const step = &schedule->steps[i];
         if (step->need > (size_t)1 << 40)
-            return FAIL_WITH_HINT(schedule->ring->context, STATUS_REFUSED,
+            return FAIL_WITH_HINT(schedule->numbers->ring.context, STATUS_REFUSED,
                                   "only a rational function of modest degree reaches so far",
                                   "this needs %.3g terms of a series", (double)step->need);
         work += is_sum(node) || is_listed(node) ? 1 : (double)step->need;
@@ -136,20 +136,20 @@ static Status settle_needs(Schedule *schedule, size_t count) {
             }
         }
     }
-    return context_afford(schedule->ring->context,
-                          (Cost){.seconds = work * (schedule->ring->word ? 1e-9 : 2e-8)});
+    return context_afford(schedule->numbers->ring.context,
+                          (Cost){.seconds = work * (schedule->numbers->ring.word ? 1e-9 : 2e-8)});
 }
 
 /* Adds a monomial or a table to a step's terms, from number `offset` on. */
-static Status add_listed(Coefficients *ring, const SeriesNode *node, ScheduledNode *step,
+static Status add_listed(Coefficients *numbers, const SeriesNode *node, ScheduledNode *step,
                          size_t offset, Operation operation) {
     if (node->kind == GRAPH_MONOMIAL)
-        return terms_add_number(ring, &step->terms, offset, operation, node->lead);
+        return terms_add_number(numbers, &step->terms, offset, operation, node->lead);
     for (size_t i = 0; i < node->length; i++) {
         const Monomial item = node->table->monomials.items[i];
         const size_t index = offset + (size_t)(item.power - node->low);
         if (index < step->need)
-            TRY(terms_add_number(ring, &step->terms, index, operation, item.coefficient));
+            TRY(terms_add_number(numbers, &step->terms, index, operation, item.coefficient));
     }
     return STATUS_OK;
 }
@@ -163,9 +163,9 @@ static Status pour(Schedule *schedule, const SeriesNode *node, ScheduledNode *su
     if (offset >= sum->need)
         return STATUS_OK;
     if (is_listed(node))
-        return add_listed(schedule->ring, node, sum, offset, operation);
-    return terms_add(schedule->ring, &sum->terms, offset, operation,
-                     terms_slice(step->terms, 0, sum->need - offset));
+        return add_listed(schedule->numbers, node, sum, offset, operation);
+    return terms_add(schedule->numbers, &sum->terms, offset, operation,
+                     poly_slice(step->terms, 0, sum->need - offset));
 }
 
 static Status compute_sum(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
@@ -178,7 +178,7 @@ static Status compute_sum(Schedule *schedule, const SeriesNode *node, ScheduledN
 
 static void release(ScheduledNode *step) {
     if (--step->uses == 0)
-        terms_clear(&step->terms);
+        poly_clear(&step->terms);
 }
 
 static Status compute_chain(Schedule *schedule, const SeriesNode *top, ScheduledNode *step) {
@@ -186,92 +186,96 @@ static Status compute_chain(Schedule *schedule, const SeriesNode *top, Scheduled
     for (uint32_t i = 0; i < step->links; i++)
         rest = euler_rest(rest);
     LOCAL_TERMS(product);
-    TRY(euler_product(schedule->ring, (EulerChain){top, step->links}, step->need, &product));
-    TRY(terms_mul(schedule->ring, product, schedule->steps[rest->place].terms, step->need,
+    TRY(euler_product(schedule->numbers, (EulerChain){top, step->links}, step->need, &product));
+    TRY(terms_mul(schedule->numbers, product, schedule->steps[rest->place].terms, step->need,
                   &step->terms));
     release(&schedule->steps[rest->place]);
     return STATUS_OK;
 }
 
-static Status apply(Coefficients *ring, const SeriesNode *node, Terms a, size_t count, Terms *out) {
-    static Status (*const functions[])(Coefficients *, Terms, size_t, Terms *) = {
-        [GRAPH_EXP] = terms_exp, [GRAPH_LOG] = terms_log,   [GRAPH_SIN] = terms_sin,
-        [GRAPH_COS] = terms_cos, [GRAPH_ATAN] = terms_atan,
+static Status apply(Coefficients *numbers, const SeriesNode *node, Poly a, size_t count,
+                    Poly *out) {
+    static Status (*const functions[])(Poly, Poly) = {
+        [GRAPH_EXP] = poly_exp, [GRAPH_LOG] = poly_log,   [GRAPH_SIN] = poly_sin,
+        [GRAPH_COS] = poly_cos, [GRAPH_ATAN] = poly_atan,
     };
     if (node->kind == GRAPH_POWER)
-        return terms_power(ring, a, node->right->lead, node->lead, count, out);
-    return functions[node->kind](ring, a, count, out);
+        return terms_power(numbers, a, node->right->lead, node->lead, count, out);
+    TRY(terms_extend(numbers, out, count));
+    return functions[node->kind](*out, a);
 }
 
 /* A function of a series in x^k is one too, so only every kth term is worked on. */
-static Status compute_function(Coefficients *ring, const SeriesNode *node, Terms a,
+static Status compute_function(Coefficients *numbers, const SeriesNode *node, Poly a,
                                ScheduledNode *step) {
     const size_t offset = node->kind == GRAPH_POWER ? 0 : (size_t)node->left->low;
     LOCAL_TERMS(shifted);
     if (offset > 0 && offset < step->need)
-        TRY(terms_add(ring, &shifted, offset, ADD, terms_slice(a, 0, step->need - offset)));
-    a = offset > 0 ? shifted : terms_slice(a, 0, step->need);
-    const size_t stride = terms_stride(a);
+        TRY(terms_add(numbers, &shifted, offset, ADD, poly_slice(a, 0, step->need - offset)));
+    a = offset > 0 ? shifted : poly_slice(a, 0, step->need);
+    const size_t stride = poly_stride(a);
     /* A root of what looks constant modulo m need not be: sqrt(1 - 4x) is not 1 modulo 4. */
-    const bool is_constant = stride == 0 && !(ring->word && node->kind == GRAPH_POWER);
+    const bool is_constant = stride == 0 && !(numbers->ring.word && node->kind == GRAPH_POWER);
     if (stride <= 1)
-        return apply(ring, node, a, is_constant ? 1 : step->need, &step->terms);
+        return apply(numbers, node, a, is_constant ? 1 : step->need, &step->terms);
     LOCAL_TERMS(argument);
     LOCAL_TERMS(result);
-    TRY(terms_restride(ring, a, stride, 1, &argument));
-    TRY(apply(ring, node, argument, (step->need - 1) / stride + 1, &result));
-    return terms_restride(ring, result, 1, stride, &step->terms);
+    TRY(terms_extend(numbers, &argument, (a.count - 1) / stride + 1));
+    TRY(poly_restride(argument, 1, a, stride));
+    TRY(apply(numbers, node, argument, (step->need - 1) / stride + 1, &result));
+    TRY(terms_extend(numbers, &step->terms, (result.count - 1) * stride + 1));
+    return poly_restride(step->terms, stride, result, 1);
 }
 
 static Status compute(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
-    Coefficients *const ring = schedule->ring;
+    Coefficients *const numbers = schedule->numbers;
     if (is_sum(node))
         return compute_sum(schedule, node, step);
     if (is_listed(node))
-        return step->sum ? STATUS_OK : add_listed(ring, node, step, 0, ADD);
+        return step->sum ? STATUS_OK : add_listed(numbers, node, step, 0, ADD);
     if (step->links > 0)
         return compute_chain(schedule, node, step);
     if (node->kind == GRAPH_REMOTE)
-        return powers_out_of_range(ring->context);
-    const Terms a = schedule->steps[node->left->place].terms;
+        return powers_out_of_range(numbers->ring.context);
+    const Poly a = schedule->steps[node->left->place].terms;
     switch (node->kind) {
     case GRAPH_MULTIPLY:
-        return terms_mul(ring, a, schedule->steps[node->right->place].terms, step->need,
+        return terms_mul(numbers, a, schedule->steps[node->right->place].terms, step->need,
                          &step->terms);
     case GRAPH_DIVIDE:
-        return terms_divide(ring, a, schedule->steps[node->right->place].terms, step->need,
-                            &step->terms);
+        TRY(terms_extend(numbers, &step->terms, step->need));
+        return poly_divide(step->terms, a, schedule->steps[node->right->place].terms);
     case GRAPH_TRIMMED:
-        return terms_copy(ring, terms_slice(a, (size_t)(node->low - node->left->low), step->need),
-                          &step->terms);
+        return terms_add(numbers, &step->terms, 0, ADD,
+                         poly_slice(a, (size_t)(node->low - node->left->low), step->need));
     default:
-        return compute_function(ring, node, a, step);
+        return compute_function(numbers, node, a, step);
     }
 }
 
 static Status run_step(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
-    schedule->ring->feeds_newton = step->feeds_newton;
+    schedule->numbers->feeds_newton = step->feeds_newton;
     if (step->need > 0)
         TRY(compute(schedule, node, step));
     if (step->need > 0 && step->sum && !is_sum(node)) {
         TRY(pour(schedule, node, step->sum, step->is_subtracted));
-        terms_clear(&step->terms);
+        poly_clear(&step->terms);
     }
     for (size_t k = 0; k < node_operand_count(node); k++)
         release(&schedule->steps[operand_of(node, k)->place]);
     return STATUS_OK;
 }
 
-Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *out) {
-    SCOPED(schedule_clear) Schedule schedule = {ring, graph_order(root, true), NULL};
+Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out) {
+    SCOPED(schedule_clear) Schedule schedule = {numbers, graph_order(root, true), NULL};
     schedule.steps = memory_zeroed(schedule.order.count, sizeof *schedule.steps);
     TRY(settle_needs(&schedule, count < node_span(root) ? count : node_span(root)));
     for (size_t i = 0; i < schedule.order.count; i++) {
         if (i % 16384 == 16383)
-            TRY(context_progress(ring->context, "power series", (double)i,
+            TRY(context_progress(numbers->ring.context, "power series", (double)i,
                                  (double)schedule.order.count));
         TRY(run_step(&schedule, schedule.order.nodes[i], &schedule.steps[i]));
     }
-    terms_replace(out, &schedule.steps[schedule.order.count - 1].terms);
+    poly_replace(out, &schedule.steps[schedule.order.count - 1].terms);
     return STATUS_OK;
 }

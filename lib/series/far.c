@@ -86,30 +86,32 @@ static Status to_fraction(SeriesDomain *domain, SeriesNode *root, GraphFraction 
 }
 
 /* The coefficient of x^n in x^shift * top/bottom. */
-static Status shifted_term(Coefficients *ring, Terms top, Terms bottom, int64_t shift, mpz_srcptr n,
-                           Value *out) {
+static Status shifted_term(Coefficients *numbers, Poly top, Poly bottom, int64_t shift,
+                           mpz_srcptr n, Value *out) {
     LOCAL_MPZ(index);
     mpz_sub(index, n, AS_MPZ(value_word(shift)));
     if (mpz_sgn(index) >= 0)
-        return terms_quotient_term(ring, top, bottom, index, out);
+        return terms_quotient_term(numbers, top, bottom, index, out);
     *out = value_word(0);
     return STATUS_OK;
 }
 
-static Status sum_over_monomials(Coefficients *ring, SeriesNode *top, Terms bottom,
+static Status sum_over_monomials(Coefficients *numbers, SeriesNode *top, Poly bottom,
                                  int64_t bottom_low, mpz_srcptr n, Value *out) {
     SCOPED(monomials_clear) Monomials monomials = {0};
-    TRY(graph_monomials(ring->context, ring->domain, top, &monomials));
+    TRY(graph_monomials(numbers->ring.context, numbers->domain, top, &monomials));
     LOCAL_VALUE(total);
     total = value_word(0);
     for (size_t i = 0; i < monomials.count; i++) {
         LOCAL_TERMS(constant);
         LOCAL_VALUE(term);
         if (i % 64 == 63)
-            TRY(context_progress(ring->context, "terms", (double)i, (double)monomials.count));
-        TRY(terms_add_number(ring, &constant, 0, ADD, monomials.items[i].coefficient));
-        TRY(shifted_term(ring, constant, bottom, monomials.items[i].power - bottom_low, n, &term));
-        TRY(domain_accumulate(ring->context, ring->domain, ADD, &total, term));
+            TRY(context_progress(numbers->ring.context, "terms", (double)i,
+                                 (double)monomials.count));
+        TRY(terms_add_number(numbers, &constant, 0, ADD, monomials.items[i].coefficient));
+        TRY(shifted_term(numbers, constant, bottom, monomials.items[i].power - bottom_low, n,
+                         &term));
+        TRY(domain_accumulate(numbers->ring.context, numbers->domain, ADD, &total, term));
     }
     *out = value_take(&total);
     return STATUS_OK;
@@ -134,12 +136,12 @@ Status graph_far_coefficient(SeriesDomain *domain, SeriesNode *a, mpz_srcptr n, 
     LOCAL_VALUE(trimmed);
     TRY(graph_find_lead(domain, series_node(fraction.bottom), &trimmed));
     SeriesNode *const bottom = series_node(trimmed);
-    Coefficients ring = coefficients_fast(domain->context, domain->coefficients);
+    Coefficients numbers = coefficients_fast(domain->context, domain->coefficients);
     LOCAL_TERMS(numerator);
     LOCAL_TERMS(denominator);
-    TRY(graph_expand(&ring, bottom, node_span(bottom), &denominator));
+    TRY(graph_expand(&numbers, bottom, node_span(bottom), &denominator));
     if (is_scattered)
-        return sum_over_monomials(&ring, top, denominator, bottom->low, n, out);
-    TRY(graph_expand(&ring, top, node_span(top), &numerator));
-    return shifted_term(&ring, numerator, denominator, top->low - bottom->low, n, out);
+        return sum_over_monomials(&numbers, top, denominator, bottom->low, n, out);
+    TRY(graph_expand(&numbers, top, node_span(top), &numerator));
+    return shifted_term(&numbers, numerator, denominator, top->low - bottom->low, n, out);
 }

@@ -219,10 +219,15 @@ static bool is_dense_polynomial(const SeriesNode *node) {
            2 * node->terms >= (float)node_span(node);
 }
 
-/* A long product is regrouped as a binary counter carries, and so becomes a balanced tree. */
+/* A long product is regrouped as a binary counter carries, and so becomes a balanced tree. A monomial
+ * joins the last factor, since scaling the whole would cost a pass over it, and end the run. */
 static bool should_carry(const SeriesNode *a, const SeriesNode *b) {
-    return a->kind == GRAPH_MULTIPLY && is_dense_polynomial(b) && is_dense_polynomial(a->right) &&
-           node_span(a->right) <= node_span(b) && node_span(a->left) > node_span(a->right);
+    if (a->kind != GRAPH_MULTIPLY ||
+        !(is_dense_polynomial(a->right) || a->right->kind == GRAPH_MONOMIAL))
+        return false;
+    return b->kind == GRAPH_MONOMIAL ||
+           (is_dense_polynomial(b) && node_span(a->right) <= node_span(b) &&
+            node_span(a->left) > node_span(a->right));
 }
 
 /* a `outer` (b * c). */
@@ -294,7 +299,7 @@ static Status divide(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value *
         return times_power(domain, a, b->left, opposite, out);
     }
     /* With transforms, one division by a product tree beats many divisions. */
-    if (domain->coefficients->key.kind == DOMAIN_RESIDUE && a->kind == GRAPH_DIVIDE &&
+    if (numbers_are_residues(number_kind(domain->coefficients)) && a->kind == GRAPH_DIVIDE &&
         is_dense_polynomial(a->right) && is_dense_polynomial(b))
         return regroup(domain, DIVIDE, a->left, a->right, b, out);
     LOCAL_VALUE(lead);

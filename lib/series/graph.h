@@ -27,7 +27,7 @@ typedef enum {
     /* With a left one only. */
     GRAPH_POWER,   /* `right` is a constant that holds the exponent */
     GRAPH_TRIMMED, /* the operand itself, whose first terms were found to be zero */
-    GRAPH_EXP,     /* these five are as in series/terms.h */
+    GRAPH_EXP,     /* these five are as in algebra/power_series.h */
     GRAPH_LOG,
     GRAPH_SIN,
     GRAPH_COS,
@@ -151,7 +151,7 @@ GraphOrder graph_order(SeriesNode *root, bool enters_polynomials);
 void graph_order_clear(GraphOrder *order);
 
 /* `count` terms from x^low on. */
-Status graph_expand(Coefficients *ring, SeriesNode *root, size_t count, Terms *out);
+Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out);
 
 /* euler.c. A link is a product or quotient with a factor x^j (1 + c x^k)^r. */
 
@@ -163,9 +163,9 @@ typedef struct {
 
 /* The other operand of a link; NULL if the node is no link. */
 SeriesNode *euler_rest(const SeriesNode *link);
-bool euler_pays(Coefficients *ring, EulerChain chain, size_t count);
+bool euler_pays(Coefficients *numbers, EulerChain chain, size_t count);
 /* The product of the factors of a chain that pays, from x^low on. */
-Status euler_product(Coefficients *ring, EulerChain chain, size_t count, Terms *out);
+Status euler_product(Coefficients *numbers, EulerChain chain, size_t count, Poly *out);
 
 /* leading.c: finding the first term. */
 

@@ -10,7 +10,7 @@ enum { BLIND_SEARCH = 256, LONGEST_SEARCH = 1 << 22 };
 /* A coefficient that is itself a series may be zero without looking so. */
 static Status vanishes(SeriesDomain *domain, Value coefficient, bool *is_zero) {
     *is_zero = number_is(coefficient, 0);
-    if (domain->coefficients->key.kind != DOMAIN_SERIES || coefficient.tag != VALUE_INEXACT)
+    if (!number_kind(domain->coefficients)->is_nested || coefficient.tag != VALUE_INEXACT)
         return STATUS_OK;
     LOCAL_VALUE(trimmed);
     TRY(graph_find_lead((SeriesDomain *)domain->coefficients, series_node(coefficient), &trimmed));
@@ -38,13 +38,12 @@ Status graph_trim(SeriesDomain *domain, SeriesNode *a, int64_t limit, Value *out
         *out = value_retain(node_series(a));
         return STATUS_OK;
     }
-    Coefficients ring = coefficients_plain(domain->context, domain->coefficients);
-    ring.packs = domain_is_exact(domain->coefficients);
+    Coefficients numbers = coefficients_plain(domain->context, domain->coefficients);
     const size_t length = search_length(a, limit);
     for (size_t zeros = 1; zeros < length;) {
         const size_t count = 2 * zeros + 1 < length ? 2 * zeros + 1 : length;
         LOCAL_TERMS(terms);
-        TRY(graph_expand(&ring, a, count, &terms));
+        TRY(graph_expand(&numbers, a, count, &terms));
         for (; zeros < count; zeros++) {
             const int64_t power = a->low + (int64_t)zeros;
             if (power > MAX_POWER)

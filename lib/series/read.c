@@ -25,13 +25,12 @@ static Status build_graph(SeriesDomain *domain, const Expansion *expansion, Valu
     return graph_without_pole(domain, series_node(series), "the expression", out);
 }
 
-static Status expand(SeriesDomain *domain, SeriesNode *a, size_t count, Terms *out) {
-    Coefficients ring = coefficients_fast(domain->context, domain->coefficients);
-    NOTE_METHOD(domain->context, "power series to %zu terms, %s", count,
-                ring.word    ? "by NTT products and Newton's iteration"
-                : ring.packs ? "by Kronecker substitution and recurrences"
-                             : "term by term");
-    return graph_expand(&ring, a, count, out);
+static Status expand(Coefficients *numbers, SeriesNode *a, size_t count, Poly *out) {
+    NOTE_METHOD(numbers->ring.context, "power series to %zu terms, %s", count,
+                numbers->ring.word ? "by NTT products and Newton's iteration"
+                : numbers->packs   ? "by Kronecker substitution and recurrences"
+                                   : "term by term");
+    return graph_expand(numbers, a, count, out);
 }
 
 Status series_coefficient(Context *context, Domain *domain, const Expansion *expansion,
@@ -58,9 +57,10 @@ Status series_coefficient(Context *context, Domain *domain, const Expansion *exp
         return FAIL(context, STATUS_REFUSED,
                     "only a rational function of modest degree reaches the power %s", BRIEF_MPZ(n));
     const size_t index = (size_t)(mpz_get_si(n) - a->low);
+    Coefficients numbers = coefficients_fast(context, domain);
     LOCAL_TERMS(terms);
     if (index > 0)
-        TRY(expand(&series, a, index + 1, &terms));
+        TRY(expand(&numbers, a, index + 1, &terms));
     *out = value_retain(index > 0 ? terms_item(terms, index) : a->lead);
     return STATUS_OK;
 }
@@ -72,9 +72,10 @@ Status series_list(Context *context, Domain *domain, const Expansion *expansion,
     LOCAL_VALUE(graph);
     TRY(build_graph(&series, expansion, &graph));
     const size_t low = (size_t)series_node(graph)->low;
+    Coefficients numbers = coefficients_fast(context, domain);
     LOCAL_TERMS(terms);
     if (count > low)
-        TRY(expand(&series, series_node(graph), count - low, &terms));
+        TRY(expand(&numbers, series_node(graph), count - low, &terms));
     *out = list_new(count);
     for (size_t i = 0; i < count; i++)
         list_push(*out, i < low ? value_word(0) : value_retain(terms_item(terms, i - low)));

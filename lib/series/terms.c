@@ -1,243 +1,98 @@
-/* Holding terms, and their sums. */
-#include "domain/rational.h"
+#include "series/terms.h"
+
+#include "domain/padic_domain.h"
 #include "domain/residue.h"
-#include "series/terms_internal.h"
 
-#include <math.h>
-
-enum { OPERATIONS_PER_REPORT = 1 << 14 };
-
-Coefficients coefficients_plain(Context *context, Domain *domain) {
-    return (Coefficients){.context = context, .domain = domain};
+static mpz_srcptr residue_modulus(Context *context, Domain *domain) {
+    return domain_modulus(context, domain)->m;
 }
 
-Coefficients coefficients_fast(Context *context, Domain *domain) {
-    Coefficients ring = coefficients_plain(context, domain);
-    ring.packs = domain_is_exact(domain) || domain->key.kind == DOMAIN_RESIDUE;
-    ring.lifts = domain->key.kind == DOMAIN_PADIC;
-    if (domain->key.kind == DOMAIN_RESIDUE) {
-        const Modulus *modulus = domain_modulus(context, domain);
-        if (modulus->is_word && modulus->word.m > 1)
-            ring.word = &modulus->word;
-    }
-    return ring;
+static mpz_srcptr padic_modulus(Context *context, Domain *domain) {
+    (void)context;
+    return ((const PadicDomain *)domain)->power->m;
 }
 
-Status coefficients_afford(Coefficients *ring, double operations) {
-    const DomainKind kind = ring->domain->key.kind;
-    if (kind == DOMAIN_BOUNDS && operations > 1e5)
-        return FAIL(ring->context, STATUS_REFUSED, "this series is too long to bound");
-    /* A series, as a coefficient, remembers every operation that made it. */
-    return context_afford(ring->context,
-                          (Cost){.bytes = kind == DOMAIN_SERIES ? 400 * operations : 0,
-                                 .seconds = operations * (kind <= DOMAIN_RESIDUE ? 4e-8 : 3e-7)});
+static Value padic_take_residue(const Domain *domain, mpz_ptr residue) {
+    const Value number = padic_value_new();
+    padic_from_residue(((const PadicDomain *)domain)->power, value_padic(number), residue);
+    return number;
 }
 
-Status coefficients_afford_size(Coefficients *ring, double count, double bits) {
-    if (!domain_is_exact(ring->domain))
-        return STATUS_OK;
-    if (bits > ring->domain->kept_bits)
-        return too_large_for_now(ring->context);
-    return context_afford(ring->context, (Cost){.bits = bits, .bytes = count * bits / 8});
+const NumberKind *number_kind(const Domain *domain) {
+    static const NumberKind kinds[] = {
+        [DOMAIN_EXACT] = {4e-8, .packs = true},
+        [DOMAIN_EAGER] = {4e-8, .packs = true},
+        [DOMAIN_RESIDUE] = {4e-8, .packs = true, .avoids_division = true,
+                            .modulus = residue_modulus, .take_residue = residue_take_mpz},
+        [DOMAIN_PADIC] = {3e-7, .modulus = padic_modulus, .take_residue = padic_take_residue},
+        [DOMAIN_BOUNDS] = {3e-7, .most_operations = 1e5, .avoids_division = true},
+        [DOMAIN_INTERVAL] = {3e-7, .has_functions = true},
+        /* A series remembers every operation that made it. */
+        [DOMAIN_SERIES] = {3e-7, .bytes = 400, .has_functions = true, .is_nested = true},
+        [DOMAIN_FACTORED] = {.seconds = 3e-7},
+    };
+    assert(domain->key.kind < sizeof kinds / sizeof *kinds);
+    return &kinds[domain->key.kind];
 }
 
-Status coefficients_tick(Coefficients *ring, size_t operations) {
-    ring->operations += operations;
-    if (ring->operations < OPERATIONS_PER_REPORT)
-        return STATUS_OK;
-    ring->operations = 0;
-    return context_progress(ring->context, "power series", 0, 0);
-}
-
-static size_t work_of(Value number) {
-    return value_is_on_heap(number) && value_is_rational(number)
-               ? 1 + mpz_size(mpq_numref(AS_MPQ(number))) / 8
-               : 1;
-}
-
-static Status add_value(Coefficients *ring, Value *total, Operation operation, Value number) {
-    if (number_is(number, 0))
-        return STATUS_OK;
-    TRY(coefficients_tick(ring, work_of(number)));
-    if (operation == SUBTRACT || !number_is(*total, 0))
-        return domain_accumulate(ring->context, ring->domain, operation, total, number);
-    *total = value_retain(number);
-    return STATUS_OK;
-}
-
-Status coefficients_add_product(Coefficients *ring, Value *total, Operation operation, Value a,
-                                Value b) {
-    if (number_is(a, 0) || number_is(b, 1))
-        return add_value(ring, total, operation, a);
-    if (number_is(b, -1))
-        return add_value(ring, total, operation == ADD ? SUBTRACT : ADD, a);
-    LOCAL_VALUE(product);
-    TRY(domain_operate(ring->context, ring->domain, MULTIPLY, a, b, &product));
-    return add_value(ring, total, operation, product);
-}
-
-Status blame_divisor(Coefficients *ring, Status status, uint64_t divisor) {
-    if (status != STATUS_UNABLE)
-        return status;
-    LOCAL_MPZ(number);
-    mpz_set_ui(number, divisor);
-    return residue_not_unit(ring->context, ring->domain, number);
-}
-
-Status blame_indices(Coefficients *ring, Status status, size_t count) {
-    uint64_t factorial = 1;
-    for (size_t i = 2; i < count && status == STATUS_UNABLE; i++)
-        factorial = word_mul(i, factorial, ring->word);
-    return blame_divisor(ring, status, factorial);
-}
-
-void terms_clear(Terms *terms) {
-    for (size_t i = 0; terms->values && i < terms->count; i++)
-        value_release(terms->values[i]);
-    memory_free(terms->values);
-    memory_free(terms->words);
-    *terms = (Terms){0};
-}
-
-void terms_replace(Terms *terms, Terms *source) {
-    terms_clear(terms);
-    *terms = *source;
-    *source = (Terms){0};
-}
-
-Terms terms_slice(Terms terms, size_t first, size_t count) {
-    if (first >= terms.count)
-        return (Terms){0};
-    return (Terms){word_min(count, terms.count - first), terms.words ? terms.words + first : NULL,
-                   terms.values ? terms.values + first : NULL};
-}
-
-/* A sum that grows a term at a time moves only when this changes, some 16 times per doubling. */
-static size_t capacity_for(size_t count) {
-    const size_t grain = (size_t)1 << word_bit_length(count >> 5);
-    return (count + grain - 1) / grain * grain;
-}
-
-static Status make_room(Coefficients *ring, Terms *terms, size_t count) {
-    const size_t capacity = capacity_for(count);
-    if (capacity == capacity_for(terms->count))
-        return STATUS_OK;
-    /* An operation holds two operands and a result. */
-    if (count > 4096)
-        TRY(context_afford(ring->context, (Cost){.bytes = (double)count * (ring->word ? 24 : 96)}));
-    if (ring->word)
-        terms->words = memory_resize(terms->words, capacity, sizeof *terms->words);
-    else
-        terms->values = memory_resize(terms->values, capacity, sizeof *terms->values);
-    return STATUS_OK;
-}
-
-Status terms_reserve_words(Coefficients *ring, size_t count, Terms *out) {
-    TRY(make_room(ring, out, count));
-    out->count = count;
-    return coefficients_tick(ring, count / 32);
-}
-
-Status terms_extend(Coefficients *ring, Terms *terms, size_t count) {
+Status terms_extend(Coefficients *numbers, Poly *terms, size_t count) {
     if (count <= terms->count)
         return STATUS_OK;
-    TRY(make_room(ring, terms, count));
-    if (ring->word)
-        memset(terms->words + terms->count, 0, (count - terms->count) * sizeof *terms->words);
-    else
-        for (size_t i = terms->count; i < count; i++)
-            terms->values[i] = value_word(0);
-    terms->count = count;
-    return STATUS_OK;
+    /* An operation holds two operands and a result. */
+    if (count >> 12 != terms->count >> 12)
+        TRY(context_afford(numbers->ring.context,
+                           (Cost){.bytes = (double)count * (numbers->ring.word ? 24 : 96)}));
+    const size_t added = count - terms->count;
+    poly_grow(&numbers->ring, terms, count);
+    return coefficients_tick(numbers, added / 32);
 }
 
-Status terms_copy(Coefficients *ring, Terms a, Terms *out) {
-    return terms_add(ring, out, 0, ADD, a);
-}
-
-Value terms_item(Terms terms, size_t index) {
+Value terms_item(Poly terms, size_t index) {
     if (index >= terms.count)
         return value_word(0);
-    return terms.words ? residue_from_word(terms.words[index]) : terms.values[index];
+    const void *term = poly_at(terms, index);
+    return terms.ring->word ? residue_from_word(*(const uint64_t *)term) : *(const Value *)term;
 }
 
-static bool is_nonzero(Terms terms, size_t index) {
-    return terms.words ? terms.words[index] != 0 : !number_is(terms.values[index], 0);
-}
-
-size_t terms_stride(Terms a) {
-    size_t stride = 0;
-    for (size_t i = 1; i < a.count && stride != 1; i++)
-        if (is_nonzero(a, i))
-            stride = word_gcd(stride, i);
-    return stride;
-}
-
-Status terms_restride(Coefficients *ring, Terms a, size_t from, size_t to, Terms *out) {
-    const size_t count = (a.count + from - 1) / from;
-    if (count > 0)
-        TRY(terms_extend(ring, out, (count - 1) * to + 1));
-    for (size_t i = 0; i < count; i++)
-        if (ring->word)
-            out->words[i * to] = a.words[i * from];
-        else
-            out->values[i * to] = value_retain(a.values[i * from]);
+Status terms_add_number(Coefficients *numbers, Poly *total, size_t index, Operation operation,
+                        Value number) {
+    const Ring *ring = &numbers->ring;
+    if (!ring->word)
+        return terms_add(numbers, total, index, operation, (Poly){ring, &number, 1});
+    uint64_t word = 0;
+    TRY(residue_to_word(ring->context, numbers->domain, number, &word));
+    TRY(terms_extend(numbers, total, index + 1));
+    uint64_t *term = poly_at(*total, index);
+    *term = (operation == ADD ? word_add : word_sub)(*term, word, ring->word);
     return STATUS_OK;
 }
 
-size_t terms_nonzero_count(Terms terms) {
-    size_t count = 0;
-    for (size_t i = 0; i < terms.count; i++)
-        count += is_nonzero(terms, i);
-    return count;
-}
-
-double terms_longest(Terms terms) {
-    double bits = 0;
-    for (size_t i = 0; terms.values && i < terms.count; i++)
-        if (value_is_rational(terms.values[i]))
-            bits = fmax(bits, rational_size(terms.values[i]));
-    return bits;
-}
-
-Status terms_add_number(Coefficients *ring, Terms *total, size_t index, Operation operation,
-                        Value number) {
-    uint64_t word = 0;
-    if (ring->word)
-        TRY(residue_to_word(ring->context, ring->domain, number, &word));
-    return terms_add(ring, total, index, operation, (Terms){1, &word, &number});
-}
-
-Status terms_add(Coefficients *ring, Terms *total, size_t offset, Operation operation, Terms a) {
+Status terms_add(Coefficients *numbers, Poly *total, size_t offset, Operation operation, Poly a) {
+    assert(operation == ADD || operation == SUBTRACT);
     if (a.count == 0)
         return STATUS_OK;
-    TRY(terms_extend(ring, total, offset + a.count));
-    if (!ring->word) {
-        for (size_t i = 0; i < a.count; i++)
-            TRY(add_value(ring, &total->values[offset + i], operation, a.values[i]));
-        return STATUS_OK;
-    }
-    const WordModulus mod = *ring->word;
-    uint64_t *const sum = total->words + offset;
-    for (size_t i = 0; i < a.count; i++)
-        sum[i] = operation == ADD ? word_add(sum[i], a.words[i], &mod)
-                                  : word_sub(sum[i], a.words[i], &mod);
-    return coefficients_tick(ring, a.count / 32);
+    TRY(terms_extend(numbers, total, offset + a.count));
+    TRY((operation == ADD ? poly_add : poly_subtract)(poly_tail(*total, offset), a));
+    return coefficients_tick(numbers, a.count / 32);
 }
 
-Status terms_scale(Coefficients *ring, Terms *terms, Value factor) {
-    if (number_is(factor, 1))
+Status terms_mul(Coefficients *numbers, Poly a, Poly b, size_t count, Poly *out) {
+    assert(out->count == 0);
+    if (a.count == 0 || b.count == 0)
         return STATUS_OK;
-    if (ring->word) {
-        uint64_t word;
-        TRY(residue_to_word(ring->context, ring->domain, factor, &word));
-        for (size_t i = 0; i < terms->count; i++)
-            terms->words[i] = word_mul(terms->words[i], word, ring->word);
-        return STATUS_OK;
-    }
-    for (size_t i = 0; i < terms->count; i++) {
-        TRY(coefficients_tick(ring, work_of(terms->values[i])));
-        TRY(domain_accumulate(ring->context, ring->domain, MULTIPLY, &terms->values[i], factor));
-    }
+    count = word_min(count, a.count + b.count - 1);
+    /* Values ask for themselves, when they know how many are zero. */
+    if (numbers->ring.word && word_min(count, word_min(a.count, b.count)) > 4096)
+        TRY(poly_afford(&numbers->ring, (double)count, 0.2));
+    TRY(terms_extend(numbers, out, count));
+    return poly_mul(*out, a, b);
+}
+
+Status terms_quotient_term(Coefficients *numbers, Poly a, Poly b, mpz_srcptr n, Value *out) {
+    NOTE_METHOD(numbers->ring.context, "Bostan-Mori halving, with a denominator of degree %zu",
+                b.count - 1);
+    LOCAL_POLY(term, &numbers->ring, 1);
+    TRY(poly_quotient_term(term, n, a, b));
+    *out = value_retain(terms_item(term, 0));
     return STATUS_OK;
 }

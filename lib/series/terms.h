@@ -1,92 +1,83 @@
-/* The first terms of a power series whose coefficients are numbers of a domain, lowest power first.
+/* The numbers of a domain as a ring, and the first terms of series over it.
  *
- * An input is zero beyond its terms, and so is a result, which may have fewer than the `count` that
- * was asked for. `out` must come in empty, and is the caller's to clear even after a failure. */
+ * A Poly that is passed by pointer is owned, starts as {0}, and is the caller's to clear even after
+ * a failure. A result may have fewer than the `count` terms that were asked for: the rest are zero. */
 #ifndef COMBI_SERIES_TERMS_H
 #define COMBI_SERIES_TERMS_H
 
 #include "domain/domain.h"
-#include "kernel/word.h"
+#include "modular/zmod.h"
 
-/* How coefficients are held and multiplied. */
+/* All that series need to know of a kind of domain. */
 typedef struct {
-    Context *context;
+    double seconds, bytes;  /* of one operation */
+    double most_operations; /* 0 if there is no such limit */
+    bool packs;             /* its numbers are integers over a denominator, or residues */
+    bool avoids_division;   /* which may fail, or lose all that is known */
+    bool has_functions;     /* exp and log take its inexact numbers */
+    bool is_nested;         /* its numbers are series, which may be zero without looking so */
+    /* These two are NULL unless its numbers can be found as residues. */
+    mpz_srcptr (*modulus)(Context *context, Domain *domain);
+    Value (*take_residue)(const Domain *domain, mpz_ptr residue);
+} NumberKind;
+
+const NumberKind *number_kind(const Domain *domain);
+
+static inline bool numbers_are_residues(const NumberKind *kind) {
+    return kind->packs && kind->modulus;
+}
+
+/* It needs no clearing, and must outlive its polynomials. */
+typedef struct {
+    union {
+        Ring ring;     /* of bare residues if ring.word is set, and else of values */
+        Zmod residues; /* in the first case */
+    };
     Domain *domain;
-    const WordModulus *word; /* if set, terms are bare residues and modular/poly.h does the work */
-    bool packs;              /* long products go by Kronecker's substitution */
-    bool lifts;              /* p-adic terms may be found as residues, which are never exact */
-    bool feeds_newton;       /* the terms in hand will go into Newton's iteration */
-    size_t operations;       /* since the last report of progress */
+    const NumberKind *kind;
+    bool packs;        /* long products go by Kronecker's substitution */
+    bool lifts;        /* p-adic terms may be found as residues, which are never exact */
+    bool feeds_newton; /* the terms in hand will go into Newton's iteration */
+    size_t operations; /* since the last report of progress */
 } Coefficients;
 
-/* Every step goes through domain_operate, so that whatever is small stays exact. */
+/* Whatever is small stays exact. */
 Coefficients coefficients_plain(Context *context, Domain *domain);
 /* The fastest way. Bare residues divide without telling a domain that admits only integers. */
 Coefficients coefficients_fast(Context *context, Domain *domain);
 
-/* One of the two arrays is used. Starts as {0}. */
-typedef struct {
-    size_t count;
-    uint64_t *words;
-    Value *values;
-} Terms;
+/* Counts work, and reports progress now and then. */
+Status coefficients_tick(Coefficients *numbers, size_t operations);
 
-void terms_clear(Terms *terms);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOCAL_TERMS(name) SCOPED(terms_clear) Terms name = {0}
+#define LOCAL_TERMS(name) SCOPED(poly_clear) Poly name = {0}
 
-/* Clears `terms`, and moves `source` into it. */
-void terms_replace(Terms *terms, Terms *source);
-/* Borrowed: up to `count` terms from number `first` on. */
-Terms terms_slice(Terms terms, size_t first, size_t count);
 /* Adds zeros until there are at least `count` terms. */
-Status terms_extend(Coefficients *ring, Terms *terms, size_t count);
-Status terms_copy(Coefficients *ring, Terms a, Terms *out);
+Status terms_extend(Coefficients *numbers, Poly *terms, size_t count);
 /* Borrowed; zero past the end. */
-Value terms_item(Terms terms, size_t index);
-size_t terms_nonzero_count(Terms terms);
-/* The size in bits of the longest exact term. */
-double terms_longest(Terms terms);
+Value terms_item(Poly terms, size_t index);
 
 /* In place, for ADD or SUBTRACT. Both extend the total as needed. */
-Status terms_add_number(Coefficients *ring, Terms *total, size_t index, Operation operation,
+Status terms_add_number(Coefficients *numbers, Poly *total, size_t index, Operation operation,
                         Value number);
-Status terms_add(Coefficients *ring, Terms *total, size_t offset, Operation operation, Terms a);
-Status terms_scale(Coefficients *ring, Terms *terms, Value factor);
-/* Multiplies or divides each term but the first by its power of x. */
-Status terms_apply_powers(Coefficients *ring, Terms *terms, Operation operation);
+Status terms_add(Coefficients *numbers, Poly *total, size_t offset, Operation operation, Poly a);
+Status terms_mul(Coefficients *numbers, Poly a, Poly b, size_t count, Poly *out);
+/* The coefficient of x^n in a/b, in a number of steps that is logarithmic in n. */
+Status terms_quotient_term(Coefficients *numbers, Poly a, Poly b, mpz_srcptr n, Value *out);
 
-/* The greatest k such that `a` is a series in x^k; 0 for a constant. */
-size_t terms_stride(Terms a);
-/* Copies every `from`th term to every `to`th place. */
-Status terms_restride(Coefficients *ring, Terms a, size_t from, size_t to, Terms *out);
-
-Status terms_mul(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out);
-/* The constant term of b must be known not to be zero. */
-Status terms_divide(Coefficients *ring, Terms a, Terms b, size_t count, Terms *out);
-/* `leading` is the result's constant term. Unless the exponent is an exact integer >= 0, the constant
+/* `leading` is the result's constant term. Unless the exponent is an exact integer > 0, the constant
  * term of a must be known not to be zero. */
-Status terms_power(Coefficients *ring, Terms a, Value exponent, Value leading, size_t count,
-                   Terms *out);
-
-/* With c the constant term of a: exp(a - c), log(a/c), sin(a - c), cos(a - c), atan a - atan c. */
-Status terms_exp(Coefficients *ring, Terms a, size_t count, Terms *out);
-Status terms_log(Coefficients *ring, Terms a, size_t count, Terms *out);
-Status terms_sin(Coefficients *ring, Terms a, size_t count, Terms *out);
-Status terms_cos(Coefficients *ring, Terms a, size_t count, Terms *out);
-Status terms_atan(Coefficients *ring, Terms a, size_t count, Terms *out);
+Status terms_power(Coefficients *numbers, Poly a, Value exponent, Value leading, size_t count,
+                   Poly *out);
 
 /* Gives x y'/y for some series y, in the ring that it is handed. */
-typedef Status (*Slope)(Coefficients *ring, const void *state, size_t count, Terms *out);
+typedef Status (*Slope)(Coefficients *numbers, const void *state, size_t count, Poly *out);
 /* For a ring that packs or lifts: whether it can divide by every number below `count`. */
-bool terms_divide_by_indices(const Coefficients *ring, size_t count);
-/* For such a ring: y, if it starts with 1. Unless the ring packs and can divide so, the slope is asked
- * for with another modulus, and STATUS_UNABLE says that some term has no residue. */
-Status terms_from_slope(Coefficients *ring, Slope find_slope, const void *state, size_t count,
-                        Terms *out);
-
-/* The coefficient of x^n in a/b, in a number of steps that is logarithmic in n. */
-Status terms_quotient_term(Coefficients *ring, Terms a, Terms b, mpz_srcptr n, Value *out);
+bool terms_divide_by_indices(const Coefficients *numbers, size_t count);
+/* For such a ring: fills `out` with y, if that starts with 1. Unless the ring packs and can divide
+ * so, the slope is asked for with another modulus, and STATUS_UNABLE says that some term has no
+ * residue. */
+Status terms_from_slope(Coefficients *numbers, Slope find_slope, const void *state, Poly out);
 
 static inline bool number_is(Value number, int64_t word) {
     return number.tag == VALUE_WORD && number.word == word;

@@ -4,13 +4,11 @@
  * and the slope of y modulo mL, then y/z is the exponential of a multiple of m, and so is 1 modulo m.
  * Newton's iteration looks for such a z, taking any quotient that fits where there are several. There
  * is always one if y has integer terms, so the divisions also settle whether it has. */
-#include "domain/padic_domain.h"
 #include "domain/residue.h"
-#include "series/terms_internal.h"
+#include "series/terms.h"
 
-static mpz_srcptr modulus_of(const Coefficients *ring) {
-    return ring->domain->key.kind == DOMAIN_PADIC ? ((const PadicDomain *)ring->domain)->power->m
-                                                  : domain_modulus(ring->context, ring->domain)->m;
+static mpz_srcptr modulus_of(const Coefficients *numbers) {
+    return numbers->kind->modulus(numbers->ring.context, numbers->domain);
 }
 
 /* Gives L. */
@@ -27,85 +25,87 @@ static void shared_with_indices(mpz_ptr shared, mpz_srcptr m, size_t count) {
     }
 }
 
-bool terms_divide_by_indices(const Coefficients *ring, size_t count) {
-    if (domain_is_exact(ring->domain))
+bool terms_divide_by_indices(const Coefficients *numbers, size_t count) {
+    assert(numbers->packs || numbers->lifts);
+    if (!numbers->kind->modulus)
         return true;
+    if (numbers->ring.word)
+        return is_rough_word(numbers->ring.context, numbers->residues.modulus, (double)count - 1);
     LOCAL_MPZ(shared);
-    shared_with_indices(shared, modulus_of(ring), count);
+    shared_with_indices(shared, modulus_of(numbers), count);
     return mpz_cmp_ui(shared, 1) == 0;
 }
 
 /* Term j of `a` over first + j. */
-static Status divide_where_possible(Coefficients *ring, mpz_srcptr shared, Terms a, size_t first,
-                                    Terms *out) {
+static Status divide_where_possible(Coefficients *numbers, mpz_srcptr shared, Poly a, size_t first,
+                                    Poly *out) {
     LOCAL_MPZ(residue);
     for (size_t j = 0; j < a.count; j++) {
         const size_t index = first + j, part = mpz_gcd_ui(NULL, shared, index);
-        TRY(coefficients_tick(ring, 8));
-        TRY(residue_to_mpz(ring->context, ring->domain, terms_item(a, j), residue));
+        TRY(coefficients_tick(numbers, 8));
+        TRY(residue_to_mpz(numbers->ring.context, numbers->domain, terms_item(a, j), residue));
         if (mpz_fdiv_q_ui(residue, residue, part) != 0)
             return STATUS_UNABLE;
         LOCAL_VALUE(term);
-        term = residue_take_mpz(ring->domain, residue);
-        TRY(domain_accumulate(ring->context, ring->domain, DIVIDE, &term,
+        term = residue_take_mpz(numbers->domain, residue);
+        TRY(domain_accumulate(numbers->ring.context, numbers->domain, DIVIDE, &term,
                               value_word((int64_t)(index / part))));
-        TRY(terms_add_number(ring, out, j, ADD, term));
+        TRY(terms_add_number(numbers, out, j, ADD, term));
     }
     return STATUS_OK;
 }
 
 /* The slope of y falls short by (slope y - x y')/y, and y times the integral of that corrects it. */
-static Status solve(Coefficients *ring, mpz_srcptr shared, Terms slope, size_t count, Terms *out) {
-    if (count == 1)
-        return terms_add_number(ring, out, 0, ADD, value_word(1));
-    const size_t known = (count + 1) / 2, added = count - known;
-    LOCAL_TERMS(product);
-    LOCAL_TERMS(shortfall);
+static Status solve(Coefficients *numbers, mpz_srcptr shared, Poly slope, Poly out) {
+    if (out.count == 1) {
+        poly_set_word(out, 1);
+        return STATUS_OK;
+    }
+    const Poly y = poly_head(out, (out.count + 1) / 2), fresh = poly_tail(out, y.count);
+    TRY(solve(numbers, shared, slope, y));
+    LOCAL_POLY(product, out.ring, fresh.count);
     LOCAL_TERMS(integral);
-    TRY(solve(ring, shared, slope, known, out));
-    TRY(terms_mul(ring, slope, *out, count, &product));
-    TRY(terms_divide(ring, terms_slice(product, known, added), *out, added, &shortfall));
-    TRY(divide_where_possible(ring, shared, shortfall, known, &integral));
-    return terms_correct(ring, out, known, count, *out, integral);
+    TRY(poly_mul_from(product, y.count, slope, y));
+    TRY(poly_divide(fresh, product, y));
+    TRY(divide_where_possible(numbers, shared, fresh, y.count, &integral));
+    return poly_mul(fresh, y, integral);
 }
 
-static Status lower(Coefficients *ring, Domain *lifted, Terms a, Terms *out) {
+static Status lower(Coefficients *numbers, Domain *lifted, Poly a, Poly out) {
     LOCAL_MPZ(residue);
+    LOCAL_TERMS(terms);
     for (size_t i = 0; i < a.count; i++) {
         LOCAL_VALUE(term);
-        TRY(residue_to_mpz(ring->context, lifted, terms_item(a, i), residue));
-        mpz_mod(residue, residue, modulus_of(ring));
-        if (ring->domain->key.kind == DOMAIN_PADIC) {
-            term = padic_value_new();
-            padic_from_residue(((const PadicDomain *)ring->domain)->power, value_padic(term),
-                               residue);
-        } else {
-            term = residue_take_mpz(ring->domain, residue);
-        }
-        TRY(terms_add_number(ring, out, i, ADD, term));
+        TRY(residue_to_mpz(numbers->ring.context, lifted, terms_item(a, i), residue));
+        mpz_mod(residue, residue, modulus_of(numbers));
+        term = numbers->kind->take_residue(numbers->domain, residue);
+        TRY(terms_add_number(numbers, &terms, i, ADD, term));
     }
-    return STATUS_OK;
+    return poly_copy(out, terms);
 }
 
-Status terms_from_slope(Coefficients *ring, Slope find_slope, const void *state, size_t count,
-                        Terms *out) {
-    LOCAL_TERMS(slope);
-    if (ring->packs && terms_divide_by_indices(ring, count)) {
-        TRY(find_slope(ring, state, count, &slope));
-        TRY(terms_apply_powers(ring, &slope, DIVIDE));
-        return terms_exp(ring, slope, count, out);
+Status terms_from_slope(Coefficients *numbers, Slope find_slope, const void *state, Poly out) {
+    Context *context = numbers->ring.context;
+    if (numbers->packs && terms_divide_by_indices(numbers, out.count)) {
+        LOCAL_TERMS(logarithm);
+        TRY(find_slope(numbers, state, out.count, &logarithm));
+        TRY(poly_weigh(logarithm, true));
+        return poly_exp(out, logarithm);
     }
     LOCAL_MPZ(shared);
     LOCAL_MPZ(wider);
-    shared_with_indices(shared, modulus_of(ring), count);
-    mpz_mul(wider, modulus_of(ring), shared);
-    SCOPED(residue_domain_clear) ResidueDomain residues = residue_domain(ring->context, wider, 0);
-    Coefficients lifted = coefficients_fast(ring->context, &residues.domain);
+    shared_with_indices(shared, modulus_of(numbers), out.count);
+    mpz_mul(wider, modulus_of(numbers), shared);
+    SCOPED(residue_domain_clear) ResidueDomain residues = residue_domain(context, wider, 0);
+    Coefficients lifted = coefficients_fast(context, &residues.domain);
+    LOCAL_TERMS(slope);
     LOCAL_TERMS(solution);
-    Status status = find_slope(&lifted, state, count, &slope);
+    Status status = find_slope(&lifted, state, out.count, &slope);
     if (status == STATUS_OK)
-        status = solve(&lifted, shared, slope, count, &solution);
+        status = terms_extend(&lifted, &solution, out.count);
     if (status == STATUS_OK)
-        status = lower(ring, &residues.domain, solution, out);
+        status = solve(&lifted, shared, slope, solution);
+    if (status == STATUS_OK)
+        status = lower(numbers, &residues.domain, solution, out);
     return status == STATUS_NOT_UNIT ? STATUS_UNABLE : status;
 }

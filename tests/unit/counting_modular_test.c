@@ -52,7 +52,7 @@ static void check_sequence(const ResidueSequence *sequence, ExactTerm term, size
     LOCAL_MPZ(found);
     FOR_EACH_MODULUS(index) {
         LOCAL_MODULUS(modulus, modulus_number(context, index));
-        LOCAL_ZMOD(z, modulus);
+        LOCAL_ZMOD(z, context, modulus);
         LOCAL_RESIDUES(z, terms, COUNTED);
         const Status filled = sequence->fill(context, z, terms, COUNTED);
         cr_assert(filled == STATUS_OK || filled == STATUS_UNABLE);
@@ -157,7 +157,7 @@ Test(counting_modular, triangles) {
 
 static void check_bounded(Context *context, Modulus *modulus, uint64_t n, uint64_t k,
                           mpz_srcptr exact) {
-    LOCAL_ZMOD(z, modulus);
+    LOCAL_ZMOD(z, context, modulus);
     LOCAL_MPZ(found);
     ASSERT_OK(partitions_by_halving(context, z, NUMBER(n), k, found));
     cr_assert(is_residue(modulus, found, exact), "halving: %zu, %zu", n, k);

@@ -1,0 +1,96 @@
+/* One far coefficient of a quotient, by the method of Bostan and Mori. The denominator of
+ * a(x) b(-x) / (b(x) b(-x)) is even, so only the terms of the numerator with the parity of n count,
+ * and n is halved. */
+#include "algebra/power_series.h"
+#include "kernel/tuning.h"
+
+#include <math.h>
+
+typedef struct {
+    Poly top, bottom;
+} PolyFraction;
+
+/* The terms of a(x) b(-x) of one parity. */
+static inline void halve_words(Poly out, Poly a, Poly b, bool odd) {
+    const WordModulus mod = *out.ring->word;
+    const uint64_t *left = a.terms, *right = b.terms;
+    for (size_t i = 0; i < out.count; i++) {
+        const size_t power = 2 * i + odd;
+        uint64_t sums[2] = {0, 0};
+        for (size_t j = power < a.count ? 0 : power - a.count + 1; j < b.count && j <= power; j++)
+            sums[j % 2] = word_add(sums[j % 2], word_mul(left[power - j], right[j], &mod), &mod);
+        ((uint64_t *)out.terms)[i] = word_sub(sums[0], sums[1], &mod);
+    }
+}
+
+/* With b = e(x^2) + x o(x^2) and a = f(x^2) + x p(x^2), the new denominator is e e - x o o, and the
+ * new numerator f e - x p o or p e - f o. */
+static Status halve(PolyFraction out, PolyFraction in, bool odd) {
+    const Ring *ring = in.bottom.ring;
+    LOCAL_POLY(f, ring, (in.top.count + 1) / 2);
+    LOCAL_POLY(p, ring, in.top.count / 2);
+    LOCAL_POLY(e, ring, (in.bottom.count + 1) / 2);
+    LOCAL_POLY(o, ring, in.bottom.count / 2);
+    TRY(poly_restride(f, 1, in.top, 2));
+    TRY(poly_restride(p, 1, poly_tail(in.top, 1), 2));
+    TRY(poly_restride(e, 1, in.bottom, 2));
+    TRY(poly_restride(o, 1, poly_tail(in.bottom, 1), 2));
+    const ProductTerm terms[] = {{odd ? p : f, e, 0, false},
+                                 {odd ? o : p, odd ? f : o, !odd, true},
+                                 {e, e, 0, false},
+                                 {o, o, 1, true}};
+    return poly_sums_of_products((Poly[]){out.top, out.bottom}, 2, terms, 2);
+}
+
+/* Terms past x^(n >> shift) no longer matter. */
+static size_t useful_terms(size_t count, mpz_srcptr n, size_t shift) {
+    if (mpz_size(n) > 1)
+        return count;
+    const uint64_t last = shift < 64 ? mpz_get_ui(n) >> shift : 0;
+    return last < count ? last + 1 : count;
+}
+
+/* Copies a/b so that the denominator starts with exactly 1. */
+static Status normalise(PolyFraction out, Poly a, Poly b, Poly unit) {
+    TRY(unit.ring->type->invert(unit.ring, unit.terms, poly_at(b, 0)));
+    TRY(poly_copy(out.top, a));
+    TRY(poly_copy(out.bottom, b));
+    TRY(poly_scale(out.top, unit.terms));
+    poly_set_word(poly_head(out.bottom, 1), 1);
+    return poly_scale(poly_tail(out.bottom, 1), unit.terms);
+}
+
+Status poly_quotient_term(Poly term, mpz_srcptr n, Poly a, Poly b) {
+    assert(term.count == 1 && b.count > 0 && mpz_sgn(n) >= 0);
+    const Ring *ring = term.ring;
+    const size_t room = useful_terms(word_max(a.count, b.count), n, 0), bits = mpz_sizeinbase(n, 2);
+    const size_t short_below = ring->word ? crossovers(ring->context)->halving_transforms : 0;
+    TRY(poly_afford(ring, (double)room, 1.2 * (double)bits));
+    LOCAL_POLY(block, ring, 4 * room);
+    PolyFraction now = {poly_slice(block, 0, word_min(a.count, room)),
+                        poly_slice(block, room, word_min(b.count, room))};
+    PolyFraction next = {poly_slice(block, 2 * room, room), poly_slice(block, 3 * room, room)};
+    TRY(normalise(now, a, b, term));
+    for (size_t bit = 0; bit < bits && now.top.count > 0; bit++) {
+        if (room * ring->size >= 1 << 15 || bit % 256 == 255)
+            TRY(context_progress(ring->context, "linear recurrence", (double)bit, (double)bits));
+        const bool odd = mpz_tstbit(n, bit);
+        next.top.count = useful_terms((now.top.count + now.bottom.count - odd) / 2, n, bit + 1);
+        next.bottom.count = useful_terms(now.bottom.count, n, bit + 1);
+        if (now.bottom.count < short_below) {
+            halve_words(next.top, now.top, now.bottom, odd);
+            halve_words(next.bottom, now.bottom, now.bottom, false);
+        } else if (poly_next_nonzero(now.top, 0) == now.top.count) {
+            next.top.count = 0;
+        } else {
+            if (ring->type->afford_far_term)
+                TRY(ring->type->afford_far_term(
+                    now.bottom, bits < 1000 ? ldexp(mpz_get_d(n), -(int)bit) : INFINITY));
+            TRY(halve(next, now, odd));
+        }
+        const PolyFraction old = now;
+        now = next;
+        next = old;
+    }
+    return poly_copy(term, now.top);
+}
