@@ -43,8 +43,10 @@ enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
  *      the value for the name, and it gives a deferred value
  *
  * Arguments after `|` are optional. A `*` after the last letter allows any number of those, or one
- * sequence of them, which is spread. A signature of just `...` takes any number of values or one
- * sequence, and always hands the hook a single `s`.
+ * sequence of them, which is spread; a `+` never spreads. A signature of just `...` takes any number
+ * of values or one sequence, and always hands the hook a single `s`.
+ *
+ * A hook may use up a container that only the array of arguments holds, when it succeeds.
  *
  * In the exact domain a call tries `any`, `exact` and `formula`, in that order. In another it tries
  * `exact` if the result is small; then that domain's hook, `any`, `formula`; and lastly `exact`.

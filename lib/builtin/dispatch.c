@@ -92,7 +92,7 @@ Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
             return status;
     }
     bool is_sequence = false;
-    if (signature->repeats && count == signature->count)
+    if (signature->spreads && count == signature->count)
         TRY(reveal_sequence(invocation, &arguments[count - 1], &is_sequence));
     if (signature->gathers && !is_sequence) {
         LOCAL_VALUE(gathered);

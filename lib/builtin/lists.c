@@ -1,24 +1,46 @@
 /* Functions on whole lists. */
 #include "builtin/builtin.h"
+#include "domain/compare.h"
 #include "domain/deferred.h"
 #include "domain/partial_sums.h"
 #include "domain/sorting.h"
 #include "domain/total.h"
+#include "value/text_value.h"
 
 enum { ITEMS_PER_REPORT = 1 << 12 };
 
+static Status check_key_function(const Call *call) {
+    if (call->count < 2 ||
+        (value_is_on_heap(call->arguments[1]) && call->arguments[1].object->type->apply))
+        return STATUS_OK;
+    return CALL_FAIL(call, STATUS_UNDEFINED, "f must be a function, but is %s",
+                     BRIEF(call->arguments[1]));
+}
+
+static Status key_of(Context *context, void *function, Value item, Value *out) {
+    Object *self = function;
+    return self->type->apply(context, self, &item, 1, out);
+}
+
 static Status sort_any(const Call *call, Value *out) {
-    return sort_values(call->context, call->arguments[0], out);
+    if (call->count == 1)
+        return sort_values(call->context, call->arguments[0], out);
+    LOCAL_VALUE(list);
+    LOCAL_VALUE(keys);
+    TRY(sequence_to_list(call->context, call->arguments[0], &list));
+    TRY(value_map(call->context, list, key_of, call->arguments[1].object, &keys));
+    return sort_by_keys(call->context, list, keys, out);
 }
 
 /** sort(L)
+ * sort(L, f)
  * topic: lists
  * summary: the items in rising order
- * see: reverse unique tally min max
+ * see: reverse unique tally min argmin
  *
  * Numbers go by size, huge and irrational ones too, without being built. Lists go in dictionary
- * order, so `sort([[f(x), x] for x in L])` sorts by a key. Equal items keep their order. Integers
- * that fit a word are sorted in linear time.
+ * order, as do texts. With a function f, the items go by their keys f(x), each computed once. Equal
+ * items keep their order. Integers that fit a word are sorted in linear time.
  *
  * > sort([3, 1/2, -1, 2])
  * [-1, 1/2, 2, 3]
@@ -26,8 +48,80 @@ static Status sort_any(const Call *call, Value *out) {
  * [2.718, 3.142, 3.143, 3.162]
  * > sort([[2, 1], [1, 5], [1]])
  * [[1], [1, 5], [2, 1]]
+ * > sort([3, -1, -2, 1], abs)
+ * [-1, 1, -2, 3]
  */
-const Builtin builtin_sort = {.signature = "s", .any = sort_any, .gives = GIVES_LIST};
+const Builtin builtin_sort = {
+    .signature = "s|f", .check = check_key_function, .any = sort_any, .gives = GIVES_LIST};
+
+typedef struct {
+    const Call *call;
+    int direction; /* the sign of a key's order against the best, if it is better */
+    Value best, best_key;
+} Contest;
+
+static void contest_clear(Contest *contest) {
+    value_release(contest->best);
+    value_release(contest->best_key);
+}
+
+static Status keep_better(void *state, Value item) {
+    Contest *contest = state;
+    Context *context = contest->call->context;
+    LOCAL_VALUE(key);
+    TRY(key_of(context, contest->call->arguments[1].object, item, &key));
+    int order = contest->direction;
+    if (contest->best.tag != VALUE_NONE)
+        TRY(compare_values(context, key, contest->best_key, false, &order));
+    if (order != 0 && (order > 0) == (contest->direction > 0)) {
+        value_replace(&contest->best, value_retain(item));
+        value_replace(&contest->best_key, value_take(&key));
+    }
+    return STATUS_OK;
+}
+
+static Status best_by_key(const Call *call, int direction, Value *out) {
+    SCOPED(contest_clear) Contest contest = {.call = call, .direction = direction};
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
+    TRY(sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest));
+    if (contest.best.tag == VALUE_NONE)
+        return CALL_FAIL(call, STATUS_UNDEFINED, "there are no items");
+    return value_in(call->context, contest.best, call->domain, out);
+}
+
+static Status argmin_any(const Call *call, Value *out) {
+    return best_by_key(call, -1, out);
+}
+
+/** argmin(S, f)
+ * topic: lists
+ * summary: the item for which a function is least
+ * see: argmax min sort
+ *
+ * Gives the item, not its index, and the first among equals. It takes constant memory. No items is an
+ * error.
+ *
+ * > argmin([3, -1, -2, 1], abs)
+ * -1
+ */
+const Builtin builtin_argmin = {.signature = "sf", .check = check_key_function, .any = argmin_any};
+
+static Status argmax_any(const Call *call, Value *out) {
+    return best_by_key(call, 1, out);
+}
+
+/** argmax(S, f)
+ * topic: lists
+ * summary: the item for which a function is greatest
+ * see: argmin max sort
+ *
+ * Gives the item, not its index, and the first among equals. It takes constant memory. No items is an
+ * error.
+ *
+ * > argmax(1..100, numdiv)
+ * 60
+ */
+const Builtin builtin_argmax = {.signature = "sf", .check = check_key_function, .any = argmax_any};
 
 static Status unique_any(const Call *call, Value *out) {
     return distinct_values(call->context, call->arguments[0], out);
@@ -70,6 +164,8 @@ const Builtin builtin_tally = {.signature = "s", .any = tally_any, .gives = GIVE
 static Status reverse_any(const Call *call, Value *out) {
     TRY(sequence_collect(call->context, call->arguments[0], NULL, out));
     list_reverse(*out);
+    if (call->arguments[0].tag == VALUE_TEXT)
+        value_replace(out, text_join(*out));
     return STATUS_OK;
 }
 
@@ -78,54 +174,13 @@ static Status reverse_any(const Call *call, Value *out) {
  * summary: the items from last to first
  * see: sort concat
  *
- * The result is a list, also for a range, a generator or a family. Lists within L stay as they are.
+ * The result is a list, also for a range, a generator or a family; a text gives a text. Lists within L
+ * stay as they are.
  *
  * > reverse(1..4)
  * [4, 3, 2, 1]
  */
 const Builtin builtin_reverse = {.signature = "s", .any = reverse_any, .carries = ARGUMENT_1};
-
-static Status append_items(Context *context, Value list, Value sequence) {
-    LOCAL_VALUE(given);
-    TRY(sequence_to_list(context, sequence, &given));
-    for (size_t i = 0; i < value_list(given)->count; i++)
-        TRY(list_append(context, list, value_retain(list_at(value_list(given), i))));
-    return STATUS_OK;
-}
-
-static Status concat_any(const Call *call, Value *out) {
-    LOCAL_VALUE(list);
-    list = list_new(call->count);
-    for (size_t i = 0; i < call->count; i++) {
-        /* What waits may be a list, even if it proves to be irrational. */
-        LOCAL_VALUE(argument);
-        const Status status = value_in(call->context, call->arguments[i], call->domain, &argument);
-        TRY(status == STATUS_IRRATIONAL
-                ? deferred_as_sequence(call->context, call->arguments[i], &argument)
-                : status);
-        if (argument.tag == VALUE_NONE)
-            argument = value_retain(call->arguments[i]);
-        TRY(value_is_sequence(argument) ? append_items(call->context, list, argument)
-                                        : list_append(call->context, list, value_take(&argument)));
-    }
-    *out = value_take(&list);
-    return STATUS_OK;
-}
-
-/** concat(lists...)
- * topic: lists
- * summary: lists joined end to end
- * see: reverse sort
- *
- * The lists are given as arguments, or as one list or generator of them, which is so flattened by one
- * level. Anything that is not a list, a range or a family counts as one item.
- *
- * > concat([1, 2], 5..7, 9)
- * [1, 2, 5, 6, 7, 9]
- * > concat(1..n for n in 1..3)
- * [1, 1, 2, 1, 2, 3]
- */
-const Builtin builtin_concat = {.signature = "X*", .any = concat_any, .carries = ALL_ARGUMENTS};
 
 typedef struct {
     Total total;

@@ -155,3 +155,18 @@ static Status round_any(const Call *call, Value *out) {
  * 895014631192902121
  */
 const Builtin builtin_round = {.signature = "X", .any = round_any};
+
+/** frac(x)
+ * topic: core
+ * summary: the fractional part, x - floor(x)
+ * see: floor round
+ *
+ * It is at least 0 and below 1, for a negative x too. As for `floor`, x may be irrational.
+ *
+ * > [frac(7/2), frac(-1/3), frac(5)]
+ * [1/2, 2/3, 0]
+ * > approx(frac(10^30*pi), 6)
+ * 0.502884
+ */
+const Builtin builtin_frac = {
+    .signature = "X", .formula = "frac(x) = x - floor(x)", .fractional = true};

@@ -8,15 +8,17 @@
 
 Signature signature_read(const char *text) {
     if (text[0] == '.')
-        return (Signature){.letters = "s", .count = 1, .repeats = true, .gathers = true};
+        return (Signature){
+            .letters = "s", .count = 1, .repeats = true, .spreads = true, .gathers = true};
     Signature signature = {.required = UINT8_MAX};
     for (; *text; text++) {
         if (*text == '|')
             signature.required = signature.count;
-        else if (*text == '*')
+        else if (*text == '*' || *text == '+')
             signature.repeats = true;
         else
             signature.letters[signature.count++] = *text;
+        signature.spreads = *text == '*';
     }
     if (signature.required > signature.count - signature.repeats)
         signature.required = (uint8_t)(signature.count - signature.repeats);

@@ -8,6 +8,7 @@ typedef struct {
     char letters[12];
     uint8_t count, required; /* of the letters */
     bool repeats;            /* the last letter */
+    bool spreads;            /* one sequence may stand for the repeats */
     bool gathers;            /* it is `...` */
 } Signature;
 

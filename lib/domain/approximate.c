@@ -181,3 +181,24 @@ Status approximate_value(Context *context, Value value, size_t digits, Value *ou
 Status fixed_value(Context *context, Value value, size_t places, Value *out) {
     return format_within_limits(context, value, (Format){places, true}, out);
 }
+
+static Status settle(Context *context, void *unused, Value value, Value *out) {
+    if (value.tag == VALUE_DEFERRED) {
+        Domain exact = domain_exact();
+        LOCAL_VALUE(built);
+        const Status status = value_in(context, value, &exact, &built);
+        if (status == STATUS_IRRATIONAL)
+            return approximate_value(context, value, DEFAULT_DIGITS, out);
+        return status == STATUS_OK ? settle(context, unused, built, out) : status;
+    }
+    if (value_has_parts(value) && value_holds_deferred(value))
+        return value_map(context, value, settle, unused, out);
+    if (value.tag == VALUE_OBJECT && value_is_sequence(value) && !value.object->type->print)
+        TRY(sequence_afford_list(context, value, NULL));
+    *out = value_retain(value);
+    return STATUS_OK;
+}
+
+Status value_for_printing(Context *context, Value value, Value *out) {
+    return settle(context, NULL, value, out);
+}

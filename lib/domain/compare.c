@@ -16,7 +16,11 @@ static Status settle_if_cheap(Context *context, Value value, Value *out) {
     return STATUS_OK;
 }
 
-static Status compare_sequences(Context *context, Value left, Value right, bool equality_only,
+typedef enum { FOR_EQUALITY, FOR_ORDER, FOR_SORTING } Purpose;
+
+static Status compare(Context *context, Value left, Value right, Purpose purpose, int *order);
+
+static Status compare_sequences(Context *context, Value left, Value right, Purpose purpose,
                                 int *order) {
     LOCAL_VALUE(first);
     LOCAL_VALUE(second);
@@ -24,7 +28,7 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
     TRY(sequence_to_list(context, right, &second));
     const List *a = value_list(first), *b = value_list(second);
     const int by_length = (a->count > b->count) - (a->count < b->count);
-    *order = equality_only ? by_length : 0;
+    *order = purpose == FOR_EQUALITY ? by_length : 0;
     if (*order == 0 && list_is_words(a) && list_is_words(b)) {
         *order = value_order(first, second);
         return STATUS_OK;
@@ -32,7 +36,7 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
     for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
         if (a->depth > 1 && context_stopping(context))
             return context_progress(context, "comparing", 0, 0);
-        TRY(compare_values(context, list_at(a, i), list_at(b, i), equality_only, order));
+        TRY(compare(context, list_at(a, i), list_at(b, i), purpose, order));
     }
     if (*order == 0)
         *order = by_length;
@@ -40,7 +44,7 @@ static Status compare_sequences(Context *context, Value left, Value right, bool 
 }
 
 /* As their lists of pairs. The values may be deferred. */
-static Status compare_maps(Context *context, Value left, Value right, bool equality_only,
+static Status compare_maps(Context *context, Value left, Value right, Purpose purpose,
                            int *order) {
     const List *a = value_list(table_keys(left)), *b = value_list(table_keys(right));
     *order = 0;
@@ -48,7 +52,7 @@ static Status compare_maps(Context *context, Value left, Value right, bool equal
         const Value key = list_at(a, i);
         *order = value_order(key, list_at(b, i));
         if (*order == 0)
-            TRY(compare_values(context, map_find(left, key), map_find(right, key), equality_only,
+            TRY(compare(context, map_find(left, key), map_find(right, key), purpose,
                                order));
     }
     if (*order == 0)
@@ -69,20 +73,20 @@ static Status reveal_if_sequence(Context *context, Value *side) {
     return STATUS_OK;
 }
 
-static Status compare_alike(Context *context, Value left, Value right, bool equality_only,
+static Status compare_alike(Context *context, Value left, Value right, Purpose purpose,
                             int *order) {
     if (value_kind(left) == KIND_LIST)
-        return compare_sequences(context, left, right, equality_only, order);
-    if (equality_only && value_is_table(left) && table_count(left) != table_count(right))
+        return compare_sequences(context, left, right, purpose, order);
+    if (purpose == FOR_EQUALITY && value_is_table(left) && table_count(left) != table_count(right))
         *order = 1;
     else if (value_is_map(left))
-        return compare_maps(context, left, right, equality_only, order);
+        return compare_maps(context, left, right, purpose, order);
     else
         *order = value_order(left, right);
     return STATUS_OK;
 }
 
-Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order) {
+static Status compare(Context *context, Value left, Value right, Purpose purpose, int *order) {
     if (value_is_rational(left) && value_is_rational(right)) {
         *order = value_compare_rationals(left, right);
         return STATUS_OK;
@@ -92,12 +96,12 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
     TRY(settle_if_cheap(context, left, &a));
     TRY(settle_if_cheap(context, right, &b));
     if (value_is_rational(a) && value_is_rational(b))
-        return compare_values(context, a, b, equality_only, order);
+        return compare(context, a, b, purpose, order);
     if (is_real(a) && is_real(b)) {
         bool equal = false;
-        const Status status = equality_only ? equate_reals(context, a, b, &equal)
+        const Status status = purpose == FOR_EQUALITY ? equate_reals(context, a, b, &equal)
                                             : compare_reals(context, a, b, order);
-        if (equality_only)
+        if (purpose == FOR_EQUALITY)
             *order = !equal;
         /* An error that has no place yet is not from inside a side: it says that one is no number. */
         if (status != STATUS_UNDEFINED || context->failure.span.source)
@@ -112,13 +116,25 @@ Status compare_values(Context *context, Value left, Value right, bool equality_o
     }
     const ValueKind kind = value_kind(a);
     if (kind == value_kind(b) && kind > KIND_NUMBER)
-        return compare_alike(context, a, b, equality_only, order);
-    if (!equality_only ||
-        !(is_real(a) || is_real(b) || kind != KIND_NONE || value_kind(b) != KIND_NONE))
+        return compare_alike(context, a, b, purpose, order);
+    const ValueKind first = is_real(a) ? KIND_NUMBER : kind;
+    const ValueKind second = is_real(b) ? KIND_NUMBER : value_kind(b);
+    *order = (int)first - (int)second;
+    if (purpose == FOR_SORTING && first != KIND_NONE && second != KIND_NONE)
+        return STATUS_OK;
+    if (purpose != FOR_EQUALITY ||
+        (first == KIND_NONE && second == KIND_NONE))
         return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a),
                     value_noun(b));
-    *order = 1;
     return STATUS_OK;
+}
+
+Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order) {
+    return compare(context, left, right, equality_only ? FOR_EQUALITY : FOR_ORDER, order);
+}
+
+Status compare_for_sorting(Context *context, Value left, Value right, int *order) {
+    return compare(context, left, right, FOR_SORTING, order);
 }
 
 Status value_is_true(Context *context, Value value, bool *is_true) {

@@ -6,6 +6,8 @@
 /* Compares numbers, deferred ones too, or two values of one kind in dictionary order. `order` is
  * negative, zero or positive. With `equality_only` its sign means nothing, and unlike things are just unequal. */
 Status compare_values(Context *context, Value left, Value right, bool equality_only, int *order);
+/* The same order, in which unlike kinds ascend as in a set. */
+Status compare_for_sorting(Context *context, Value left, Value right, int *order);
 
 /* Whether a truth value is true, or a number is not zero. */
 Status value_is_true(Context *context, Value value, bool *is_true);

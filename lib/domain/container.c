@@ -56,8 +56,7 @@ static Status no_container(Context *context, Value value) {
                 value_is_inexact(value) ? "a number" : BRIEF(value));
 }
 
-/* A variable may wait as a whole, if it is a list that was slow or had to be computed with reals. */
-static Status reveal(Context *context, Value value, Value *out) {
+Status value_as_sequence(Context *context, Value value, Value *out) {
     LOCAL_VALUE(sequence);
     Domain exact = domain_exact();
     const Status status = value_in(context, value, &exact, &sequence);
@@ -96,7 +95,7 @@ static inline Status place_of(Context *context, Value key, size_t count, size_t 
 Status container_item(Context *context, Value container, Value key, Value *out) {
     LOCAL_VALUE(held);
     if (!value_is_sequence(container)) {
-        TRY(reveal(context, container, &held));
+        TRY(value_as_sequence(context, container, &held));
         return container_item(context, held, key, out);
     }
     if (value_is_map(container)) {
@@ -123,28 +122,13 @@ Status container_item(Context *context, Value container, Value key, Value *out) 
 typedef struct {
     Context *context;
     Value source, list;
-    size_t wanted;
 } Slicer;
 
-static Status collect_prefix(void *state, Value item) {
-    const Slicer *slicer = state;
-    TRY(list_append(slicer->context, slicer->list, value_retain(item)));
-    return value_list(slicer->list)->count < slicer->wanted ? STATUS_OK : STATUS_DONE;
-}
-
 /* What can only be walked is walked once, as far as the indices reach. */
-static Status list_for_slice(Context *context, Value sequence, Value first, Value last,
-                             Value *out) {
+static size_t reach_of(Value first, Value last) {
     if (last.tag != VALUE_WORD || first.tag != VALUE_WORD || first.word < 0 || last.word < 0)
-        return sequence_to_list(context, sequence, out);
-    LOCAL_VALUE(list);
-    list = list_new(0);
-    Slicer slicer = {context, sequence, list,
-                     1 + (size_t)(first.word > last.word ? first : last).word};
-    const Status status = sequence_walk(context, sequence, NULL, collect_prefix, &slicer);
-    TRY(status == STATUS_DONE ? STATUS_OK : status);
-    *out = value_take(&list);
-    return STATUS_OK;
+        return SIZE_MAX;
+    return 1 + (size_t)(first.word > last.word ? first : last).word;
 }
 
 static Status collect_at_index(void *state, Value index) {
@@ -181,7 +165,7 @@ static Status take_indices(Context *context, Value sequence, Value indices, Valu
     TRY(sequence_afford_list(context, indices, &count));
     list = list_new(count);
     TRY(sequence_walk(context, indices, NULL, collect_at_index,
-                      &(Slicer){context, sequence, list, 0}));
+                      &(Slicer){context, sequence, list}));
     *out = sequence.tag == VALUE_TEXT ? text_join(list) : value_take(&list);
     return STATUS_OK;
 }
@@ -194,7 +178,7 @@ Status container_slice(Context *context, Value sequence, Value first, Value last
     LOCAL_VALUE(stride);
     LOCAL_VALUE(indices);
     Domain exact = domain_exact();
-    TRY(reveal(context, sequence, &source));
+    TRY(value_as_sequence(context, sequence, &source));
     TRY(exact_index(context, first, &start));
     TRY(exact_index(context, step, &stride));
     if (value_sign(stride) == 0)
@@ -213,7 +197,7 @@ Status container_slice(Context *context, Value sequence, Value first, Value last
     }
     if (!source.object->type->sequence->item) {
         Value list;
-        TRY(list_for_slice(context, source, start, end, &list));
+        TRY(sequence_prefix(context, source, reach_of(start, end), &list));
         value_replace(&source, list);
     }
     if (end.tag == VALUE_NONE)
@@ -240,7 +224,7 @@ Status container_own(Context *context, Value *variable) {
         return STATUS_OK;
     Value owned;
     TRY(value_is_sequence(*variable) ? copy_container(context, *variable, &owned)
-                                     : reveal(context, *variable, &owned));
+                                     : value_as_sequence(context, *variable, &owned));
     value_replace(variable, owned);
     return container_own(context, variable);
 }

@@ -20,6 +20,9 @@ static inline bool value_is_container(Value value) {
  * STATUS_UNDEFINED for what cannot be a key, such as a real number or a game. */
 Status value_as_key(Context *context, Value value, Value *out);
 
+/* Fails if it is none. A list may wait as a whole, if it was slow or was computed with reals. */
+Status value_as_sequence(Context *context, Value value, Value *out);
+
 /* C[key], as it is stored, so perhaps deferred. Outside a map, a range as the key is a slice. */
 Status container_item(Context *context, Value container, Value key, Value *out);
 /* C[first..last by step]. `last` is VALUE_NONE to run to the end. A slice of a text is a text. */

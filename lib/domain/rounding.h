@@ -7,11 +7,13 @@
 
 enum { DEFAULT_DIGITS = 20 };
 
-/* A formatted number with that many significant digits, at least 1. Maps over sequences, and leaves
- * truth values, games and pictures alone. */
+/* A formatted number with that many significant digits, at least 1. Maps over containers, and leaves
+ * truth values, texts, games and pictures alone. */
 Status approximate_value(Context *context, Value value, size_t digits, Value *out);
 /* The same, with that many places after the point. */
 Status fixed_value(Context *context, Value value, size_t places, Value *out);
+/* The exact value, but for irrational numbers, which are rounded to DEFAULT_DIGITS. */
+Status value_for_printing(Context *context, Value value, Value *out);
 
 /* `order` is negative, zero or positive. */
 Status compare_reals(Context *context, Value left, Value right, int *order);

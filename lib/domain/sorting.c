@@ -74,7 +74,7 @@ static Status compare_keys(Sorter *sorter, const Key *left, const Key *right, in
     if (*order == 0 && sorter->all_data)
         *order = value_order(items[left->index], items[right->index]);
     else if (*order == 0)
-        TRY(compare_values(sorter->context, items[left->index], items[right->index], false, order));
+        TRY(compare_for_sorting(sorter->context, items[left->index], items[right->index], order));
     return take_step(sorter);
 }
 
@@ -125,22 +125,26 @@ static Status sort_keys(Context *context, const Value *items, size_t count, Sort
     return merge_sort(sorter, sorter->keys, count, sorter->keys + count);
 }
 
-Status sort_values(Context *context, Value sequence, Value *out) {
-    LOCAL_VALUE(list);
-    TRY(sequence_collect(context, sequence, NULL, &list));
+Status sort_by_keys(Context *context, Value list, Value keys, Value *out) {
     const List *given = value_list(list);
-    if (list_is_words(given)) {
-        TRY(list_afford(context, 3 * (double)given->count));
-        TRY(words_sort(context, given->words, given->count));
-        *out = value_take(&list);
-        return STATUS_OK;
-    }
     SCOPED(sorter_clear) Sorter sorter = {0};
-    LOCAL_ITEMS(items, list);
+    LOCAL_ITEMS(items, keys);
     TRY(sort_keys(context, items, given->count, &sorter));
     *out = list_new(given->count);
     for (size_t i = 0; i < given->count; i++)
         list_push(*out, value_retain(list_at(given, sorter.keys[i].index)));
+    return STATUS_OK;
+}
+
+Status sort_values(Context *context, Value sequence, Value *out) {
+    LOCAL_VALUE(list);
+    TRY(sequence_to_list(context, sequence, &list));
+    if (!list_is_words(value_list(list)))
+        return sort_by_keys(context, list, list, out);
+    TRY(list_afford(context, 3 * (double)value_list(list)->count));
+    value_replace(&list, list_copy(list));
+    TRY(words_sort(context, value_list(list)->words, value_list(list)->count));
+    *out = value_take(&list);
     return STATUS_OK;
 }
 

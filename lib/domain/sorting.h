@@ -6,6 +6,8 @@
 
 /* Equal items keep their order. */
 Status sort_values(Context *context, Value sequence, Value *out);
+/* The same for a list, by a list of as many keys. */
+Status sort_by_keys(Context *context, Value list, Value keys, Value *out);
 /* The first occurrences, in their order. */
 Status distinct_values(Context *context, Value sequence, Value *out);
 /* [value, count] pairs, by rising value. */

@@ -5,23 +5,6 @@
 #include "eval/call.h"
 #include "eval/thunk.h"
 
-/* The exact value, but for irrational numbers, which are rounded. */
-static Status settle(Context *context, void *unused, Value value, Value *out) {
-    if (value.tag == VALUE_DEFERRED) {
-        LOCAL_VALUE(exact);
-        const Status status = value_in(context, value, &context->machine->exact, &exact);
-        if (status == STATUS_IRRATIONAL)
-            return approximate_value(context, value, DEFAULT_DIGITS, out);
-        return status == STATUS_OK ? settle(context, unused, exact, out) : status;
-    }
-    if (value_has_parts(value) && value_holds_deferred(value))
-        return value_map(context, value, settle, unused, out);
-    if (value.tag == VALUE_OBJECT && value_is_sequence(value) && !value.object->type->print)
-        TRY(sequence_afford_list(context, value, NULL));
-    *out = value_retain(value);
-    return STATUS_OK;
-}
-
 /* A result under a standing modulus. One that is no number, such as a game, passes through. */
 typedef struct {
     Object object;
@@ -90,7 +73,7 @@ Status present(const Session *session, const Node *node, const Frame *frame,
         TRY(approximate_value(context, value, session->digits, &shown));
     } else {
         TRY(evaluate_directly(node, frame, receiver, &value));
-        TRY(settle(context, NULL, value, &shown));
+        TRY(value_for_printing(context, value, &shown));
     }
     if (receiver->receive)
         TRY(receiver->receive(receiver->state, kind, shown));

@@ -140,6 +140,8 @@ Status sequence_afford_list(Context *context, Value sequence, size_t *length);
 Status sequence_to_list(Context *context, Value sequence, Value *out);
 /* The same, but always a new list, whose items may be numbers of the domain. */
 Status sequence_collect(Context *context, Value sequence, Domain *domain, Value *out);
+/* A list that has the first `count` items, or all if there are fewer. SIZE_MAX asks for all. */
+Status sequence_prefix(Context *context, Value sequence, size_t count, Value *out);
 
 /* Whether value_map takes it. A text has none: its items are texts again. */
 static inline bool value_has_parts(Value value) {

@@ -113,11 +113,13 @@ Status sequence_item(Context *context, Value sequence, mpz_srcptr index, Value *
 typedef struct {
     Context *context;
     Value list;
+    size_t most;
 } Collector;
 
 static Status collect_item(void *state, Value item) {
     const Collector *collector = state;
-    return list_append(collector->context, collector->list, value_retain(item));
+    TRY(list_append(collector->context, collector->list, value_retain(item)));
+    return value_list(collector->list)->count < collector->most ? STATUS_OK : STATUS_DONE;
 }
 
 Status sequence_afford_list(Context *context, Value sequence, size_t *length) {
@@ -135,7 +137,8 @@ Status sequence_collect(Context *context, Value sequence, Domain *domain, Value 
     TRY(sequence_afford_list(context, sequence, &length));
     LOCAL_VALUE(list);
     list = list_new(length);
-    TRY(sequence_walk(context, sequence, domain, collect_item, &(Collector){context, list}));
+    TRY(sequence_walk(context, sequence, domain, collect_item,
+                      &(Collector){context, list, SIZE_MAX}));
     *out = value_take(&list);
     return STATUS_OK;
 }
@@ -144,6 +147,21 @@ Status sequence_to_list(Context *context, Value sequence, Value *out) {
     if (sequence.tag != VALUE_LIST)
         return sequence_collect(context, sequence, NULL, out);
     *out = value_retain(sequence);
+    return STATUS_OK;
+}
+
+Status sequence_prefix(Context *context, Value sequence, size_t count, Value *out) {
+    if (count == SIZE_MAX || sequence.tag == VALUE_LIST)
+        return sequence_to_list(context, sequence, out);
+    if (type_of(sequence)->length)
+        TRY(list_afford(context, (double)count));
+    LOCAL_VALUE(list);
+    list = list_new(0);
+    const Status status = count ? sequence_walk(context, sequence, NULL, collect_item,
+                                                &(Collector){context, list, count})
+                                : STATUS_OK;
+    TRY(status == STATUS_DONE ? STATUS_OK : status);
+    *out = value_take(&list);
     return STATUS_OK;
 }
 

@@ -155,25 +155,43 @@ const char *value_string(Value text) {
     return text_value(text)->bytes;
 }
 
+/* The text itself if it may be changed and has room, and else a copy with room to spare. */
+static Status text_with_room(Context *context, Value text, size_t length, Value *out) {
+    const TextValue *old = text_value(text);
+    if (value_is_unshared(text) && length <= old->capacity) {
+        *out = value_retain(text);
+        return STATUS_OK;
+    }
+    const size_t capacity = length > old->length ? length + length / 2 : old->length;
+    TRY(afford_container(context, NOUN, (double)length, (double)(capacity + old->length)));
+    *out = value_object(VALUE_TEXT, text_new(&text_type, old->bytes, old->length, capacity));
+    return STATUS_OK;
+}
+
+static void splice(TextValue *text, size_t start, size_t end, const char *bytes, size_t count) {
+    text->count +=
+        count_characters(bytes, count) - count_characters(text->bytes + start, end - start);
+    if (count != end - start)
+        memmove(text->bytes + start + count, text->bytes + end, text->length - end + 1);
+    memcpy(text->bytes + start, bytes, count);
+    text->length += count - (end - start);
+    text->has_origin = false;
+}
+
 Status text_splice(Context *context, Value *text, size_t start, size_t end, const char *bytes,
                    size_t count) {
-    const TextValue *old = text_value(*text);
-    const size_t length = old->length - (end - start) + count;
-    if (!value_is_unshared(*text) || length > old->capacity) {
-        const size_t capacity = length > old->length ? length + length / 2 : old->length;
-        TRY(afford_container(context, NOUN, (double)length, (double)(capacity + old->length)));
-        /* The bytes may be the old text's own, but then someone else holds it too. */
-        value_replace(text, value_object(VALUE_TEXT,
-                                         text_new(&text_type, old->bytes, old->length, capacity)));
-    }
-    TextValue *self = (TextValue *)text->object;
-    self->count +=
-        count_characters(bytes, count) - count_characters(self->bytes + start, end - start);
-    if (count != end - start)
-        memmove(self->bytes + start + count, self->bytes + end, self->length - end + 1);
-    memcpy(self->bytes + start, bytes, count);
-    self->length = length;
-    self->has_origin = false;
+    Value changed;
+    TRY(text_with_room(context, *text, text_value(*text)->length - (end - start) + count,
+                       &changed));
+    splice((TextValue *)changed.object, start, end, bytes, count);
+    value_replace(text, changed);
+    return STATUS_OK;
+}
+
+Status text_extended(Context *context, Value text, const Text *more, Value *out) {
+    const size_t length = text_value(text)->length;
+    TRY(text_with_room(context, text, length + more->length, out));
+    splice((TextValue *)out->object, length, length, text_string(more), more->length);
     return STATUS_OK;
 }
 

@@ -26,6 +26,8 @@ size_t text_offset(Value text, size_t index);
  * amortised constant time, unless the text is shared. */
 Status text_splice(Context *context, Value *text, size_t start, size_t end, const char *bytes,
                    size_t count);
+/* A borrowed text with more at its end. One that nobody but the caller holds is used up. */
+Status text_extended(Context *context, Value text, const Text *more, Value *out);
 /* The byte at which `part` first stands in the text, or SIZE_MAX. */
 size_t text_find(Value text, Value part);
 /* Joins a list of texts. */

@@ -48,7 +48,7 @@ static void trial_clear(Trial *trial) {
 static bool takes_numbers(const Entry *entry) {
     const char *signature = entry->builtin->signature;
     return signature[0] && !signature[strspn(signature, "zZnNpPqQxX|*")] &&
-           !entry->builtin->interactive;
+           !entry->builtin->interactive && !strstr(entry->usage, "(M"); /* M is a map */
 }
 
 static Value random_argument(uint64_t *seed, char letter, uint64_t bound) {
