@@ -39,9 +39,25 @@ static void note_resumption(int signal_number) {
     was_resumed = true;
 }
 
+/* After Ctrl-C, ends the line by as many newlines as it takes to leave a search or a prefix. */
+static int next_closing_key(void) {
+    static const char end_of_paste[] = "\033[201~";
+    const unsigned earlier = editor.closing_keys++;
+    if (earlier == 0)
+        rl_echo_signal_char(SIGINT);
+    if (rl_readline_state & RL_STATE_MACRODEF)
+        rl_end_kbd_macro(1, 0);
+    /* A paste that never closes would take newlines for ever. */
+    rl_done = earlier >= MAX_CLOSING_KEYS;
+    if (rl_done)
+        return end_of_paste[(earlier - MAX_CLOSING_KEYS) % (sizeof end_of_paste - 1)];
+    /* A question about listing completions takes only a yes or a no. */
+    return rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
+}
+
 /* Readline must never see Ctrl-C: it would resume the line, and 8.3 would free the state of a search
  * that is still reading keys. So SIGINT is held while readline runs, and let in only here, with our own
- * handler. The line is then ended by as many newlines as it takes to leave a search or a prefix. */
+ * handler. */
 static int read_key(FILE *stream) {
     for (;;) {
         sigset_t all, usual;
@@ -50,31 +66,22 @@ static int read_key(FILE *stream) {
         interrupt_catch();
         const bool ready = !rl_pending_signal() && !was_resumed && !interrupt_happened() &&
                            await_input(fileno(stream), &editor.waiting_mask);
-        /* If a key was ready too, the wait may have left Ctrl-C pending. */
+        /* Ctrl-C discards keys that were ready, so it must be able to end the read too. */
         sigprocmask(SIG_SETMASK, &editor.waiting_mask, NULL);
+        unsigned char key;
+        const ssize_t count = ready && !interrupt_happened() ? read(fileno(stream), &key, 1) : -1;
+        const bool has_ended = ready && (count == 0 || (errno != EINTR && errno != EAGAIN));
         sigprocmask(SIG_SETMASK, &usual, NULL);
         rl_check_signals();
-        if (interrupt_happened()) {
-            if (editor.closing_keys == 0)
-                rl_echo_signal_char(SIGINT);
-            if (rl_readline_state & RL_STATE_MACRODEF)
-                rl_end_kbd_macro(1, 0);
-            rl_done = ++editor.closing_keys > MAX_CLOSING_KEYS;
-            /* A paste that never closes would take newlines for ever. */
-            if (rl_done)
-                return EOF;
-            /* A question about listing completions takes only a yes or a no. */
-            return rl_readline_state & RL_STATE_COMPLETING ? 'n' : '\n';
-        }
+        if (interrupt_happened())
+            return next_closing_key();
         if (was_resumed) {
             was_resumed = false;
             rl_forced_update_display();
         }
-        unsigned char key;
-        const ssize_t count = ready ? read(fileno(stream), &key, 1) : -1;
         if (count > 0)
             return key;
-        if (ready && (count == 0 || (errno != EINTR && errno != EAGAIN)))
+        if (has_ended)
             return rl_readline_state & RL_STATE_READCMD ? READERR : EOF;
     }
 }
