@@ -10,3 +10,13 @@ EXTRA_DIST += \
 .PHONY: bench
 bench: combi$(EXEEXT)
 	@CC='$(CC)' python3 -B $(srcdir)/tests/bench/bench.py --combi combi$(EXEEXT) $(BENCH_FLAGS)
+
+# `make tune` measures the figures of lib/kernel/tuning.h.
+EXTRA_PROGRAMS += tests/tune
+tests_tune_SOURCES = tests/bench/tune.c
+tests_tune_LDADD = libcore.la
+CLEANFILES += tests/tune$(EXEEXT)
+
+.PHONY: tune
+tune: tests/tune$(EXEEXT)
+	@tests/tune$(EXEEXT)

@@ -22,3 +22,6 @@ definitions += lib/builtin/guess.c lib/builtin/series.c
 unit_sources += tests/unit/poly_test.c tests/unit/recurrence_test.c tests/unit/series_test.c
 
 transcripts += tests/transcripts/series.cases
+
+TESTS += tests/check-rooms.sh
+EXTRA_DIST += tests/check-rooms.sh

@@ -5,6 +5,7 @@
 #include "approx/zeta.h"
 #include "exact/bernoulli.h"
 #include "exact/count_sizes.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -308,8 +309,9 @@ Status interval_q_binomial(Context *context, Interval *out, mpz_srcptr n, mpz_sr
     const double needed =
         ((double)interval_precision(out) + 64) / -log2(1 - fmin(gap, 1 - 1e-9)) + 1;
     const double count = fmin(1.001 * needed, rough_value(k));
-    TRY(context_afford(context, (Cost){.seconds = count * (1e-6 + 12 * multiplication_seconds(
-                                                                           (double)precision))}));
+    TRY(context_afford(
+        context, (Cost){.seconds = count * (50 * MPFR_CALL_SECONDS +
+                                            12 * multiplication_seconds((double)precision))}));
     LOCAL_INTERVAL(ratio, precision);
     LOCAL_INTERVAL(low, precision);
     LOCAL_INTERVAL(high, precision);

@@ -1,5 +1,6 @@
 #include "approx/bernoulli_walk.h"
 
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 
 #include <math.h>
@@ -192,7 +193,8 @@ double bernoulli_descend_seconds(double count) {
         return 0;
     if (count > MAX_COUNT)
         return INFINITY;
-    return count * multiplication_seconds(bernoulli_log2(count)) + 1e-12 * count * count * count;
+    return count * multiplication_seconds(bernoulli_log2(count)) +
+           0.002 * LIMB_PRODUCT_SECONDS * count * count * count;
 }
 
 Status bernoulli_descend(Context *context, unsigned long count, BernoulliVisitor visit,

@@ -5,6 +5,7 @@
 #include "approx/prime_factorial.h"
 #include "approx/splitting.h"
 #include "approx/stirling.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ static mpfr_prec_t argument_precision(const Interval *out, double size) {
 static double asymptotic_seconds(double size, mpfr_prec_t precision) {
     const double threshold = (double)stirling_threshold(precision);
     const double shift = fmax(threshold - exp2(fmin(size, 64)), 0);
-    return 1e-5 + (200 + 2 * shift) * multiplication_seconds((double)precision) +
+    return 500 * MPFR_CALL_SECONDS + (200 + 2 * shift) * multiplication_seconds((double)precision) +
            stirling_seconds(fmax(size, log2(threshold)), precision);
 }
 

@@ -1,6 +1,8 @@
 /* Making, testing and the four operations. */
 #include "approx/interval.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 void interval_init(Interval *x, mpfr_prec_t precision) {
@@ -149,7 +151,8 @@ mpfr_prec_t interval_exponent_bits(const Interval *x) {
 }
 
 double multiplication_seconds(double bits) {
-    return 3e-8 + fmin(1e-11 * bits * sqrt(bits), 2e-10 * bits * log2(bits + 2));
+    return 1.5 * MPFR_CALL_SECONDS + fmin(0.02 * LIMB_PRODUCT_SECONDS * bits * sqrt(bits),
+                                          0.4 * LIMB_PRODUCT_SECONDS * bits * log2(bits + 2));
 }
 
 mpfr_prec_t guard_bits(double bits, mpfr_prec_t limit) {

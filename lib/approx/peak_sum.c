@@ -15,6 +15,7 @@
 
 #include "approx/factorials.h"
 #include "approx/stirling.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -81,8 +82,9 @@ static Status sum_peak(Context *context, Interval *out, const Peak *peak, double
     Grid grid;
     if (!plan_grid(peak, (double)precision * M_LN2, &grid))
         return STATUS_UNABLE;
-    const double cost = (double)grid.count * (4e-5 + (2000 + (double)precision) *
-                                                         multiplication_seconds((double)precision));
+    const double cost = (double)grid.count *
+                        (2000 * MPFR_CALL_SECONDS +
+                         (2000 + (double)precision) * multiplication_seconds((double)precision));
     if (cost > seconds)
         return STATUS_UNABLE;
     TRY(context_afford(context, (Cost){.seconds = cost}));
@@ -217,7 +219,7 @@ Status interval_term_sum(Context *context, Interval *out, const TermSum *sum, do
     const double bits = (double)interval_precision(out) + 96;
     const double sharpness = low < sum->last ? ratio_sharpness(&peak, (double)low) : 1;
     const double terms = fmin((double)sum->last, bits + 3 * sqrt(bits / fmax(sharpness, 1e-30)));
-    const double one_by_one = terms * (5e-7 + 4e-10 * bits);
+    const double one_by_one = terms * (25 * MPFR_CALL_SECONDS + 0.8 * LIMB_PRODUCT_SECONDS * bits);
     /* The grid is planned in doubles, which must resolve the distance to the last term. */
     const Status status = sum->last - low > sum->last >> 40
                               ? sum_peak(context, out, &peak, fmin(seconds, one_by_one))

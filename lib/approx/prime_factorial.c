@@ -3,13 +3,14 @@
 #include "approx/prime_factorial.h"
 
 #include "exact/product.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
 
 double factorial_by_primes_seconds(double n, mpfr_prec_t precision) {
     const double bits = (double)precision;
-    return 2e-5 + sieve_seconds(0, n) +
+    return 1000 * MPFR_CALL_SECONDS + sieve_seconds(0, n) +
            (log2(n + 2) + 4 * n / bits) * 3 * multiplication_seconds(bits);
 }
 

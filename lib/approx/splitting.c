@@ -1,5 +1,7 @@
 #include "approx/splitting.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 static void matrix_init(StepMatrix *matrix) {
@@ -60,7 +62,7 @@ static uint64_t run_length(const Steps *steps, mpfr_prec_t precision) {
 double steps_seconds(const Steps *steps, mpfr_prec_t precision) {
     const double run = (double)run_length(steps, precision);
     const double run_seconds = 6 * multiplication_seconds(fmax(run * steps->step_bits, 64));
-    return (double)steps->count * (1e-7 + run_seconds / run) *
+    return (double)steps->count * (5 * MPFR_CALL_SECONDS + run_seconds / run) *
            (double)(steps->order * steps->order);
 }
 

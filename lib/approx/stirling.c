@@ -8,6 +8,7 @@
 #include "approx/stirling.h"
 
 #include "approx/bernoulli_walk.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -36,7 +37,7 @@ static unsigned long terms_needed(double log2_x, mpfr_prec_t bits) {
 }
 
 static double horner_seconds(unsigned long count, mpfr_prec_t bits) {
-    return (double)count * (5e-7 + multiplication_seconds((double)bits));
+    return (double)count * (25 * MPFR_CALL_SECONDS + multiplication_seconds((double)bits));
 }
 
 double stirling_seconds(double log2_x, mpfr_prec_t bits) {

@@ -5,6 +5,7 @@
 #include "approx/stirling.h"
 #include "approx/zeta.h"
 #include "exact/count_sizes.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -24,7 +25,8 @@ Status interval_alternating_sum(Context *context, Interval *out, Triangle triang
     const double wanted = (double)interval_precision(out) + 8,
                  bits = wanted + 5.2 * load + length + 32;
     const double terms = fmin(last, 4 * load + wanted / fmax(1, -log2(load)) + 2);
-    const double cost = terms * length * (2e-7 + 3 * multiplication_seconds(bits));
+    const double cost =
+        terms * length * (10 * MPFR_CALL_SECONDS + 3 * multiplication_seconds(bits));
     if (!(cost < seconds))
         return STATUS_UNABLE;
     TRY(context_afford(context, (Cost){.bytes = 8 * bits, .seconds = cost}));
@@ -234,7 +236,8 @@ Status interval_saddle_point(Context *context, Interval *out, Triangle kind, mpz
     const double shift = fmin(sqrt(2 * accuracy / spread), fmin(room, 0.5));
     const double points = ceil(accuracy / shift + shift * spread);
     const Circle circle = {kind, n, k, interval_precision(out) + 3 * (mpfr_prec_t)length + 64};
-    const double cost = accuracy * (3e-5 + 1000 * multiplication_seconds((double)circle.precision));
+    const double cost = accuracy * (1500 * MPFR_CALL_SECONDS +
+                                    1000 * multiplication_seconds((double)circle.precision));
     if (!(cost < seconds && points < 0x1p62 && spread > accuracy))
         return STATUS_UNABLE;
     TRY(context_afford(context, (Cost){.seconds = cost}));
@@ -306,7 +309,9 @@ Status interval_few_cycles(Context *context, Interval *out, mpz_srcptr n, mpz_sr
                            double seconds) {
     const double m = rough_value(k) - 1;
     const double bits = (double)interval_precision(out) + arrangement_bits(0, m) + 128;
-    const double cost = 1e-4 + m * (m + 2 * bits) * (2e-7 + multiplication_seconds(bits));
+    const double cost =
+        5000 * MPFR_CALL_SECONDS +
+        m * (m + 2 * bits) * (10 * MPFR_CALL_SECONDS + multiplication_seconds(bits));
     if (!(cost < seconds) || mpz_sizeinbase(n, 2) > 62 || mpz_get_d(n) < 8 * bits)
         return STATUS_UNABLE;
     TRY(context_afford(context, (Cost){.bytes = m * bits / 2, .seconds = cost}));

@@ -1,6 +1,7 @@
 #include "domain/factorisation.h"
 
 #include "domain/rational.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -35,7 +36,8 @@ static double run_length(const Powers *runs, size_t index) {
 
 /* Pollard's rho and then the curves, on an integer like this one. */
 static double factoring_seconds(Value integer) {
-    return 3e-7 + 5e-10 * exp2(fmin(value_bits(integer) / 4, 24));
+    return 7.5 * VALUE_SECONDS +
+           0.25 * WORD_PRODUCT_SECONDS * exp2(fmin(value_bits(integer) / 4, 24));
 }
 
 /* How many of the runs to sieve. The rest are cheaper to take one integer at a time. */
@@ -45,7 +47,7 @@ static size_t runs_to_sieve(const Powers *runs, bool will_factor, double *intege
     double least = INFINITY, count = 0, singly = 0;
     for (size_t kept = runs->count;; kept--) {
         const double cost =
-            singly + (kept ? 1e-9 * value_to_double(runs->items[kept - 1].base) : 0);
+            singly + (kept ? SIEVE_SECONDS * value_to_double(runs->items[kept - 1].base) : 0);
         if (cost < least) {
             best = kept;
             least = cost;
@@ -56,7 +58,8 @@ static size_t runs_to_sieve(const Powers *runs, bool will_factor, double *intege
             return best;
         const double length = run_length(runs, kept - 1);
         count += length;
-        singly += length * (will_factor ? factoring_seconds(runs->items[kept - 1].base) : 3e-7);
+        singly += length * (will_factor ? factoring_seconds(runs->items[kept - 1].base)
+                                        : 7.5 * VALUE_SECONDS);
     }
 }
 
@@ -183,10 +186,10 @@ static Value exponent_in(const Powers *factorials, uint64_t p) {
 static Status afford_walk(Context *context, const Factorisation *factorisation) {
     /* A visitor takes some 30 ns. */
     const double reach = factorisation_reach(factorisation);
-    double seconds = sieve_seconds(0, reach) + 30e-9 * sieve_count_bound(reach);
+    double seconds = sieve_seconds(0, reach) + 30 * SIEVE_SECONDS * sieve_count_bound(reach);
     for (size_t i = 0; i < factorisation->factorials.count; i++)
-        seconds +=
-            5e-9 * sieve_count_bound(value_to_double(factorisation->factorials.items[i].base));
+        seconds += 2.5 * WORD_PRODUCT_SECONDS *
+                   sieve_count_bound(value_to_double(factorisation->factorials.items[i].base));
     return context_afford(context, (Cost){.seconds = seconds});
 }
 

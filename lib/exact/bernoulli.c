@@ -11,12 +11,13 @@
 #include "exact/pi.h"
 #include "exact/term_table.h"
 #include "exact/voronoi.h"
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 #include "primes/sieve.h"
 
 #include <math.h>
 
-enum { KEPT_NUMBERS = 1024, RESIDUES_FROM = 4000 };
+enum { KEPT_NUMBERS = 1024 };
 
 /* Of the primes to use. Their product has about 0.8 bits for each unit of this. */
 static uint32_t residue_limit(double n) {
@@ -123,7 +124,7 @@ static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcp
     LOCAL_MPZ(residue);
     LOCAL_MPZ(modulus);
     mpz_set_ui(modulus, 1);
-    if (n >= RESIDUES_FROM)
+    if (n >= BERNOULLI_RESIDUES_FROM)
         TRY(bernoulli_residue(context, residue, modulus, n, residue_limit((double)n)));
     TRY(estimate_numerator(context, out, n, denominator, mpz_sizeinbase(modulus, 2) - 1));
     if (n % 4 == 0)
@@ -140,7 +141,8 @@ static Status find_numerator(Context *context, mpz_ptr out, uint64_t n, mpz_srcp
 }
 
 double bernoulli_seconds(const Context *context, double n) {
-    return 1e-5 + (0.15 * n / log(n + 2) + 400) * big_mul_cost(context, 3 * n).seconds;
+    return 1000 * GMP_CALL_SECONDS +
+           (0.15 * n / log(n + 2) + 400) * big_mul_cost(context, 3 * n).seconds;
 }
 
 static void clear_kept(void *kept) {

@@ -6,15 +6,13 @@
 #include "exact/power_product.h"
 #include "exact/product_tree.h"
 #include "exact/radix.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
 
 enum {
-    QUADRATIC_BELOW = 500,     /* k, for a word n */
     PLAIN_LOOP_BITS = 1 << 12, /* of the product of the window */
-    BINOMIAL_SIEVE_RATIO = 24, /* n / k */
-    FALLING_SIEVE_RATIO = 40,
     TERMS_PER_POLL = 1 << 18,
 };
 
@@ -131,7 +129,7 @@ static Status by_window(const FallingProduct *job) {
 
 static Status by_gmp(const FallingProduct *job) {
     const Target *target = job->target;
-    if (job->k >= QUADRATIC_BELOW) /* then n < 16k, or the window is short */
+    if (job->k >= BINOMIAL_QUADRATIC_BELOW) /* then n < 16k, or the window is short */
         TRY(target_afford(target, (double)job->k, 40));
     LOCAL_MPZ(spare);
     mpz_ptr result = target->number && target->number != job->n ? target->number : spare;
@@ -158,9 +156,13 @@ static bool gmp_is_faster(const FallingProduct *job) {
     if (!job->divided)
         return window_bits < PLAIN_LOOP_BITS;
     if (!mpz_fits_ulong_p(job->n))
-        return window_bits < 0x1p21 && target_prefers_gmp(job->target, window_bits, 0x1p15, 0x1p14);
-    return job->k < QUADRATIC_BELOW ||
-           (mpz_get_ui(job->n) / 16 < job->k && target_prefers_gmp(job->target, 4 * k, 8e4, 8e3));
+        return window_bits < 0x1p21 &&
+               target_prefers_gmp(job->target, window_bits,
+                                  crossovers(job->target->context)->window_bits);
+    return job->k < BINOMIAL_QUADRATIC_BELOW ||
+           (mpz_get_ui(job->n) / 16 < job->k &&
+            target_prefers_gmp(job->target, 4 * k,
+                               crossovers(job->target->context)->binomial_bits));
 }
 
 static Status run(const FallingProduct *job) {

@@ -5,6 +5,7 @@
 #include "exact/multiply.h"
 #include "exact/splitting.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -66,8 +67,9 @@ static double bits_per_term(const TermSum *sum) {
 
 double term_sum_seconds(const Context *context, const TermSum *sum, double bits) {
     const double last = (double)sum->last;
-    return 1e-7 * last + last * bits_per_term(sum) / (bits + 1) * (10 + 2 * log2(bits + 2)) *
-                             big_mul_cost(context, bits).seconds;
+    return 10 * GMP_CALL_SECONDS * last + last * bits_per_term(sum) / (bits + 1) *
+                                              (10 + 2 * log2(bits + 2)) *
+                                              big_mul_cost(context, bits).seconds;
 }
 
 /* Binary splitting of the whole sum would build numbers log n times the size of the result. So it

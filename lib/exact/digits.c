@@ -3,6 +3,7 @@
 #include "exact/decimal.h"
 #include "exact/divide.h"
 #include "exact/multiply.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -10,8 +11,8 @@ static Status afford_conversion(Context *context, mpz_srcptr n, bool is_binary) 
     if (mpz_size(n) < 1000)
         return STATUS_OK;
     const double bits = (double)mpz_sizeinbase(n, 2);
-    const double seconds =
-        is_binary ? 1e-9 * bits : log2(bits) * big_mul_cost(context, bits).seconds;
+    const double seconds = is_binary ? 0.5 * WORD_PRODUCT_SECONDS * bits
+                                     : log2(bits) * big_mul_cost(context, bits).seconds;
     return context_afford(context, (Cost){.bytes = 2 * bits, .seconds = seconds});
 }
 

@@ -3,8 +3,9 @@
 #include "exact/divide.h"
 
 #include "exact/multiply.h"
+#include "kernel/tuning.h"
 
-enum { NEWTON_FROM_BITS = 1 << 16, GUARD_BITS = 32 };
+enum { GUARD_BITS = 32 };
 
 static size_t bit_length(mpz_srcptr x) {
     return mpz_sizeinbase(x, 2);
@@ -24,7 +25,7 @@ static void reciprocal(Context *context, mpz_ptr out, mpz_srcptr d, size_t preci
     LOCAL_MPZ(top);
     LOCAL_MPZ(error);
     rescale(top, d, bit_length(d), kept);
-    if (precision < NEWTON_FROM_BITS / 2) {
+    if (precision < NEWTON_DIVISION_FROM_BITS / 2) {
         mpz_setbit(error, kept + precision);
         mpz_tdiv_q(out, error, top);
         return;
@@ -81,7 +82,7 @@ static void divide_magnitudes(Context *context, mpz_ptr quotient, mpz_ptr rest,
         mpz_mul_2exp(part, part, half);
     } else {
         mpz_set_ui(quotient, 0);
-        if (bit_length(rest) > size + NEWTON_FROM_BITS)
+        if (bit_length(rest) > size + NEWTON_DIVISION_FROM_BITS)
             reduce(context, quotient, rest, divisor);
         mpz_fdiv_qr(part, rest, rest, divisor);
     }
@@ -109,8 +110,8 @@ static bool short_quotient(Context *context, mpz_ptr out, mpz_srcptr dividend, m
 void big_divide(Context *context, mpz_ptr quotient, mpz_ptr remainder, mpz_srcptr dividend,
                 mpz_srcptr divisor) {
     const bool same_signs = mpz_sgn(dividend) == mpz_sgn(divisor);
-    if (!context->avx2 || bit_length(divisor) < NEWTON_FROM_BITS ||
-        bit_length(dividend) < bit_length(divisor) + NEWTON_FROM_BITS) {
+    if (!context->avx2 || bit_length(divisor) < NEWTON_DIVISION_FROM_BITS ||
+        bit_length(dividend) < bit_length(divisor) + NEWTON_DIVISION_FROM_BITS) {
         if (quotient && remainder)
             mpz_fdiv_qr(quotient, remainder, dividend, divisor);
         else if (quotient)
@@ -145,7 +146,7 @@ void big_divide(Context *context, mpz_ptr quotient, mpz_ptr remainder, mpz_srcpt
 
 /* From the root s of the top half, (s 2^k + q)^2 with q = floor(rest / 2s) is never too small. */
 static void root_and_rest(Context *context, mpz_ptr root, mpz_ptr rest, mpz_srcptr n) {
-    if (bit_length(n) < 4 * NEWTON_FROM_BITS) {
+    if (bit_length(n) < 4 * NEWTON_DIVISION_FROM_BITS) {
         mpz_sqrtrem(root, rest, n);
         return;
     }
@@ -175,7 +176,7 @@ static void root_and_rest(Context *context, mpz_ptr root, mpz_ptr rest, mpz_srcp
 }
 
 void big_sqrt(Context *context, mpz_ptr root, mpz_srcptr n) {
-    if (!context->avx2 || bit_length(n) < 8 * NEWTON_FROM_BITS) {
+    if (!context->avx2 || bit_length(n) < 8 * NEWTON_DIVISION_FROM_BITS) {
         mpz_sqrt(root, n);
         return;
     }

@@ -2,13 +2,12 @@
 
 #include "exact/legendre.h"
 #include "exact/radix.h"
-
-enum { GMP_BINARY_BITS = 66000, GMP_DECIMAL_BITS = 4000 };
+#include "kernel/tuning.h"
 
 static Status factorial(const Target *target, uint64_t n, unsigned step) {
     const bool binary = target->radix == RADIX_BINARY;
     const double bits = n > 300 ? log2_factorial((double)n) / step : 0;
-    if (target_prefers_gmp(target, bits, GMP_BINARY_BITS, GMP_DECIMAL_BITS)) {
+    if (target_prefers_gmp(target, bits, crossovers(target->context)->factorial_bits)) {
         if (bits > 0)
             TRY(target_afford(target, bits, 3));
         LOCAL_MPZ(small);

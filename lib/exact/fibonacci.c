@@ -1,8 +1,7 @@
 #include "exact/fibonacci.h"
 
 #include "exact/radix.h"
-
-enum { GMP_BINARY_BITS = 60000, GMP_DECIMAL_BITS = 5000 };
+#include "kernel/tuning.h"
 
 static const double LOG2_PHI = 0.6942419136306174;
 
@@ -43,7 +42,8 @@ static Status double_index(const Target *target, Pair *pair, uint64_t k, bool bi
 }
 
 static Status find_pair(const Target *target, Pair *pair, uint64_t k) {
-    if (!target_prefers_gmp(target, 2 * LOG2_PHI * (double)k, GMP_BINARY_BITS, GMP_DECIMAL_BITS)) {
+    if (!target_prefers_gmp(target, 2 * LOG2_PHI * (double)k,
+                            crossovers(target->context)->fibonacci_bits)) {
         TRY(find_pair(target, pair, k / 2));
         return double_index(target, pair, k / 2, k % 2);
     }
@@ -78,7 +78,8 @@ static Status fibonacci(const Target *target, int64_t index, bool lucas) {
     const bool negative = index < 0 && n % 2 == lucas, binary = target->radix == RADIX_BINARY;
     if (n > 1000)
         TRY(target_afford(target, LOG2_PHI * (double)n, 3));
-    if (target_prefers_gmp(target, LOG2_PHI * (double)n, GMP_BINARY_BITS, GMP_DECIMAL_BITS)) {
+    if (target_prefers_gmp(target, LOG2_PHI * (double)n,
+                           crossovers(target->context)->fibonacci_bits)) {
         LOCAL_MPZ(small);
         mpz_ptr result = binary ? target->number : small;
         (lucas ? mpz_lucnum_ui : mpz_fib_ui)(result, n);

@@ -4,6 +4,7 @@
 #include "exact/factorial.h"
 #include "exact/multiply.h"
 #include "exact/splitting.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -125,8 +126,9 @@ static Status sum_groups(Context *context, Harmonic *sum, mpz_ptr numerator, mpz
 Status harmonic_by_primes(Context *context, mpq_ptr out, uint64_t n) {
     const double x = (double)n, bits = x / M_LN2;
     const Cost product = big_mul_cost(context, bits);
-    TRY(context_afford(context, (Cost){2 * bits, product.bytes + bits,
-                                       60 * product.seconds + 1e-11 * x * sqrt(x)}));
+    TRY(context_afford(context,
+                       (Cost){2 * bits, product.bytes + bits,
+                              60 * product.seconds + 0.02 * LIMB_PRODUCT_SECONDS * x * sqrt(x)}));
     NOTE_METHOD(context, "binary splitting over the primes");
     SCOPED(harmonic_clear) Harmonic sum = {.n = n, .root = word_isqrt(n)};
     mpz_inits(sum.lcm, sum.numerator, sum.denominator, NULL);

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "exact/power_product.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -67,7 +68,8 @@ static Status afford_ratio(const Target *target, const Ratio *ratio) {
         const double term = log2_factorial(n) * (double)ratio->terms[i].exponent;
         bits += term;
         rounding += 0x1p-48 * fabs(term);
-        seconds += 2e-8 * fmin(sieve_count_bound(n), 2 * sqrt(top) * (double)ratio->count);
+        seconds +=
+            20 * SIEVE_SECONDS * fmin(sieve_count_bound(n), 2 * sqrt(top) * (double)ratio->count);
     }
     bits = fmax(bits, 0) + rounding;
     /* The primes themselves come to 1.44 bits for each unit of n; the rest is squaring. */

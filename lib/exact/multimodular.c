@@ -4,6 +4,7 @@
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 #include "primes/sieve.h"
 
@@ -127,7 +128,7 @@ static double batch_seconds(const Multimodular *problem) {
 
 double multimodular_seconds(const Context *context, const Multimodular *problem) {
     return batch_count(problem) *
-               (batch_seconds(problem) + 1.5e-6 * (double)problem->kernel->batch) +
+               (batch_seconds(problem) + 150 * GMP_CALL_SECONDS * (double)problem->kernel->batch) +
            4 * log2(problem->bits + 2) * big_mul_cost(context, problem->bits).seconds;
 }
 

@@ -3,10 +3,11 @@
 #include "exact/decimal.h"
 #include "exact/radix.h"
 #include "kernel/ntt.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
-enum { SMALL_POWER_LIMBS = 64, GMP_BINARY_BITS = 50000, GMP_DECIMAL_BITS = 8000 };
+enum { SMALL_POWER_LIMBS = 64 };
 
 /* The magnitude without its low zero limbs, of which powers of two and shifted numbers have many. */
 static Natural significant_limbs(mpz_srcptr x) {
@@ -57,7 +58,8 @@ static Status power(const Target *target, mpz_srcptr base, uint64_t exponent) {
     const double bits = (double)exponent * big_log2(base);
     TRY(context_afford(target->context, (Cost){.bits = bits, .bytes = binary ? 0 : bits / 3}));
     const double odd_bits = bits - (double)exponent * (double)mpz_scan1(base, 0);
-    if (target_prefers_gmp(target, binary ? odd_bits : bits, GMP_BINARY_BITS, GMP_DECIMAL_BITS))
+    if (target_prefers_gmp(target, binary ? odd_bits : bits,
+                           crossovers(target->context)->power_bits))
         return power_by_gmp(target, base, exponent);
     LOCAL_MPZ(core);
     mpz_t radix;

@@ -113,11 +113,8 @@ Status target_afford(const Target *target, double bits, double products) {
 }
 
 /* Without the vector NTT, GMP is as fast at any size. It gives way only so that long jobs poll. */
-bool target_prefers_gmp(const Target *target, double bits, double binary_limit,
-                        double decimal_limit) {
-    if (target->radix == RADIX_DECIMAL)
-        return bits < decimal_limit;
-    return bits < (target->context->avx2 ? binary_limit : 0x1p25);
+bool target_prefers_gmp(const Target *target, double bits, const size_t limits[2]) {
+    return bits < (double)limits[target->radix];
 }
 
 double tree_depth(double bits) {

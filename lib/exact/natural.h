@@ -49,9 +49,8 @@ Status natural_multiply(const Target *target, Natural *x, Natural y);
 
 /* Asks for a result of this size, which takes as long as this many products of that size. */
 Status target_afford(const Target *target, double bits, double products);
-/* Whether GMP's own function is the better way to a result of this size. The limits are in bits. */
-bool target_prefers_gmp(const Target *target, double bits, double binary_limit,
-                        double decimal_limit);
+/* Whether GMP's own function is the better way to a result of this size. The limits go by radix. */
+bool target_prefers_gmp(const Target *target, double bits, const size_t limits[2]);
 /* The number of products of its own size that a tree costs. */
 double tree_depth(double bits);
 

@@ -3,12 +3,11 @@
 #include "exact/count_sizes.h"
 #include "exact/rademacher.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 #include "modular/partitions.h"
 
 #include <math.h>
-
-enum { TABLED_BELOW = 2000 };
 
 static void append_partitions(TermTable *table, size_t n) {
     mpz_t *terms = table->terms.items;
@@ -62,7 +61,7 @@ Status lone_distinct_partitions(Context *context, mpz_ptr out, uint64_t n) {
     for (uint64_t i = 0; 2 * pentagonal(i) <= n; i++) {
         /* They are too far apart for a table of all partition numbers to pay. */
         const uint64_t rest = n - 2 * pentagonal(i);
-        TRY((rest < TABLED_BELOW ? big_partitions : rademacher_partitions)(context, term, rest));
+        TRY((rest < RADEMACHER_FROM ? big_partitions : rademacher_partitions)(context, term, rest));
         (pentagonal_sign(i) > 0 ? mpz_add : mpz_sub)(out, out, term);
         if (n > 10000)
             TRY(context_progress(context, "partitions", (double)i, 1.16 * sqrt(x)));

@@ -1,6 +1,7 @@
 /* The portable kernel, in Montgomery's form. */
 #include "exact/power_lanes.h"
 
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 enum { LANES = 4 };
@@ -107,4 +108,5 @@ static void difference_kernel(const void *state, const uint64_t *moduli, uint64_
     }
 }
 
-const ResidueKernel portable_difference_kernel = {difference_kernel, LANES, 62, 1e-9};
+const ResidueKernel portable_difference_kernel = {difference_kernel, LANES, 62,
+                                                  0.5 * WORD_PRODUCT_SECONDS};

@@ -5,6 +5,7 @@
 
 #ifdef HAVE_AVX2_CODE
 
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <immintrin.h>
@@ -105,6 +106,7 @@ TARGET_AVX2 static void difference_kernel(const void *state, const uint64_t *mod
     }
 }
 
-const ResidueKernel vector_difference_kernel = {difference_kernel, LANES, 49, 2e-10};
+const ResidueKernel vector_difference_kernel = {difference_kernel, LANES, 49,
+                                                0.1 * WORD_PRODUCT_SECONDS};
 
 #endif

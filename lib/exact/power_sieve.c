@@ -3,6 +3,7 @@
 #include "exact/factorial.h"
 #include "exact/multiply.h"
 #include "exact/power_lanes.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -72,7 +73,8 @@ Status power_difference_by_residues(Context *context, mpz_ptr out, const PowerDi
 }
 
 static double direct_seconds(const Context *context, double last, double bits) {
-    return last * (3e-7 + (0.7 + last / 200) * big_mul_cost(context, bits).seconds);
+    return last *
+           (30 * GMP_CALL_SECONDS + (0.7 + last / 200) * big_mul_cost(context, bits).seconds);
 }
 
 static double residue_seconds(const Context *context, double n, double last, double bits) {

@@ -16,11 +16,12 @@
 #include "exact/pi.h"
 #include "exact/power_sieve.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
 
-enum { FRACTION_BITS = 24, DOUBLE_BITS = 53, SPLIT_EXP_FROM_BITS = 20000 };
+enum { FRACTION_BITS = 24, DOUBLE_BITS = 53 };
 
 /* Rademacher's bound on what the terms after the first `count` add up to. */
 static double remainder_bound(double n, double count) {
@@ -275,7 +276,8 @@ static Status find_constants(Context *context, Series *series, mpz_srcptr discri
 }
 
 double rademacher_seconds(const Context *context, double n) {
-    return 2e-5 + 7e-7 * sqrt(n) + 250 * big_mul_cost(context, 2 * partition_bits(n)).seconds;
+    return 1000 * MPFR_CALL_SECONDS + 35 * MPFR_CALL_SECONDS * sqrt(n) +
+           250 * big_mul_cost(context, 2 * partition_bits(n)).seconds;
 }
 
 Status rademacher_partitions(Context *context, mpz_ptr out, uint64_t n) {

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "exact/decimal.h"
 #include "kernel/ntt_limbs.h"
+#include "kernel/tuning.h"
 
 /* 2^(64 * 63) is just below 10^(19 * 64), so every join fills a transform of a power of two. */
 enum {
@@ -134,7 +135,7 @@ Status target_finish_mpz(const Target *target, mpz_srcptr x) {
             mpz_set(target->number, x);
         return STATUS_OK;
     }
-    if (mpz_size(x) < (target->context->avx2 ? 900 : 4000)) {
+    if (mpz_size(x) < crossovers(target->context)->printing_limbs) {
         const size_t start = target->text->length;
         char *digits = text_extend(target->text, mpz_sizeinbase(x, 10) + 1);
         text_truncate(target->text, start + strlen(mpz_get_str(digits, 10, x)));

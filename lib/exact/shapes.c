@@ -3,6 +3,7 @@
 #include "exact/divide.h"
 #include "exact/multiply.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -64,8 +65,9 @@ Status tableaux_factors(Context *context, const uint64_t *rows, size_t row_count
     for (size_t i = 0; i < row_count; i++)
         size += (double)rows[i];
     const double longest = row_count ? (double)rows[0] + (double)row_count : 1;
-    TRY(context_afford(context, (Cost){.bytes = 4 * longest + 16 * sieve_count_bound(size),
-                                       .seconds = size < 0x1p62 ? 4e-9 * size : INFINITY}));
+    TRY(context_afford(
+        context, (Cost){.bytes = 4 * longest + 16 * sieve_count_bound(size),
+                        .seconds = size < 0x1p62 ? 2 * WORD_PRODUCT_SECONDS * size : INFINITY}));
     NOTE_METHOD(context, "the hook length formula, prime by prime");
     const uint64_t cells = (uint64_t)size, end = (uint64_t)longest;
     LOCAL_ARRAY(uint32_t, hooks, end);

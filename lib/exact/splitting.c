@@ -2,6 +2,7 @@
 
 #include "exact/multiply.h"
 #include "exact/product_tree.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -96,7 +97,8 @@ Status split_sum(Context *context, mpz_ptr p, mpz_ptr q, mpz_ptr t, SplitTerm te
     const double term_bits = bits_per_term(&job), bits = term_bits * (double)(end - first);
     Cost cost = big_mul_cost(context, bits);
     cost.bytes += bits / 2;
-    cost.seconds = 4 * tree_depth(bits) * cost.seconds + 1e-7 * (double)(end - first);
+    cost.seconds =
+        4 * tree_depth(bits) * cost.seconds + 10 * GMP_CALL_SECONDS * (double)(end - first);
     TRY(context_afford(context, cost));
     job.per_piece = items_per_piece(end - first, term_bits / 64);
     job.piece_count = (end - first - 1) / job.per_piece + 1;

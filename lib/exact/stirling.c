@@ -8,6 +8,7 @@
 #include "exact/term_table.h"
 #include "exact/wide_poly.h"
 #include "kernel/ntt.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 #include "modular/rising.h"
 
@@ -218,8 +219,9 @@ static void rising_kernel(const void *state, const uint64_t *moduli, uint64_t *r
 }
 
 static Multimodular as_residues(const Context *context, double k, double rest) {
-    static const ResidueKernel kernel = {rising_kernel, 8, 49, 1e-9};
-    const double n = k + rest, seconds = 5e-5 + 1e-8 * n + 4 * convolve_cost(context, n, 3).seconds;
+    static const ResidueKernel kernel = {rising_kernel, 8, 49, 0.5 * WORD_PRODUCT_SECONDS};
+    const double n = k + rest, seconds = 5000 * GMP_CALL_SECONDS + 5 * WORD_PRODUCT_SECONDS * n +
+                                         4 * convolve_cost(context, n, 3).seconds;
     return (Multimodular){
         stirling1_bits(k, rest),  0, seconds / kernel.seconds_per_product, &kernel, NULL,
         (uint64_t)fmin(n, 0x1p40)};

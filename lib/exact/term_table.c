@@ -1,5 +1,7 @@
 #include "exact/term_table.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 void integers_extend(Integers *integers, size_t count) {
@@ -23,7 +25,7 @@ void term_table_clear(void *table) {
 }
 
 double addition_seconds(double count, double bits) {
-    return count * (5e-9 + 6e-12 * bits);
+    return count * (0.5 * GMP_CALL_SECONDS + 0.015 * LIMB_SUM_SECONDS * bits);
 }
 
 static Status extend(Context *context, const TabledSequence *sequence, TermTable *table, size_t n,

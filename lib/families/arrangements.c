@@ -4,6 +4,7 @@
 #include "exact/factorial.h"
 #include "exact/multiply.h"
 #include "families/kind.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -61,8 +62,9 @@ static Status split_digits(const Bases *bases, mpz_ptr number, size_t start, siz
 
 static Status afford_numeral(Context *context, FamilyShape shape) {
     const double bits = (double)shape.k * log2((double)shape.n + 1);
-    return context_afford(context, (Cost){.bytes = bits + 32 * (double)shape.k,
-                                          .seconds = 1e-7 * (bits + (double)shape.k)});
+    return context_afford(context,
+                          (Cost){.bytes = bits + 32 * (double)shape.k,
+                                 .seconds = 10 * GMP_CALL_SECONDS * (bits + (double)shape.k)});
 }
 
 static bool tuples_first(FamilyShape shape, Code *code) {

@@ -1,5 +1,6 @@
 /* Dyck words: n ones and n zeros, with never more zeros than ones so far. */
 #include "families/kind.h"
+#include "kernel/tuning.h"
 
 static size_t longest(FamilyShape shape) {
     return 2 * shape.n;
@@ -59,7 +60,7 @@ static Status count(Context *context, FamilyShape shape, mpz_ptr out) {
 static Status follow_word(Context *context, FamilyShape shape, const size_t *given, size_t *written,
                           mpz_ptr rank) {
     const double n = (double)shape.n;
-    TRY(context_afford(context, (Cost){.seconds = 1.5e-10 * n * n}));
+    TRY(context_afford(context, (Cost){.seconds = 0.3 * LIMB_PRODUCT_SECONDS * n * n}));
     LOCAL_MPZ(endings);
     LOCAL_MPZ(downward);
     TRY(count(context, shape, endings));

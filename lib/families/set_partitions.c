@@ -2,6 +2,7 @@
 #include "exact/triangles.h"
 #include "families/kind.h"
 #include "families/number_row.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -44,8 +45,9 @@ typedef struct {
 
 static Status afford_column(Context *context, FamilyShape shape) {
     const double n = (double)shape.n, limbs = 1 + n * log2(n + 1) / 128;
-    return context_afford(context, (Cost){.bytes = 2 * n * (48 + 8 * limbs),
-                                          .seconds = 3e-10 * n * n * (20 + limbs)});
+    return context_afford(context,
+                          (Cost){.bytes = 2 * n * (48 + 8 * limbs),
+                                 .seconds = 0.6 * LIMB_PRODUCT_SECONDS * n * n * (20 + limbs)});
 }
 
 /* By Bell's triangle, each row of which overwrites the last in reverse. */

@@ -1,6 +1,7 @@
 /* Subsets of any size, subsets of size k, and multisets. */
 #include "exact/factorial.h"
 #include "families/kind.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -102,8 +103,8 @@ static Status cursor_start(BinomialCursor *cursor, FamilyShape shape) {
     cursor->bottom = shape.k;
     TRY(binomial(cursor->context, cursor->value, shape.n, shape.k));
     const double k = (double)shape.k, steps = fmin((double)shape.n, 8 * k * k);
-    return context_afford(cursor->context,
-                          (Cost){.seconds = 1e-9 * steps * (double)mpz_size(cursor->value)});
+    return context_afford(cursor->context, (Cost){.seconds = 2 * LIMB_PRODUCT_SECONDS * steps *
+                                                             (double)mpz_size(cursor->value)});
 }
 
 /* Lowers `top` by one, and multiplies by factor / top: top - bottom keeps `bottom` as it is. */

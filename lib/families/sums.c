@@ -2,6 +2,7 @@
 #include "exact/partitions.h"
 #include "families/kind.h"
 #include "families/number_row.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -121,8 +122,9 @@ static Status forbid_largest(BoundedSums *row, size_t n) {
 /* p(n) has about 3.7 sqrt(n) bits. */
 static Status afford_row(Context *context, size_t n, double largest) {
     const double limbs = 1 + sqrt((double)n) / 17;
-    return context_afford(context, (Cost){.bytes = (double)n * (48 + 8 * limbs),
-                                          .seconds = 1e-9 * (double)n * largest * (10 + limbs)});
+    return context_afford(
+        context, (Cost){.bytes = (double)n * (48 + 8 * limbs),
+                        .seconds = 2.5 * LIMB_SUM_SECONDS * (double)n * largest * (10 + limbs)});
 }
 
 /* Before a partition come, for each part, those that agree so far and go on with smaller parts. */

@@ -2,6 +2,7 @@
  * the smallest term of the pile's Zeckendorf sum is out of reach (Whinihan, 1963). */
 #include "games/kind.h"
 #include "games/pile.h"
+#include "kernel/tuning.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static Status fibnim_moves(Context *context, const Part *part, MoveSink sink) {
  * lowest terms whole: it is one of the remainders of the greedy subtraction. */
 static Status fibnim_winning_moves(Context *context, const Part *part, MoveSink sink) {
     const double bits = value_bits(part->piles[0]);
-    TRY(context_afford(context, (Cost){.seconds = 1e-11 * bits * bits}));
+    TRY(context_afford(context, (Cost){.seconds = 0.025 * LIMB_SUM_SECONDS * bits * bits}));
     if (!pile_is(part->piles[0], 0) && !pile_less(part->piles[1], part->piles[0]))
         TRY(offer_take(part, part->piles[0], sink));
     LOCAL_MPZ(rest);

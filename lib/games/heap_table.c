@@ -1,13 +1,14 @@
 #include "games/heap_table.h"
 
 #include "games/sparse_space.h"
+#include "kernel/tuning.h"
 #include "value/number.h"
 #include "value/print.h"
 
 #include <math.h>
 
 enum { KEPT_TABLES = 32, KEPT_HEAPS = 1 << 27, FIRST_CHECK = 64 };
-static const double SECONDS_PER_STEP = 6e-10;
+static const double SECONDS_PER_STEP = 0.3 * WORD_PRODUCT_SECONDS;
 
 struct HeapTable {
     Value rules;

@@ -2,6 +2,7 @@
  * column of the piles in binary holds a multiple of k + 1 ones (Moore, 1910). */
 #include "games/kind.h"
 #include "games/pile.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 #include "value/bundle.h"
 
@@ -119,8 +120,8 @@ static Status moore_winning_moves(Context *context, const Part *part, MoveSink s
         const size_t bits = mpz_sizeinbase(AS_MPZ(part->piles[i]), 2);
         builder.bits = bits > builder.bits ? bits : builder.bits;
     }
-    TRY(context_afford(context,
-                       (Cost){.seconds = 4e-8 * (double)builder.bits * (double)part->count}));
+    TRY(context_afford(context, (Cost){.seconds = 4 * GMP_CALL_SECONDS * (double)builder.bits *
+                                                  (double)part->count}));
     LOCAL_ARRAY(size_t, cut_at, part->count);
     LOCAL_ARRAY(mpz_t, result, part->count);
     for (size_t i = 0; i < part->count; i++)

@@ -7,6 +7,7 @@
  * Each is written twice: within a word, down to a table of bytes, and across words. */
 #include "games/nimber.h"
 
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -164,9 +165,10 @@ static Status operate(Context *context, mpz_ptr result, mpz_srcptr left, mpz_src
     }
     const unsigned levels = word_bit_length(longest - 1);
     const size_t size = (size_t)1 << levels;
-    TRY(context_afford(context, (Cost){.bits = 64 * (double)size,
-                                       .bytes = 48 * (double)size,
-                                       .seconds = 2e-8 * (levels + 6) * pow(3, levels)}));
+    TRY(context_afford(
+        context, (Cost){.bits = 64 * (double)size,
+                        .bytes = 48 * (double)size,
+                        .seconds = 10 * WORD_PRODUCT_SECONDS * (levels + 6) * pow(3, levels)}));
     NOTE_METHOD(context, "Karatsuba's method on the tower of Fermat powers");
     LOCAL_ARRAY(mp_limb_t, words, 6 * size);
     mp_limb_t *a = words + size, *b = a + size, *scratch = b + size;

@@ -2,6 +2,7 @@
  * and their mirror images. */
 #include "games/kind.h"
 #include "games/pile.h"
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ static Status offer_diagonal(const Part *part, MoveSink sink) {
 
 static Status wythoff_winning_moves(Context *context, const Part *part, MoveSink sink) {
     const double bits = value_bits(part->piles[0]) + value_bits(part->piles[1]);
-    TRY(context_afford(context, (Cost){.bytes = 3 * bits, .seconds = 5e-8 * bits}));
+    TRY(context_afford(context, (Cost){.bytes = 3 * bits, .seconds = 5 * GMP_CALL_SECONDS * bits}));
     for (size_t i = 0; i < 2; i++) {
         LOCAL_VALUE(partner);
         partner = partner_of(part->piles[1 - i]);

@@ -3,7 +3,7 @@
 #include "kernel/ntt_internal.h"
 #include "kernel/tuning.h"
 
-enum { MIN_BLOCK = 256, SHARED_BLOCKS_FROM = 1 << 14 };
+enum { MIN_BLOCK = 256 };
 
 /* Here a is the longer operand, and the range lies within the product. */
 typedef struct {

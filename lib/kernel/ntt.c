@@ -1,9 +1,7 @@
 /* Spectra: a transform for each prime of a plan, one row of cells after another. */
 #include "base/threads.h"
 #include "kernel/ntt_internal.h"
-
-/* Between these lengths each prime is a task. Past them a transform keeps all threads busy. */
-enum { SHARED_PRIMES_FROM = 1 << 14, SHARED_PRIMES_BELOW = 1 << 19 };
+#include "kernel/tuning.h"
 
 static bool primes_run_together(const NttPlan *plan) {
     const Context *context = plan->context;

@@ -2,8 +2,9 @@
  * d(i) < p(i), and the coefficient is the sum of d(i) P(i), where P(i) = p(0) ... p(i-1). */
 #include "base/threads.h"
 #include "kernel/ntt_internal.h"
+#include "kernel/tuning.h"
 
-enum { RUN_LENGTH = 1 << 13, SHARED_FROM = 1 << 16 };
+enum { RUN_LENGTH = 1 << 13 };
 
 typedef uint64_t Digits[NTT_MAX_PRIMES][NTT_STRIP];
 
@@ -189,7 +190,7 @@ void ntt_output(const NttPlan *plan, NttTarget target, uint64_t *out, const NttC
     const size_t known = word_min(count, plan->length - first);
     if (known < count)
         memset(out + known, 0, (count - known) * sizeof *out);
-    if (known < SHARED_FROM) {
+    if (known < SHARED_OUTPUT_FROM) {
         const NttCarry carry = ntt_output_run(plan, target, out, cells, first, known);
         if (!target.mod)
             ntt_add_carries(target.radix, out, count, &carry, 1);

@@ -5,12 +5,9 @@
  * M is the constant -2c there, and the Chinese remainder theorem takes only sums of rows. */
 #include "base/threads.h"
 #include "kernel/ntt_internal.h"
+#include "kernel/tuning.h"
 
-enum {
-    SHARED_CHILDREN_FROM = 1 << 17, /* smaller nodes are not worth starting a thread for */
-    SHARED_COLUMNS_FROM = 1 << 18,
-    COLUMN_TASKS = 32,
-};
+enum { COLUMN_TASKS = 32 };
 
 typedef struct {
     size_t offset, size;
@@ -22,10 +19,10 @@ typedef struct {
     const NttPrime *prime;
     const NttWork *work;
     NttSegment segments[NTT_MAX_SEGMENTS];
-} Transform;
+} NttTransform;
 
 typedef struct {
-    const Transform *transform;
+    const NttTransform *transform;
     size_t offset, size;
 } NttNode;
 
@@ -99,7 +96,7 @@ typedef struct {
 
 static void pass_columns(const void *state, size_t first, size_t count) {
     const Pass *pass = state;
-    const Transform *transform = pass->node->transform;
+    const NttTransform *transform = pass->node->transform;
     const NttKernels *kernels = transform->plan->kernels;
     (pass->forward ? kernels->forward_pass : kernels->inverse_pass)(
         transform->prime, transform->work->cells + pass->node->offset + first, pass->node->size / 4,
@@ -144,12 +141,12 @@ static void run_node(NttNode node) {
 }
 
 /* The cells are seen as rows as long as the last segment. A strip of columns is worked at once. */
-static size_t row_length(const Transform *transform) {
+static size_t row_length(const NttTransform *transform) {
     return transform->plan->segments[transform->plan->segment_count - 1];
 }
 
 /* Reduces the words modulo each segment. Rows before a segment's end are copies. */
-static void load_strip(const Transform *transform, size_t column, size_t width) {
+static void load_strip(const NttTransform *transform, size_t column, size_t width) {
     const NttPlan *plan = transform->plan;
     const NttWork *work = transform->work;
     _Alignas(32) NttCell spare[NTT_STRIP];
@@ -182,7 +179,7 @@ static void load_strip(const Transform *transform, size_t column, size_t width) 
 /* From the residues f(t), finds g(t) with f = g(0) + M(0) (g(1) + M(1) g(2)), then multiplies out.
  * Modulo M(t), that says g(t) = (f(t) - the sum of P(s) g(s) over s < t) / P(t), where P(s) is the
  * product of -2c over the segments before s. */
-static void join_strip(const Transform *transform, size_t column, size_t width) {
+static void join_strip(const NttTransform *transform, size_t column, size_t width) {
     const NttPlan *plan = transform->plan;
     const NttPrime *prime = transform->prime;
     const WordModulus *mod = &prime->mod;
@@ -228,7 +225,7 @@ static void join_columns(const void *state, size_t first, size_t count) {
 }
 
 void ntt_transform(const NttPlan *plan, const NttPrime *prime, const NttWork *work) {
-    Transform transform = {.plan = plan, .prime = prime, .work = work};
+    NttTransform transform = {.plan = plan, .prime = prime, .work = work};
     for (size_t s = 0, offset = 0; s < plan->segment_count; offset += plan->segments[s++]) {
         const size_t parent = offset >> (__builtin_ctzl(plan->segments[s]) + 1);
         transform.segments[s] =

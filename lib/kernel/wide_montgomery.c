@@ -1,5 +1,7 @@
 #include "kernel/wide_montgomery.h"
 
+#include "kernel/tuning.h"
+
 WideMontgomery wide_new(mpz_srcptr odd_modulus, size_t residues) {
     const size_t size = mpz_size(odd_modulus);
     const mp_limb_t *limbs = mpz_limbs_read(odd_modulus);
@@ -92,5 +94,5 @@ bool wide_shares_factor(const WideMontgomery *form, const mp_limb_t *a, mpz_ptr 
 }
 
 double wide_seconds(size_t size) {
-    return 1e-9 * (double)(size * (size + 6));
+    return 2 * LIMB_PRODUCT_SECONDS * (double)(size * (size + 6));
 }

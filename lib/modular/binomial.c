@@ -1,5 +1,6 @@
 #include "modular/binomial.h"
 
+#include "kernel/tuning.h"
 #include "modular/factorial_quotient.h"
 #include "modular/padic_range.h"
 #include "modular/range.h"
@@ -25,7 +26,7 @@ static Status include_digit(Context *context, Modulus *prime, uint64_t n, uint64
     if (k == 0)
         return STATUS_OK;
     uint64_t quotient, falling, factorial;
-    if (tabled_quotient(context, prime, n, k, n - k, 1e-7, &quotient)) {
+    if (tabled_quotient(context, prime, n, k, n - k, 50 * WORD_PRODUCT_SECONDS, &quotient)) {
         *numerator = word_mul(*numerator, quotient, mod);
         return STATUS_OK;
     }

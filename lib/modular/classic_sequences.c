@@ -1,13 +1,11 @@
 #include "modular/classic_sequences.h"
 
 #include "exact/count_sizes.h"
+#include "kernel/tuning.h"
 #include "modular/term_sums.h"
 #include "modular/zmod.h"
 
 #include <math.h>
-
-/* Below this, finding the small primes of the modulus costs more than it can save. */
-enum { SHORT_RUN = 4096 };
 
 static Status afford_steps(Context *context, const Modulus *modulus, double steps) {
     return context_afford(
@@ -48,7 +46,7 @@ static Status derangement_part(Context *context, Modulus *part, const void *stat
 /* Runs a kernel that gains from each prime of the modulus up to n, but is right without. */
 static Status by_primes_if_long(Context *context, Modulus *modulus, PartKernel kernel, mpz_srcptr n,
                                 mpz_ptr residue) {
-    if (mpz_cmp_ui(n, SHORT_RUN) < 0)
+    if (mpz_cmp_ui(n, PARTING_FROM_STEPS) < 0)
         return kernel(context, modulus, n, residue);
     return crt_over_small_primes(context, modulus, rough_value(n), kernel, n, residue);
 }

@@ -3,10 +3,11 @@
 #include "modular/factorial_quotient.h"
 
 #include "base/rent.h"
+#include "kernel/tuning.h"
 #include "modular/factorial_table.h"
 
 enum { FULL_TABLE_BELOW = 1 << 15, STRIDE = 8, SPARSE_TABLE_BELOW = 1 << 25 };
-static const double SECONDS_PER_MARK = 1.5e-8;
+static const double SECONDS_PER_MARK = 7.5 * WORD_PRODUCT_SECONDS;
 
 /* In Montgomery form. */
 typedef struct {

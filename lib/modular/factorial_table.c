@@ -1,7 +1,9 @@
 #include "modular/factorial_table.h"
 
+#include "kernel/tuning.h"
+
 enum { MIN_ENTRIES = 64, MAX_UNASKED_ENTRIES = 1 << 23, ENTRY_BYTES = 2 * sizeof(uint64_t) };
-static const double SECONDS_PER_ENTRY = 5e-9;
+static const double SECONDS_PER_ENTRY = 2.5 * WORD_PRODUCT_SECONDS;
 
 static void clear_table(void *contents) {
     const FactorialTable *table = contents;

@@ -1,5 +1,6 @@
 #include "modular/modulus.h"
 
+#include "kernel/tuning.h"
 #include "primes/factor.h"
 #include "primes/primality.h"
 
@@ -7,7 +8,7 @@
 
 enum { CACHED_MODULI = 48, CACHED_BYTES = 64 << 20, HEAVY_BYTES = 1 << 12 };
 /* What splitting may take: a typical time for a word, or so many products for a longer modulus. */
-static const double WORD_SPLIT_SECONDS = 3e-5, SPLIT_PRODUCTS = 3e6;
+static const double WORD_SPLIT_SECONDS = 15000 * WORD_PRODUCT_SECONDS, SPLIT_PRODUCTS = 3e6;
 
 typedef struct Attachment {
     const CacheType *type;
@@ -279,8 +280,9 @@ bool modulus_reduce_rational(const Modulus *modulus, mpz_ptr out, mpq_srcptr x) 
 
 double modulus_mul_seconds(const Modulus *modulus) {
     if (modulus->is_word)
-        return 5e-9;
+        return 2.5 * WORD_PRODUCT_SECONDS;
     const double size = (double)mpz_size(modulus->m);
     /* Schoolbook, Toom and transform sizes. */
-    return 1e-8 + 1e-9 * size * fmin(size + 4, fmin(7 * sqrt(size), 50 * log2(size)));
+    return GMP_CALL_SECONDS +
+           2 * LIMB_PRODUCT_SECONDS * size * fmin(size + 4, fmin(7 * sqrt(size), 50 * log2(size)));
 }

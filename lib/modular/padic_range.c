@@ -3,6 +3,7 @@
 #include "modular/padic_range.h"
 
 #include "base/rent.h"
+#include "kernel/tuning.h"
 #include "modular/range.h"
 #include "modular/range_recent.h"
 #include "modular/unit_series.h"
@@ -63,7 +64,9 @@ static bool period_negates(const Modulus *power) {
 
 const FactorialTable *unit_table(Context *context, Modulus *power, uint64_t n) {
     const double levels = (double)word_bit_length(n) / word_bit_length(power->word_prime - 1);
-    const double per_level = 2e-7 + 3e-11 * (double)(n < power->word_prime ? n : power->word_prime);
+    const double per_level =
+        20 * GMP_CALL_SECONDS +
+        0.015 * WORD_PRODUCT_SECONDS * (double)(n < power->word_prime ? n : power->word_prime);
     return factorial_table_if_worthwhile(context, power, n < power->word.m ? n : power->word.m - 1,
                                          levels * per_level);
 }
@@ -107,8 +110,9 @@ static Status multiply_runs(Context *context, Modulus *power, mpz_ptr product, m
 
 static double runs_seconds(const Context *context, const Modulus *power, double count) {
     const double p = mpz_get_d(power->prime);
-    return fmax(1, count / p) * (1e-7 + 2e-9 * (double)mpz_size(power->m) +
-                                 range_product_seconds(context, power, fmin(count, p)));
+    return fmax(1, count / p) *
+           (10 * GMP_CALL_SECONDS + 4 * LIMB_PRODUCT_SECONDS * (double)mpz_size(power->m) +
+            range_product_seconds(context, power, fmin(count, p)));
 }
 
 /* Block j is the product of the numbers prime to p between jB and (j+1)B. It is -1 mod B, and it
@@ -275,8 +279,9 @@ static Status include_range(Context *context, Modulus *power, Unit *unit, TermRa
     const double bits = (double)mpz_sizeinbase(range.count, 2);
     if (bits > 64) {
         const double levels = bits / log2(mpz_get_d(power->prime));
-        TRY(context_afford(
-            context, (Cost){.seconds = 1e-6 * levels + 2e-11 * bits * (double)mpz_size(high)}));
+        TRY(context_afford(context, (Cost){.seconds = 100 * GMP_CALL_SECONDS * levels +
+                                                      0.04 * LIMB_PRODUCT_SECONDS * bits *
+                                                          (double)mpz_size(high)}));
     }
     if (bits > BATCH_BITS)
         TRY(include_low_digits(context, power, unit, low, high));
@@ -385,7 +390,7 @@ Status progression_unit(Context *context, Modulus *power, mpz_srcptr first, mpz_
     mpz_tdiv_r(progression.term, first, power->m);
     mpz_tdiv_r(progression.step, step, power->m);
     const Cost fitting = unit_series_fit_cost(power, unit_series_length(power));
-    const double direct = mpz_get_d(count) * (1e-8 + modulus_mul_seconds(power));
+    const double direct = mpz_get_d(count) * (GMP_CALL_SECONDS + modulus_mul_seconds(power));
     if (direct < fitting.seconds) {
         TRY(context_afford(context, (Cost){.seconds = direct}));
         mpz_set_ui(unit, 1);

@@ -5,12 +5,13 @@
 #include "exact/partitions.h"
 #include "exact/rademacher.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "modular/zmod.h"
 
 #include <math.h>
 
 static double sum_seconds(const Modulus *modulus, double count) {
-    return modulus->is_word ? 8e-10 * count
+    return modulus->is_word ? 0.4 * WORD_PRODUCT_SECONDS * count
                             : addition_seconds(count, 64 * (double)mpz_size(modulus->m));
 }
 

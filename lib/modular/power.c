@@ -1,11 +1,13 @@
 #include "modular/power.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base,
                      mpz_srcptr exponent) {
-    /* A squaring of n limbs with its reduction takes some 3 n^1.6 nanoseconds. */
-    const double step = 3e-9 * pow((double)mpz_size(modulus->m), 1.6);
+    /* A squaring with its reduction. */
+    const double step = 6 * LIMB_PRODUCT_SECONDS * pow((double)mpz_size(modulus->m), 1.6);
     TRY(context_afford(context, (Cost){.seconds = step * (double)mpz_sizeinbase(exponent, 2)}));
     mpz_powm(out, base, exponent, modulus->m);
     return STATUS_OK;

@@ -169,8 +169,12 @@ static Status power_sum_part(Context *context, Modulus *part, const void *state,
 
 Status power_sum_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcptr k,
                      mpz_ptr residue) {
-    return crt_over_small_primes(context, modulus, rough_value(k) + 1, power_sum_part,
-                                 (mpz_srcptr[]){n, k}, residue);
+    const double degree = rough_value(k) + 1;
+    if (!modulus->is_word && power_stream_cost(modulus, k, rough_value(n), 0).seconds <
+                                 small_primes_seconds(modulus, degree))
+        return add_powers(context, modulus, n, k, residue);
+    return crt_over_small_primes(context, modulus, degree, power_sum_part, (mpz_srcptr[]){n, k},
+                                 residue);
 }
 
 /* p B(n) modulo p^(e + 1), for a small prime. By Raabe's multiplication theorem,

@@ -3,6 +3,7 @@
 #include "modular/range.h"
 
 #include "base/threads.h"
+#include "kernel/tuning.h"
 #include "modular/factorial_quotient.h"
 #include "modular/milestones.h"
 #include "modular/parts.h"
@@ -12,7 +13,6 @@
 
 #include <math.h>
 
-enum { TABLE_FROM = 8, SHORT_WORD_RANGE = 400, SHORT_RANGE = 16 };
 /* Below this, sample shifting is not even considered, and nothing polls. */
 static const double SECONDS_OF_A_SHORT_JOB = 2e-5;
 static const double SECONDS_PER_CHUNK = 2e-3;
@@ -34,8 +34,8 @@ static double least_seconds(const Context *context, const Modulus *modulus, doub
 }
 
 double range_product_seconds(const Context *context, const Modulus *modulus, double count) {
-    return 2e-8 + least_seconds(context, modulus, count,
-                                count * direct_range_seconds(context, modulus, 32));
+    return 2 * GMP_CALL_SECONDS + least_seconds(context, modulus, count,
+                                                count * direct_range_seconds(context, modulus, 32));
 }
 
 typedef struct {
@@ -171,8 +171,9 @@ static Status word_product(Context *context, Modulus *modulus, uint64_t first, u
                            uint64_t *out) {
     const WordModulus *mod = &modulus->word;
     const uint64_t last = first + count - 1;
-    if (count >= TABLE_FROM && last < modulus->word_prime) {
-        const double seconds = 3e-8 + (double)count * direct_range_seconds(context, modulus, 32);
+    if (count >= RANGE_TABLE_FROM_TERMS && last < modulus->word_prime) {
+        const double seconds =
+            3 * GMP_CALL_SECONDS + (double)count * direct_range_seconds(context, modulus, 32);
         if (tabled_quotient(context, modulus, last, first - 1, 0, seconds, out))
             return STATUS_OK;
         if (count >= SHORT_WORD_RANGE && modulus->exponent == 1) {

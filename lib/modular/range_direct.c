@@ -71,5 +71,6 @@ double direct_range_seconds(const Context *context, const Modulus *modulus, doub
         return modulus->word.m >> 31 ? cpu->range_seconds : cpu->narrow_range_seconds;
     const size_t size = mpz_size(modulus->m);
     const double share = fmin(1, term_bits / 64 / (double)size);
-    return (term_bits < 64 ? 3e-9 : 1e-8) + 1.5 * share * modulus_mul_seconds(modulus);
+    return (term_bits < 64 ? 1.5 * WORD_PRODUCT_SECONDS : GMP_CALL_SECONDS) +
+           1.5 * share * modulus_mul_seconds(modulus);
 }

@@ -1,6 +1,7 @@
 #include "modular/residue_table.h"
 
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 
 void residue_table_clear(void *table) {
     memory_free(((ResidueTable *)table)->terms);
@@ -8,7 +9,7 @@ void residue_table_clear(void *table) {
 
 double linear_term_seconds(Context *context, Modulus *modulus, double n) {
     (void)context;
-    return 5e-7 + 4 * n * zmod_seconds(modulus);
+    return 50 * GMP_CALL_SECONDS + 4 * n * zmod_seconds(modulus);
 }
 
 Cost linear_table_cost(Context *context, Modulus *modulus, double count) {

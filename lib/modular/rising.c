@@ -1,8 +1,10 @@
 #include "modular/rising.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
-enum { PLAIN_TERMS = 12, ONE_BY_ONE_UP_TO = 32, POLL_FROM = 1 << 13 };
+enum { ONE_BY_ONE_UP_TO = 32, POLL_FROM = 1 << 13 };
 
 static Status multiply_in_turn(Context *context, const Zmod *z, mp_limb_t *out, size_t count,
                                uint64_t first, uint64_t end, bool reversed) {
@@ -24,7 +26,7 @@ static Status multiply_in_turn(Context *context, const Zmod *z, mp_limb_t *out, 
 
 Status zmod_rising_product(Context *context, const Zmod *z, mp_limb_t *out, size_t count,
                            uint64_t first, uint64_t end, bool reversed) {
-    if (count <= PLAIN_TERMS || end - first <= 2 * PLAIN_TERMS)
+    if (count <= RISING_PLAIN_TERMS || end - first <= 2 * RISING_PLAIN_TERMS)
         return multiply_in_turn(context, z, out, count, first, end, reversed);
     const uint64_t middle = first + (end - first) / 2;
     const size_t half = word_min(count, end - middle + 1);
@@ -38,8 +40,8 @@ Status zmod_rising_product(Context *context, const Zmod *z, mp_limb_t *out, size
 
 Cost zmod_rising_cost(const Context *context, const Modulus *modulus, double count,
                       double factors) {
-    const double plain = factors * fmin(count, PLAIN_TERMS) * zmod_seconds(modulus);
-    if (count <= PLAIN_TERMS)
+    const double plain = factors * fmin(count, RISING_PLAIN_TERMS) * zmod_seconds(modulus);
+    if (count <= RISING_PLAIN_TERMS)
         return (Cost){.seconds = plain};
     Cost cost = zmod_poly_cost(context, modulus, count, factors / count * log2(count) / 2);
     cost.seconds += plain;

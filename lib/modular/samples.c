@@ -6,6 +6,7 @@
 #include "modular/samples.h"
 
 #include "exact/multiply.h"
+#include "kernel/tuning.h"
 #include "modular/range_direct.h"
 
 Arithmetic arithmetic_new(const Modulus *odd_modulus) {
@@ -229,7 +230,7 @@ Cost extrapolation_cost(const Context *context, const Modulus *modulus, double d
     if (modulus->is_word) {
         const Cost product = convolve_cost(context, length, modulus->word.m);
         return (Cost){.bytes = table_bytes + product.bytes,
-                      .seconds = product.seconds * 2 / 3 + 2e-9 * length};
+                      .seconds = product.seconds * 2 / 3 + WORD_PRODUCT_SECONDS * length};
     }
     const double bits = 64 * (double)slot_size(modulus, (size_t)degree) * (length + degree);
     const Cost product = big_mul_cost(context, bits);

@@ -1,6 +1,7 @@
 #include "modular/set_partitions.h"
 
 #include "exact/count_sizes.h"
+#include "kernel/tuning.h"
 #include "modular/factorial_table.h"
 #include "modular/term_sums.h"
 #include "modular/zmod.h"
@@ -166,7 +167,8 @@ static Status lone_bell(Context *context, Modulus *modulus, mpz_srcptr n, mpz_pt
 
 static double lone_bell_seconds(Context *context, Modulus *modulus, double n) {
     const double linear = 3 * linear_term_seconds(context, modulus, n);
-    return is_rough_word(context, modulus, n) ? linear : linear + 1e-4 * log2(n + 2);
+    return is_rough_word(context, modulus, n) ? linear
+                                              : linear + 50000 * WORD_PRODUCT_SECONDS * log2(n + 2);
 }
 
 /* k! divides the number of surjections onto k points, and p^e divides (p e)!. */

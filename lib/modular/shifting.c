@@ -6,6 +6,7 @@
 #include "modular/shifting.h"
 
 #include "base/threads.h"
+#include "kernel/tuning.h"
 #include "modular/range_direct.h"
 #include "modular/samples.h"
 
@@ -45,7 +46,8 @@ static double passes(uint64_t block_length, double count) {
 Cost shifting_cost(const Context *context, const Modulus *modulus, uint64_t block_length,
                    double count) {
     Cost cost = extrapolation_cost(context, modulus, (double)block_length);
-    cost.seconds = cost.seconds * (DOUBLING_PASSES + passes(block_length, count)) + 1e-5;
+    cost.seconds =
+        cost.seconds * (DOUBLING_PASSES + passes(block_length, count)) + 1000 * GMP_CALL_SECONDS;
     cost.bytes *= context->threads > 1 ? 1.5 : 1;
     return cost;
 }

@@ -4,6 +4,7 @@
 #include "exact/count_sizes.h"
 #include "exact/stirling.h"
 #include "exact/term_table.h"
+#include "kernel/tuning.h"
 #include "modular/binomial.h"
 #include "modular/factorial_table.h"
 #include "modular/residue_table.h"
@@ -300,8 +301,9 @@ static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
     const bool takes_series =
         entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
     const double lone =
-        1e-6 + fmin(diagonal_seconds(context, entry),
-                    (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds);
+        100 * GMP_CALL_SECONDS +
+        fmin(diagonal_seconds(context, entry),
+             (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds);
     if (!rent_buys(context, &row->rent, lone / 2,
                    (Price){.seconds = seconds, .bytes = zmod_bytes(modulus, 8 * (double)count)}))
         return STATUS_UNABLE;

@@ -1,5 +1,7 @@
 #include "modular/unit_series.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 void unit_series_clear(UnitSeries *series) {
@@ -40,14 +42,20 @@ static uint64_t logarithm_lift(const Modulus *power) {
 
 Cost unit_series_fit_cost(const Modulus *power, size_t count) {
     const double bits = (double)mpz_sizeinbase(power->m, 2), terms = (double)count;
-    const double logarithm = (3 * sqrt(bits) + 10) * (modulus_mul_seconds(power) + 2e-8);
+    const double logarithm =
+        (3 * sqrt(bits) + 10) * (modulus_mul_seconds(power) + 2 * GMP_CALL_SECONDS);
     return (Cost){.bytes = terms * (bits / 8 + 48),
-                  .seconds = terms * (logarithm + terms * (5e-9 + 5e-12 * bits)) + 1e-6};
+                  .seconds = terms * (logarithm + terms * (2.5 * WORD_PRODUCT_SECONDS +
+                                                           0.0125 * LIMB_SUM_SECONDS * bits)) +
+                             100 * GMP_CALL_SECONDS};
 }
 
 double unit_series_sum_seconds(const Modulus *power, size_t count) {
     const double size = (double)mpz_size(power->m);
-    return 1e-7 + (double)count * (power->is_word ? 5e-9 : 2e-8 + 3e-9 * size);
+    return 10 * GMP_CALL_SECONDS +
+           (double)count * (power->is_word
+                                ? 2.5 * WORD_PRODUCT_SECONDS
+                                : 2 * GMP_CALL_SECONDS + 6 * LIMB_PRODUCT_SECONDS * size);
 }
 
 /* To spare divisions, each logarithm is found times p^lift (terms-1)!, which cancels in a ratio. */

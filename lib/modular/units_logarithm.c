@@ -12,9 +12,9 @@ enum { HARE = JUMPS, TORTOISE, RESIDUES };
 /* h = g^x modulo the odd prime p, where g has the prime order q. */
 typedef struct {
     mpz_srcptr h, g, q, p;
-} Problem;
+} LogarithmProblem;
 
-static void solve_by_search(mpz_ptr x, const Problem *problem) {
+static void solve_by_search(mpz_ptr x, const LogarithmProblem *problem) {
     LOCAL_WIDE_MONTGOMERY(form, problem->p, 3);
     mp_limb_t *h = wide_residue(&form, 0), *g = wide_residue(&form, 1);
     mp_limb_t *power = wide_residue(&form, 2);
@@ -54,7 +54,7 @@ static Status find_cycle(Context *context, const WideMontgomery *form, double ex
 }
 
 /* The jumps multiply by g^r h^s. Round a cycle they come to 1, so sum r + x sum s = 0 modulo q. */
-static Status solve_by_rho(Context *context, mpz_ptr x, const Problem *problem) {
+static Status solve_by_rho(Context *context, mpz_ptr x, const LogarithmProblem *problem) {
     const double steps =
         mpz_sizeinbase(problem->q, 2) < 1000 ? 2 * sqrt(mpz_get_d(problem->q)) : INFINITY;
     TRY(context_afford(context, (Cost){.seconds = steps * wide_seconds(mpz_size(problem->p))}));
@@ -86,7 +86,7 @@ static Status solve_by_rho(Context *context, mpz_ptr x, const Problem *problem) 
 }
 
 /* Modulo p^e the elements of order p are 1 + k p^(e-1), and their k add up. */
-static Status solve_in_kernel(mpz_ptr x, const Problem *problem, uint64_t e) {
+static Status solve_in_kernel(mpz_ptr x, const LogarithmProblem *problem, uint64_t e) {
     LOCAL_MPZ(step);
     LOCAL_MPZ(of_g);
     mpz_pow_ui(step, problem->p, e - 1);
@@ -115,7 +115,7 @@ static Status solve_prime_order(Context *context, mpz_ptr x, mpz_srcptr h, mpz_s
         if (mpz_cmp_ui(power, 1) != 0)
             break;
     }
-    const Problem problem = {h, g, q, part->prime};
+    const LogarithmProblem problem = {h, g, q, part->prime};
     if (mpz_cmp(q, part->prime) == 0)
         return solve_in_kernel(x, &problem, part->exponent);
     TRY(units_power(context, power, h, q, part->prime));

@@ -1,6 +1,7 @@
 #include "modular/units.h"
 
 #include "algebra/crt.h"
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 
 #include <math.h>
@@ -101,8 +102,8 @@ static Status root_mod_power(Context *context, mpz_ptr x, mpz_ptr period, mpz_sr
 static Status least_root(Context *context, mpz_ptr x, mpz_srcptr period, Factors *flips) {
     const size_t count = flips->count ? flips->count - 1 : 0;
     const double choices = ldexp(1, count < 62 ? (int)count : 999);
-    TRY(context_afford(context,
-                       (Cost){.seconds = choices * 1e-8 * (double)(3 + mpz_size(period))}));
+    TRY(context_afford(
+        context, (Cost){.seconds = choices * GMP_CALL_SECONDS * (double)(3 + mpz_size(period))}));
     LOCAL_MPZ(root);
     LOCAL_MPZ(other);
     for (size_t i = 0; i < count; i++) {

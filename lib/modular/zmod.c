@@ -1,6 +1,7 @@
 #include "modular/zmod.h"
 
 #include "exact/wide_poly.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 #include <math.h>
@@ -74,7 +75,9 @@ Status zmod_quotient_term(mpz_ptr out, mpz_srcptr n, Poly a, Poly b) {
 }
 
 double zmod_seconds(const Modulus *modulus) {
-    return modulus->is_word ? 2e-9 : 3e-8 + 3e-9 * pow((double)mpz_size(modulus->m), 1.6);
+    return modulus->is_word ? WORD_PRODUCT_SECONDS
+                            : 3 * GMP_CALL_SECONDS +
+                                  6 * LIMB_PRODUCT_SECONDS * pow((double)mpz_size(modulus->m), 1.6);
 }
 
 bool is_rough_word(Context *context, Modulus *modulus, double bound) {
@@ -100,7 +103,8 @@ static double trial_seconds(const Modulus *modulus, double bound) {
     if (!(bound < 0x1p40))
         return INFINITY;
     return sieve_seconds(0, bound) +
-           sieve_count_bound(bound) * (1e-8 + 1e-9 * (double)mpz_size(modulus->m));
+           sieve_count_bound(bound) *
+               (GMP_CALL_SECONDS + 2 * LIMB_PRODUCT_SECONDS * (double)mpz_size(modulus->m));
 }
 
 /* Up to 10^7 it is quick in any case, and unlike factoring it misses nothing. */

@@ -1,6 +1,7 @@
 #include "primes/factor.h"
 
 #include "base/threads.h"
+#include "kernel/tuning.h"
 #include "kernel/wide_montgomery.h"
 #include "primes/primality.h"
 #include "primes/sieve.h"
@@ -28,7 +29,6 @@ enum {
     MAX_ROOTED_LIMBS = 1 << 17,
     RHO_STEPS = 1 << 13,
     MODULUS_ATTEMPTS = 1 + 8 + 16 + 30 + 30, /* these miss a prime near 10^12 about once in 10^7 */
-    LIBRARY_FROM = 5000, /* the least bound at which GMP-ECM gains, on three limbs or more */
 };
 
 typedef struct {
@@ -151,7 +151,7 @@ static void run_curve(void *state, size_t index) {
     AttemptBatch *batch = state;
     mpz_ptr divisor = batch->divisors[index];
     const uint64_t seed = batch->first_seed + index;
-    if (batch->bound >= LIBRARY_FROM && mpz_size(batch->n) > 2 &&
+    if (batch->bound >= ECM_LIBRARY_FROM && mpz_size(batch->n) > 2 &&
         split_by_library_curve(batch->context, divisor, batch->n, seed, batch->bound))
         batch->by_library = true;
     else

@@ -3,6 +3,7 @@
 #include "primes/factor.h"
 
 #include "base/rent.h"
+#include "kernel/tuning.h"
 #include "primes/sieve.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
     WINDOW_PRIME_LIMIT = 1 << 20,
 };
 
-static const double MISS_SECONDS = 1e-7;
+static const double MISS_SECONDS = 50 * WORD_PRODUCT_SECONDS;
 
 typedef struct {
     uint64_t wanted; /* the index, n / WINDOW, that the rent is for */

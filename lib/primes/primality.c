@@ -1,5 +1,7 @@
 #include "primes/primality.h"
 
+#include "kernel/tuning.h"
+
 #include <math.h>
 
 /* Newton's iteration for 1/p modulo 2^64, from a start that is right to 5 bits. */
@@ -90,5 +92,6 @@ bool big_is_prime(mpz_srcptr n) {
 
 double big_power_seconds(double bits) {
     const double limbs = bits / 64 + 1;
-    return bits * 1e-9 * (10 + fmin(3 * pow(limbs, 1.7), 60 * pow(limbs, 1.25)));
+    return bits * 2 * LIMB_PRODUCT_SECONDS *
+           (10 + fmin(3 * pow(limbs, 1.7), 60 * pow(limbs, 1.25)));
 }

@@ -2,6 +2,7 @@
 
 #include "base/rent.h"
 #include "base/threads.h"
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 #include "primes/prime_count.h"
 #include "primes/sieve.h"
@@ -10,7 +11,8 @@
 
 enum { SPAN = 240 /* numbers to a word of the table */, TABLE_WORDS = 1 << 22 };
 
-static const double SECONDS_PER_WORD = 50e-9, SECONDS_PER_TEST = 30e-9;
+static const double SECONDS_PER_WORD = 50 * SIEVE_SECONDS,
+                    SECONDS_PER_TEST = 15 * WORD_PRODUCT_SECONDS;
 
 typedef struct {
     uint64_t *bits;
@@ -114,13 +116,13 @@ static Status count_by_sieve(Context *context, uint64_t low, uint64_t high, uint
 }
 
 static double seconds_from_anchor(const PrimeTable *table, uint64_t x) {
-    return 300e-9 + sieve_seconds(fmin((double)x, (double)table->anchor),
-                                  fmax((double)x, (double)table->anchor));
+    return 300 * SIEVE_SECONDS + sieve_seconds(fmin((double)x, (double)table->anchor),
+                                               fmax((double)x, (double)table->anchor));
 }
 
 static Status move_anchor(Context *context, PrimeTable *table, uint64_t x) {
     uint64_t count = 0;
-    if (seconds_from_anchor(table, x) > 1e-6 + prime_count_seconds(x)) {
+    if (seconds_from_anchor(table, x) > 1000 * SIEVE_SECONDS + prime_count_seconds(x)) {
         TRY(prime_count(context, x, &count));
     } else if (x < table->anchor) {
         TRY(count_by_sieve(context, x + 1, table->anchor, &count));
@@ -140,7 +142,8 @@ static bool table_can_count(const Context *context, PrimeTable *table, uint64_t 
     return x / SPAN < table->size ||
            (x / SPAN < TABLE_WORDS &&
             table_reaches(context, table, x,
-                          fmin(seconds_from_anchor(table, x), 1e-6 + prime_count_seconds(x))));
+                          fmin(seconds_from_anchor(table, x),
+                               1000 * SIEVE_SECONDS + prime_count_seconds(x))));
 }
 
 Status primes_up_to(Context *context, uint64_t x, uint64_t *count) {

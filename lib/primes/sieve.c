@@ -3,6 +3,7 @@
  * root of their end, which makes up for finding each prime's first multiple again. */
 #include "primes/sieve.h"
 
+#include "kernel/tuning.h"
 #include "primes/primality.h"
 
 #include <math.h>
@@ -286,7 +287,9 @@ void sieve_bitmap(uint64_t *out, size_t first, size_t count) {
 double sieve_seconds(double low, double high) {
     const double width = fmax(high - low, 0), root = sqrt(fmax(high, 0));
     const double blocks = 1 + width / (30.0 * LARGEST_BLOCK);
-    return fmin(30e-9 * width, (high < 1e12 ? 0.3e-9 : 1e-9) * width + 1e-9 * root * blocks);
+    return fmin(15 * WORD_PRODUCT_SECONDS * width,
+                (high < 1e12 ? 0.3 * SIEVE_SECONDS : SIEVE_SECONDS) * width +
+                    SIEVE_SECONDS * root * blocks);
 }
 
 /* Rosser and Schoenfeld, 1962. */

@@ -1,10 +1,7 @@
 /* A long product of powers of binomials, as generates partitions. The logarithm of (1 + c x^k)^r has
  * only n/k terms below x^n, so n such factors cost n log n steps and one exponential, not n^2. */
+#include "kernel/tuning.h"
 #include "series/graph.h"
-
-/* An exponential costs about as much as this many passes over the series; one that needs a wider
- * modulus, as much as this many over bare words. */
-enum { PASSES_PER_EXPONENTIAL = 200, PASSES_PER_WIDENING = 4000 };
 
 /* The base of a factor x^j (1 + c x^k)^r, which may be just x^j; NULL for any other node. */
 static const SeriesNode *base_of(const SeriesNode *factor) {

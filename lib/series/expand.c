@@ -1,6 +1,7 @@
 /* Computes the terms of a graph. One pass from the root settles how many terms each node must give;
  * one from the leaves computes them, and frees each result after its last use. Neither recurses,
  * since a product of a million factors is a graph a million deep. */
+#include "kernel/tuning.h"
 #include "series/graph.h"
 
 static bool is_ordered(const GraphOrder *order, const SeriesNode *node) {
@@ -136,8 +137,10 @@ static Status settle_needs(Schedule *schedule, size_t count) {
             }
         }
     }
-    return context_afford(schedule->numbers->ring.context,
-                          (Cost){.seconds = work * (schedule->numbers->ring.word ? 1e-9 : 2e-8)});
+    return context_afford(
+        schedule->numbers->ring.context,
+        (Cost){.seconds = work * (schedule->numbers->ring.word ? 0.5 * WORD_PRODUCT_SECONDS
+                                                               : 0.5 * VALUE_SECONDS)});
 }
 
 /* Adds a monomial or a table to a step's terms, from number `offset` on. */

@@ -1,8 +1,7 @@
 /* A far coefficient of a rational function. Its graph is rewritten as one polynomial over another. */
+#include "kernel/tuning.h"
 #include "series/graph.h"
 
-/* Halving pays when the power is this many times the degree. */
-enum { FAR_FACTOR = 32 };
 /* A numerator of huge degree is taken a term at a time, if it has no more than this. */
 enum { MOST_MONOMIALS = 1 << 16 };
 
@@ -119,7 +118,7 @@ static Status sum_over_monomials(Coefficients *numbers, SeriesNode *top, Poly bo
 
 Status graph_far_coefficient(SeriesDomain *domain, SeriesNode *a, mpz_srcptr n, Value *out) {
     const double distance = (mpz_size(n) > 1 ? 0x1p64 : mpz_get_d(n)) - (double)a->low;
-    const double modest = distance / FAR_FACTOR;
+    const double modest = distance / HALVING_FROM_DEGREES;
     /* Rewriting is tried in any case where expanding would be slow. */
     if (!(a->degree < 1e300) || (a->degree > modest && distance < 1e5))
         return STATUS_UNABLE;

@@ -214,20 +214,26 @@ static bool is_short_fraction(const SeriesNode *node) {
            node->right->terms <= SHORT_TERMS;
 }
 
+/* Or so short that the product of a few will be. */
 static bool is_dense_polynomial(const SeriesNode *node) {
     return node_is_polynomial(node) && node->kind != GRAPH_MONOMIAL &&
-           2 * node->terms >= (float)node_span(node);
+           (node_span(node) <= 2 * SHORT_TERMS || 2 * node->terms >= (float)node_span(node));
 }
 
-/* A long product is regrouped as a binary counter carries, and so becomes a balanced tree. A monomial
- * joins the last factor, since scaling the whole would cost a pass over it, and end the run. */
+static bool suits_tree(const SeriesNode *factor) {
+    return factor->kind == GRAPH_MONOMIAL || is_dense_polynomial(factor);
+}
+
+/* With transforms, one division by a product tree beats many divisions. */
+static bool gathers_divisors(const SeriesDomain *domain, const SeriesNode *a) {
+    return a->kind == GRAPH_DIVIDE && is_dense_polynomial(a->right) &&
+           numbers_are_residues(number_kind(domain->coefficients));
+}
+
+/* A long product is regrouped as a binary counter carries, and so becomes a balanced tree. */
 static bool should_carry(const SeriesNode *a, const SeriesNode *b) {
-    if (a->kind != GRAPH_MULTIPLY ||
-        !(is_dense_polynomial(a->right) || a->right->kind == GRAPH_MONOMIAL))
-        return false;
-    return b->kind == GRAPH_MONOMIAL ||
-           (is_dense_polynomial(b) && node_span(a->right) <= node_span(b) &&
-            node_span(a->left) > node_span(a->right));
+    return a->kind == GRAPH_MULTIPLY && suits_tree(b) && suits_tree(a->right) &&
+           node_span(a->right) <= node_span(b) && node_span(a->left) > node_span(a->right);
 }
 
 /* a `outer` (b * c). */
@@ -255,6 +261,11 @@ static Status multiply(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value
         return multiply_by_fraction(domain, a, b, out);
     if (is_short_fraction(a))
         return multiply_by_fraction(domain, b, a, out);
+    if (gathers_divisors(domain, a) && suits_tree(b)) {
+        LOCAL_VALUE(top);
+        TRY(multiply(domain, a->left, b, &top));
+        return graph_operate(domain, DIVIDE, series_node(top), a->right, out);
+    }
     if (should_carry(a, b))
         return regroup(domain, MULTIPLY, a->left, a->right, b, out);
     const bool is_polynomial = node_is_polynomial(a) && node_is_polynomial(b);
@@ -298,9 +309,7 @@ static Status divide(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value *
         TRY(integer_operate(domain, SUBTRACT, value_word(0), b->right->lead, &opposite));
         return times_power(domain, a, b->left, opposite, out);
     }
-    /* With transforms, one division by a product tree beats many divisions. */
-    if (numbers_are_residues(number_kind(domain->coefficients)) && a->kind == GRAPH_DIVIDE &&
-        is_dense_polynomial(a->right) && is_dense_polynomial(b))
+    if (gathers_divisors(domain, a) && is_dense_polynomial(b))
         return regroup(domain, DIVIDE, a->left, a->right, b, out);
     LOCAL_VALUE(lead);
     TRY(combine_leads(domain, DIVIDE, a->lead, b->lead, &lead));

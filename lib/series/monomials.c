@@ -1,3 +1,4 @@
+#include "kernel/tuning.h"
 #include "series/graph.h"
 
 #include <stdlib.h>
@@ -40,7 +41,8 @@ static Status monomials_collect(Context *context, Domain *coefficients, Monomial
 static Status push_products(Context *context, Domain *domain, const Monomials *a,
                             const Monomials *b, Monomials *out) {
     const double products = (double)a->count * (double)b->count;
-    TRY(context_afford(context, (Cost){.bytes = 64 * products, .seconds = 2e-7 * products}));
+    TRY(context_afford(context,
+                       (Cost){.bytes = 64 * products, .seconds = 5 * VALUE_SECONDS * products}));
     for (size_t i = 0; i < a->count; i++)
         for (size_t j = 0; j < b->count; j++) {
             LOCAL_VALUE(product);
@@ -53,7 +55,8 @@ static Status push_products(Context *context, Domain *domain, const Monomials *a
 
 static Status push_power(Context *context, Domain *domain, const Monomials *a, int64_t exponent,
                          Monomials *out) {
-    TRY(context_afford(context, (Cost){.seconds = 2e-7 * (double)exponent * (double)exponent}));
+    TRY(context_afford(context,
+                       (Cost){.seconds = 5 * VALUE_SECONDS * (double)exponent * (double)exponent}));
     monomials_push(out, 0, value_word(1));
     for (int64_t i = 0; i < exponent; i++) {
         SCOPED(monomials_clear) Monomials so_far = *out;
@@ -96,7 +99,7 @@ Status graph_monomials(Context *context, Domain *coefficients, SeriesNode *polyn
     double held = 0;
     for (size_t i = 0; i < order.count; i++)
         held += order.nodes[i]->terms;
-    TRY(context_afford(context, (Cost){.bytes = 48 * held, .seconds = 2e-7 * held}));
+    TRY(context_afford(context, (Cost){.bytes = 48 * held, .seconds = 5 * VALUE_SECONDS * held}));
     LOCAL_ARRAY(Monomials, parts, order.count);
     Status status = STATUS_OK;
     for (size_t i = 0; i < order.count && status == STATUS_OK; i++)

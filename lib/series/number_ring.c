@@ -3,14 +3,12 @@
 #include "domain/residue.h"
 #include "exact/kronecker.h"
 #include "exact/multiply.h"
+#include "kernel/tuning.h"
 #include "series/terms.h"
 
 #include <math.h>
 
 enum { OPERATIONS_PER_REPORT = 1 << 14 };
-/* Packing pays when each term of the result is a sum of more products than this. */
-enum { PACK_FROM = 12 };
-enum { SPARSE_TERMS = 48 };
 /* Newton's iteration takes at least this many times the memory of its argument. */
 enum { NEWTON_COPIES = 10 };
 
@@ -242,7 +240,7 @@ static Status convolve(Poly out, size_t first, Poly a, Poly b) {
     if (products > 64)
         TRY(afford_size(numbers, fmin(count, products), (longest(a) + longest(b)) / 2));
     poly_zero(out);
-    if (numbers->packs && products > PACK_FROM * count)
+    if (numbers->packs && products > PACKING_FROM_PRODUCTS * count)
         return multiply_packed(out, first, a, b);
     TRY(afford_operations(numbers, products / 2));
     return in_b <= in_a ? multiply_directly(out, first, a, b) : multiply_directly(out, first, b, a);
@@ -295,7 +293,7 @@ static Coefficients of_values(Context *context, Domain *domain, bool packs) {
                                   add,         negate,  scale,          weigh,    convolve,
                                   follow_rule, afford,  afford_far_term};
     return (Coefficients){
-        .ring = {&type, context, sizeof(Value), packs ? SPARSE_TERMS : SIZE_MAX, NULL},
+        .ring = {&type, context, sizeof(Value), packs ? SPARSE_VALUE_TERMS : SIZE_MAX, NULL},
         .domain = domain,
         .kind = number_kind(domain),
         .packs = packs};

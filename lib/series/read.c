@@ -1,10 +1,8 @@
 /* Reads coefficients off an expression. */
+#include "kernel/tuning.h"
 #include "series/graph.h"
 #include "value/list.h"
 #include "value/print.h"
-
-/* Below so many terms, expanding is as quick as halving, or as a binomial coefficient. */
-enum { NEAR = 64, CLOSED_FORMS_FROM = 1000 };
 
 static Status build_graph(SeriesDomain *domain, const Expansion *expansion, Value *out) {
     Object *const function = expansion->function.object;
@@ -43,12 +41,12 @@ Status series_coefficient(Context *context, Domain *domain, const Expansion *exp
         *out = value_word(0);
         return STATUS_OK;
     }
-    if (mpz_cmp_si(n, a->low + CLOSED_FORMS_FROM) > 0 && mpz_cmp_si(n, MAX_POWER) <= 0) {
+    if (mpz_cmp_si(n, a->low + CLOSED_FORMS_FROM_TERMS) > 0 && mpz_cmp_si(n, MAX_POWER) <= 0) {
         const Status status = graph_closed_coefficient(&series, a, mpz_get_si(n), out);
         if (status != STATUS_UNABLE)
             return status;
     }
-    if (mpz_cmp_si(n, a->low + NEAR) > 0) {
+    if (mpz_cmp_si(n, a->low + HALVING_FROM_TERMS) > 0) {
         const Status status = graph_far_coefficient(&series, a, n, out);
         if (status != STATUS_UNABLE)
             return status;

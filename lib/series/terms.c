@@ -2,6 +2,7 @@
 
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
+#include "kernel/tuning.h"
 
 static mpz_srcptr residue_modulus(Context *context, Domain *domain) {
     return domain_modulus(context, domain)->m;
@@ -20,16 +21,18 @@ static Value padic_take_residue(const Domain *domain, mpz_ptr residue) {
 
 const NumberKind *number_kind(const Domain *domain) {
     static const NumberKind kinds[] = {
-        [DOMAIN_EXACT] = {4e-8, .packs = true},
-        [DOMAIN_EAGER] = {4e-8, .packs = true},
-        [DOMAIN_RESIDUE] = {4e-8, .packs = true, .avoids_division = true,
+        [DOMAIN_EXACT] = {VALUE_SECONDS, .packs = true},
+        [DOMAIN_EAGER] = {VALUE_SECONDS, .packs = true},
+        [DOMAIN_RESIDUE] = {VALUE_SECONDS, .packs = true, .avoids_division = true,
                             .modulus = residue_modulus, .take_residue = residue_take_mpz},
-        [DOMAIN_PADIC] = {3e-7, .modulus = padic_modulus, .take_residue = padic_take_residue},
-        [DOMAIN_BOUNDS] = {3e-7, .most_operations = 1e5, .avoids_division = true},
-        [DOMAIN_INTERVAL] = {3e-7, .has_functions = true},
+        [DOMAIN_PADIC] = {7.5 * VALUE_SECONDS, .modulus = padic_modulus,
+                          .take_residue = padic_take_residue},
+        [DOMAIN_BOUNDS] = {7.5 * VALUE_SECONDS, .most_operations = 1e5, .avoids_division = true},
+        [DOMAIN_INTERVAL] = {7.5 * VALUE_SECONDS, .has_functions = true},
         /* A series remembers every operation that made it. */
-        [DOMAIN_SERIES] = {3e-7, .bytes = 400, .has_functions = true, .is_nested = true},
-        [DOMAIN_FACTORED] = {.seconds = 3e-7},
+        [DOMAIN_SERIES] = {7.5 * VALUE_SECONDS, .bytes = 400, .has_functions = true,
+                           .is_nested = true},
+        [DOMAIN_FACTORED] = {.seconds = 7.5 * VALUE_SECONDS},
     };
     assert(domain->key.kind < sizeof kinds / sizeof *kinds);
     return &kinds[domain->key.kind];

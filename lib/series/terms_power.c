@@ -3,9 +3,6 @@
 #include "kernel/tuning.h"
 #include "series/terms.h"
 
-/* Below so many terms, a p-adic recurrence loses few enough digits. */
-enum { LIFT_FROM = 200 };
-
 /* Of the first `count`, for an exponent >= 1. */
 static size_t terms_of_power(Poly a, mpz_srcptr exponent, size_t count) {
     if (a.count == 1)
@@ -127,7 +124,8 @@ Status terms_power(Coefficients *numbers, Poly a, Value exponent, Value leading,
     Status status = STATUS_UNABLE;
     if (root_is_better(numbers, a, exponent, count))
         status = half_integer_power(*out, a, mpq_numref(AS_MPQ(exponent)));
-    else if (numbers->lifts && count >= LIFT_FROM && exponent.tag == VALUE_FRACTION && are_exact(a))
+    else if (numbers->lifts && count >= PADIC_LIFTING_FROM_TERMS &&
+             exponent.tag == VALUE_FRACTION && are_exact(a))
         status = terms_from_slope(numbers, slope_of_power, &(ExactPower){a, exponent}, *out);
     if (status != STATUS_UNABLE)
         return status == STATUS_OK ? poly_scale(*out, scalars.terms) : status;
