@@ -47,6 +47,7 @@ Status variable_is_no_number(Context *context) {
 typedef struct {
     Object object;
     DomainKey key;
+    const NumberKind *kind;
     Value number;
 } Confined;
 
@@ -56,14 +57,13 @@ static void clear_confined(Object *self, Reaper *reaper) {
 
 static Status evaluate_confined(Context *context, Object *self, Domain *domain, Value *out) {
     const Confined *confined = (const Confined *)self;
-    /* An enclosure holds at any precision. */
-    const bool is_real = confined->key.kind == DOMAIN_INTERVAL;
+    const bool is_real = confined->kind->encloses;
     if (domain_keys_equal(&domain->key, &confined->key) ||
-        (is_real && domain->key.kind == DOMAIN_INTERVAL)) {
+        (is_real && number_kind(domain)->encloses)) {
         *out = value_retain(confined->number);
         return STATUS_OK;
     }
-    if (domain->key.kind == DOMAIN_SERIES) {
+    if (number_kind(domain)->is_nested) {
         LOCAL_VALUE(constant);
         TRY(evaluate_confined(context, self, series_coefficient_domain(domain), &constant));
         return series_from_coefficient(context, domain, constant, out);
@@ -79,6 +79,7 @@ static Value confined_to(const Domain *domain, Value number) {
         .noun = "the variable of a series", .clear = clear_confined, .evaluate = evaluate_confined};
     Confined *confined = object_new(&confined_type, sizeof *confined);
     confined->key = domain->key;
+    confined->kind = number_kind(domain);
     confined->number = number;
     return value_object(VALUE_DEFERRED, confined);
 }
@@ -123,7 +124,8 @@ static Status needs_exact_constant(SeriesDomain *domain) {
 /* Multiplies `series` by the function's value at c, or adds that. */
 static Status join_constant(SeriesDomain *domain, Operation operation, Value series,
                             const char *name, Value c, Value *out) {
-    if (value_is_inexact(c) && !number_kind(domain->coefficients)->has_functions)
+    const NumberKind *kind = number_kind(domain->coefficients);
+    if (value_is_inexact(c) && !kind->encloses && !kind->is_nested)
         return needs_exact_constant(domain);
     LOCAL_VALUE(argument);
     LOCAL_VALUE(result);

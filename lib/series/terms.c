@@ -28,10 +28,9 @@ const NumberKind *number_kind(const Domain *domain) {
         [DOMAIN_PADIC] = {7.5 * VALUE_SECONDS, .modulus = padic_modulus,
                           .take_residue = padic_take_residue},
         [DOMAIN_BOUNDS] = {7.5 * VALUE_SECONDS, .most_operations = 1e5, .avoids_division = true},
-        [DOMAIN_INTERVAL] = {7.5 * VALUE_SECONDS, .has_functions = true},
+        [DOMAIN_INTERVAL] = {7.5 * VALUE_SECONDS, .encloses = true},
         /* A series remembers every operation that made it. */
-        [DOMAIN_SERIES] = {7.5 * VALUE_SECONDS, .bytes = 400, .has_functions = true,
-                           .is_nested = true},
+        [DOMAIN_SERIES] = {7.5 * VALUE_SECONDS, .bytes = 400, .is_nested = true},
         [DOMAIN_FACTORED] = {.seconds = 7.5 * VALUE_SECONDS},
     };
     assert(domain->key.kind < sizeof kinds / sizeof *kinds);

@@ -14,7 +14,7 @@ typedef struct {
     double most_operations; /* 0 if there is no such limit */
     bool packs;             /* its numbers are integers over a denominator, or residues */
     bool avoids_division;   /* which may fail, or lose all that is known */
-    bool has_functions;     /* exp and log take its inexact numbers */
+    bool encloses;          /* its numbers are enclosures, which hold at any precision */
     bool is_nested;         /* its numbers are series, which may be zero without looking so */
     /* These two are NULL unless its numbers can be found as residues. */
     mpz_srcptr (*modulus)(Context *context, Domain *domain);
