@@ -58,15 +58,15 @@ typedef struct {
     const Call *call;
     int direction; /* the sign of a key's order against the best, if it is better */
     Value best, best_key;
-} Contest;
+} KeyContest;
 
-static void contest_clear(Contest *contest) {
+static void contest_clear(KeyContest *contest) {
     value_release(contest->best);
     value_release(contest->best_key);
 }
 
 static Status keep_better(void *state, Value item) {
-    Contest *contest = state;
+    KeyContest *contest = state;
     Context *context = contest->call->context;
     LOCAL_VALUE(key);
     TRY(key_of(context, contest->call->arguments[1].object, item, &key));
@@ -81,7 +81,7 @@ static Status keep_better(void *state, Value item) {
 }
 
 static Status best_by_key(const Call *call, int direction, Value *out) {
-    SCOPED(contest_clear) Contest contest = {.call = call, .direction = direction};
+    SCOPED(contest_clear) KeyContest contest = {.call = call, .direction = direction};
     TRY(sequence_afford_walk(call->context, call->arguments[0]));
     TRY(sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest));
     if (contest.best.tag == VALUE_NONE)
