@@ -8,12 +8,14 @@ _combi() {
     -h | --help)
         words="topics $("$1" --list)"
         ;;
-    -e | --eval | -D | --define | -m | --mod | -d | --digits | -F | --separator | --skip | -j | \
-        --threads | --max-digits | --max-memory | --timeout)
+    -e | --eval | -D | --define | --data | -m | --mod | -d | --digits | -F | --separator | --skip | \
+        -j | --threads | --max-digits | --max-memory | --timeout)
         return
         ;;
     *)
         if [[ $current != -* ]]; then
+            # Bash splits NAME=FILE into three words.
+            [[ $current == = ]] && current=
             compopt -o filenames 2>/dev/null
             mapfile -t COMPREPLY < <(compgen -f -- "$current")
             return

@@ -24,6 +24,7 @@ endif
 combi_SOURCES = \
     src/allocator.c src/allocator.h \
     src/batch.c src/batch.h \
+    src/data.c src/data.h \
     src/guide.c src/guide.h \
     src/help.c src/help.h \
     src/how.c src/how.h \
@@ -76,7 +77,7 @@ TESTS += tests/repl
 endif
 
 transcripts += \
-    tests/transcripts/errors.cases \
+    tests/transcripts/data.cases tests/transcripts/errors.cases \
     tests/transcripts/faults.cases \
     tests/transcripts/input.cases \
     tests/transcripts/language.cases \

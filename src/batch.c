@@ -1,17 +1,16 @@
 #include "batch.h"
 
+#include "data.h"
 #include "how.h"
 #include "output.h"
 #include "printer.h"
 #include "reader.h"
 #include "report.h"
-#include "row.h"
 #include "script.h"
 #include "syntax/character.h"
 #include "ticker.h"
 #include "value/bundle.h"
-#include "value/list.h"
-#include "value/number.h"
+#include "value/table.h"
 
 #include <unistd.h>
 
@@ -22,10 +21,10 @@ typedef struct {
     Context *context;
     const Options *options;
     Receiver receiver;
-    Reader input; /* standard input */
-    bool input_is_program;
-    Value row_program; /* a list of the statements from the first that mentions a field */
-    int exit_status;   /* of the first failure */
+    Reader input;            /* standard input */
+    const char *input_holds; /* "the program" or "the data", if it is not free for rows */
+    Value row_program;       /* a list of the statements from the first that mentions a field */
+    int exit_status;         /* of the first failure */
     bool stopped;
 } Batch;
 
@@ -55,9 +54,9 @@ static bool run_statement(Batch *batch, Statement *statement) {
 }
 
 static Status refuse_fields(Batch *batch, const Statement *statement) {
-    context_describe(batch->context,
-                     "standard input holds the program, so it cannot hold rows too");
-    context_hint(batch->context, "give the program with -e or in a file");
+    context_describe(batch->context, "standard input holds %s, so it cannot hold rows too",
+                     batch->input_holds);
+    context_hint(batch->context, "give %s in a file", batch->input_holds);
     batch->context->failure.span = statement->span;
     return STATUS_USAGE;
 }
@@ -66,7 +65,7 @@ static Status refuse_fields(Batch *batch, const Statement *statement) {
 static void take_statement(Batch *batch, Statement *statement) {
     if (batch->options->how)
         how_report_reading(statement);
-    if (statement->mentions_fields && batch->input_is_program) {
+    if (statement->mentions_fields && batch->input_holds) {
         succeeded(batch, refuse_fields(batch, statement));
     } else if (statement->mentions_fields || value_list(batch->row_program)->count > 0) {
         list_push(batch->row_program, value_retain(value_object(VALUE_OBJECT, statement)));
@@ -148,17 +147,6 @@ static void run_stream_at(Batch *batch, const char *path) {
     }
 }
 
-static bool read_row(Batch *batch, const RowFormat *format, Line line) {
-    const Status status =
-        row_read(batch->context, format, line.bytes, line.length, &batch->session->fields);
-    if (status == STATUS_OK)
-        return true;
-    LOCAL_SOURCE(source);
-    source = source_new("stdin", line.bytes, line.length, format->line_number);
-    batch->context->failure.span.source = source;
-    return succeeded(batch, status);
-}
-
 static bool run_row(Batch *batch, size_t line_number) {
     const List *statements = value_list(batch->row_program);
     for (size_t i = 0; i < statements->count; i++) {
@@ -172,22 +160,33 @@ static bool run_row(Batch *batch, size_t line_number) {
     return true;
 }
 
+/* The set of the fields that the program mentions, or VALUE_NONE if $0 is among them. */
+static Status find_used_fields(const Batch *batch, Value *used) {
+    const List *statements = value_list(batch->row_program);
+    *used = set_new();
+    for (size_t i = 0; i < statements->count; i++)
+        TRY(data_note_fields(batch->context, (Statement *)list_at(statements, i).object, *used));
+    if (set_has(*used, value_word(0)))
+        value_clear(used);
+    return STATUS_OK;
+}
+
 static void run_rows(Batch *batch) {
-    const Options *options = batch->options;
-    RowFormat format = {.separator = options->separator, .is_first = true};
-    for (Line line; !batch->stopped && reader_next_line(&batch->input, &line);) {
-        format.line_number = batch->input.line_number;
-        if ((double)format.line_number <= options->skip)
-            continue;
-        const bool is_readable = read_row(batch, &format, line);
+    SCOPED(row_stream_free)
+    RowStream rows = row_stream(batch->context, batch->options, &batch->input, "stdin");
+    LOCAL_VALUE(used);
+    if (!succeeded(batch, find_used_fields(batch, &used)))
+        return;
+    rows.format.used = used;
+    while (!batch->stopped && row_stream_next(&rows)) {
+        const size_t line = rows.format.line_number;
+        const bool is_readable = succeeded(batch, row_stream_read(&rows, &batch->session->fields));
         if (is_readable && value_list(batch->session->fields)->count == 0)
             continue;
-        format.is_first &= !is_readable;
-        if (!(is_readable && run_row(batch, format.line_number)) && options->keep_going)
+        if (!(is_readable && run_row(batch, line)) && batch->options->keep_going)
             output_string("\n");
-        if (format.line_number % ROWS_PER_REPORT == 0 && !batch->stopped)
-            succeeded(batch,
-                      context_progress(batch->context, "rows", (double)format.line_number, 0));
+        if (line % ROWS_PER_REPORT == 0 && !batch->stopped)
+            succeeded(batch, context_progress(batch->context, "rows", (double)line, 0));
     }
     if (batch->input.error)
         succeeded(batch, fail_on_file(batch->context, "read", "stdin", batch->input.error));
@@ -231,8 +230,8 @@ static Value load_programs(Batch *batch) {
         list_push(sources,
                   source ? value_object(VALUE_OBJECT, source) : (Value){.tag = VALUE_NONE});
         needs_answer |= !source || source_mentions_answer(source);
-        batch->input_is_program |=
-            program->kind == PROGRAM_FILE && strcmp(program->argument, "-") == 0;
+        if (program->kind == PROGRAM_FILE && strcmp(program->argument, "-") == 0)
+            batch->input_holds = "the program";
     }
     batch->session->skips_answer = !needs_answer;
     return sources;
@@ -268,11 +267,37 @@ static void run_program(Batch *batch, const Program *program, Value loaded) {
     }
 }
 
+static bool bind_data(Batch *batch, const Datum *datum) {
+    const bool is_input = strcmp(datum->path, "-") == 0;
+    if (is_input && batch->input_holds) {
+        context_describe(batch->context, "standard input holds %s, so --data cannot read it too",
+                         batch->input_holds);
+        context_hint(batch->context, "give the program with -e, or the data in a file");
+        return succeeded(batch, STATUS_USAGE);
+    }
+    if (is_input)
+        batch->input_holds = "the data";
+    Value table;
+    const Status status =
+        data_load(batch->context, batch->options, datum->path, &batch->input, &table);
+    if (status == STATUS_OK)
+        session_bind(batch->session,
+                     symbol_intern(&batch->session->symbols, datum->name, datum->name_length),
+                     table);
+    else
+        note_failure(batch, status);
+    return status == STATUS_OK;
+}
+
 static void run_programs(Batch *batch) {
     const Options *options = batch->options;
     LOCAL_VALUE(sources);
     sources = load_programs(batch);
     LOCAL_ITEMS(loaded, sources);
+    for (size_t i = 0; i < options->data_count; i++) {
+        if (!bind_data(batch, &options->data[i]))
+            return;
+    }
     for (size_t i = 0; i < options->program_count; i++) {
         if (options->programs[i].kind == PROGRAM_DEFINITION &&
             !define(batch, (Source *)loaded[i].object))

@@ -75,9 +75,22 @@ const Entry guide_articles[] = {
      .description =
          "A program that mentions `$1`, `$2` and so on runs once for each line of standard input; "
          "`$0` is the list of all fields. Statements before the first such mention run only once. "
-         "Fields are numbers, split at blanks or at the character given with `-F`, and may be "
+         "The fields that it uses are numbers, split at blanks or at the character given with "
+         "`-F`, and may be "
          "quoted. Blank lines and `#` lines are skipped, and `--skip N` passes a header.\n",
      .examples = "$ printf '5 2\\n10 3\\n' | combi -e 'binom($1, $2)'\n10\n120\n"},
+    {.name = "data",
+     .aliases = "",
+     .summary = "read a whole file as a list of rows",
+     .description =
+         "`--data T=FILE`, or `:data T FILE` in the REPL, binds T to the rows of a file, each a "
+         "list "
+         "of its fields; `-` is standard input. Lines are split and skipped as `rows` says. A "
+         "field "
+         "that is no number is a text. `--fields` prints a list, or a list of lists, in the same "
+         "form.\n",
+     .examples =
+         "$ printf '3\\n7 4\\n' | combi --data T=- -e 'T; column(T, 0)'\n[[3], [7, 4]]\n[3, 7]\n"},
 };
 const size_t guide_article_count = sizeof guide_articles / sizeof *guide_articles;
 
@@ -87,7 +100,7 @@ const Entry guide_topics[] = {
     {.name = "approximate", .summary = "rounding and real functions"},
     {.name = "primes", .summary = "primes, factors and divisors"},
     {.name = "digits", .summary = "digits, bits and bases"},
-    {.name = "lists", .summary = "sorting, tallying and plotting"},
+    {.name = "lists", .summary = "sets, maps, texts, tables, sorting and plotting"},
     {.name = "counting", .summary = "the classical sequences and triangles"},
     {.name = "games", .summary = "Nim and other impartial games"},
     {.name = "series", .summary = "generating functions and recurrences"},

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "data.h"
 #include "syntax/lexer.h"
 #include "syntax/literal.h"
 #include "value/number.h"
@@ -10,6 +11,7 @@
 typedef enum {
     TAKES_NOTHING,
     TAKES_PROGRAM,
+    TAKES_DATA,
     TAKES_STRING,
     TAKES_CHARACTER,
     TAKES_COUNT,
@@ -33,12 +35,14 @@ static const Option table[] = {
     {'e', TAKES_PROGRAM, "eval", "PROGRAM", PROGRAM_TEXT, "run PROGRAM"},
     {'f', TAKES_PROGRAM, "file", "FILE", PROGRAM_FILE, "run FILE; - is standard input"},
     {'D', TAKES_PROGRAM, "define", "NAME=E", PROGRAM_DEFINITION, "bind a name first"},
+    {0, TAKES_DATA, "data", "NAME=FILE", 0, "bind a name to a file's rows; - is standard input"},
     {'m', TAKES_STRING, "mod", "M", AT(modulus), "reduce every result modulo M"},
     {'d', TAKES_COUNT, "digits", "D", AT(digits), "round every result to D significant digits"},
     {'F', TAKES_CHARACTER, "separator", "C", AT(separator), "split rows at C, and not at blanks"},
     {0, TAKES_COUNT_OR_ZERO, "skip", "N", AT(skip), "skip the first N lines of the rows"},
     {'k', TAKES_NOTHING, "keep-going", "", AT(keep_going), "go on after an error"},
     {0, TAKES_NOTHING, "json", "", AT(json), "print each result as a JSON value"},
+    {0, TAKES_NOTHING, "fields", "", AT(fields), "print a list as fields, and a table as lines"},
     {0, TAKES_NOTHING, "svg", "", AT(svg), "write plots as SVG"},
     {'i', TAKES_NOTHING, "interactive", "", AT(interactive), "enter the REPL afterwards"},
     {'q', TAKES_NOTHING, "quiet", "", AT(quiet), "print no banner, progress or `ok`"},
@@ -145,6 +149,15 @@ static Status store_number(Context *context, const Option *option, const char *a
                            argument);
 }
 
+static Status store_data(Context *context, const Option *option, const char *argument,
+                         Options *options) {
+    const size_t length = strcspn(argument, "=");
+    if (!argument[length] || !argument[length + 1] || !data_is_name(argument, length))
+        return refuse_argument(context, option, "a name and a file, as in T=table.txt", argument);
+    options->data[options->data_count++] = (Datum){argument, argument + length + 1, length};
+    return STATUS_OK;
+}
+
 /* `attached` is what came in the same word as the option, or NULL. `*next` is the word after. */
 static Status store(Context *context, const Option *option, const char *attached, char ***next,
                     Options *options) {
@@ -165,6 +178,8 @@ static Status store(Context *context, const Option *option, const char *attached
     if (option->takes == TAKES_PROGRAM)
         options->programs[options->program_count++] =
             (Program){(ProgramKind)option->place, argument, false};
+    else if (option->takes == TAKES_DATA)
+        return store_data(context, option, argument, options);
     else if (option->takes == TAKES_STRING)
         *(const char **)place = argument;
     else if (option->takes == TAKES_CHARACTER)
@@ -213,7 +228,8 @@ Status options_read(Context *context, char **arguments, Options *options) {
     size_t count = 0;
     while (arguments[count])
         count++;
-    *options = (Options){.programs = memory_array(count + 1, sizeof *options->programs)};
+    *options = (Options){.programs = memory_array(count + 1, sizeof *options->programs),
+                         .data = memory_array(count, sizeof *options->data)};
     bool takes_options = true;
     for (char **next = arguments; *next;) {
         const char *word = *next++;
@@ -227,6 +243,8 @@ Status options_read(Context *context, char **arguments, Options *options) {
     }
     if (options->modulus && options->digits > 0)
         return FAIL(context, STATUS_USAGE, "--mod and --digits cannot be used together");
+    if (options->json && options->fields)
+        return FAIL(context, STATUS_USAGE, "--json and --fields cannot be used together");
     if (options->digits > MAX_ROUNDED_DIGITS)
         return FAIL(context, STATUS_REFUSED, "--digits is past the limit of %.0f",
                     MAX_ROUNDED_DIGITS);
@@ -235,6 +253,7 @@ Status options_read(Context *context, char **arguments, Options *options) {
 
 void options_free(Options *options) {
     memory_free(options->programs);
+    memory_free(options->data);
 }
 
 void options_apply(const Options *options, Context *context) {

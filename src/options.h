@@ -12,14 +12,22 @@ typedef struct {
     bool is_operand; /* a file that was named without -f */
 } Program;
 
+/* From --data NAME=FILE. */
+typedef struct {
+    const char *name, *path;
+    size_t name_length;
+} Datum;
+
 /* A number or a string that was not given is 0. */
 typedef struct {
     Program *programs; /* in the order given */
     size_t program_count;
+    Datum *data;
+    size_t data_count;
     const char *modulus, *help_topic;
     uint32_t separator;
     double digits, skip, threads, max_digits, max_memory, timeout;
-    bool keep_going, json, interactive, quiet, time, how, svg, list, help, version;
+    bool keep_going, json, fields, interactive, quiet, time, how, svg, list, help, version;
 } Options;
 
 /* The strings stay in `arguments`. Free the options after a failure too. */

@@ -19,9 +19,10 @@ static Status print_result(void *state, ResultKind kind, Value value) {
     Printer *printer = state;
     if (kind == RESULT_CHECK_PASSED && printer->options->quiet)
         return STATUS_OK;
-    const PrintStyle style = printer->options->json ? PRINT_JSON
-                             : kind == RESULT_ITEM  ? PRINT_FIELDS
-                                                    : PRINT_PLAIN;
+    const PrintStyle style = printer->options->json     ? PRINT_JSON
+                             : printer->options->fields ? PRINT_LINES
+                             : kind == RESULT_ITEM      ? PRINT_FIELDS
+                                                        : PRINT_PLAIN;
     Text *line = &printer->line;
     text_truncate(line, 0);
     const Status status = value_print(printer->context, value, style, line);

@@ -2,8 +2,8 @@
 
 #include "syntax/lexer.h"
 #include "syntax/literal.h"
-#include "value/list.h"
-#include "value/number.h"
+#include "value/table.h"
+#include "value/text_value.h"
 
 #include <math.h>
 
@@ -13,6 +13,7 @@ typedef struct {
     Context *context;
     const RowFormat *format;
     const char *line, *at, *end;
+    RowDoubt *doubt;
 } Row;
 
 typedef struct {
@@ -149,7 +150,7 @@ static void suggest_remedy(const Row *row, Field field, size_t index) {
     else if (is_numeric || (index == 0 && !may_be_header))
         text_append(&hint, "a field is a plain number, such as 1000, -2.5, 1e9 or 1/3");
     else
-        text_append(&hint, "a column of text must be taken out first, as by `cut`");
+        text_append(&hint, "a column of text must be left unused, or read with --data");
     context_hint(row->context, "%s", text_string(&hint));
 }
 
@@ -273,9 +274,14 @@ static bool is_failed_cell(Field field) {
            !find_any(field, " abcdefghijklmnopqrstuvwxyz");
 }
 
-/* A cell that a spreadsheet failed to compute must not pass for a comment. */
+/* A cell that a spreadsheet failed to compute must not pass for a comment. Where texts are read, nor
+ * must a line of a maze, as `#..#`. */
 static bool is_comment(Row row) {
-    return row.at < row.end && *row.at == '#' && !is_failed_cell(take_field(&row));
+    if (row.at == row.end || *row.at != '#')
+        return false;
+    const Field first = take_field(&row), rest = {first.start + 1, first.end};
+    return !is_failed_cell(first) && !(row.format->file && row.at == row.end &&
+                                       find_any(rest, "#.") && !find_any(rest, " \t"));
 }
 
 /* Spreadsheets pad short rows with separators. */
@@ -288,25 +294,80 @@ static bool rest_is_empty(Row row) {
     return true;
 }
 
+static void note_doubt(const Row *row, Field field, char separator, const char *reading) {
+    if (row->doubt && !row->doubt->separator)
+        *row->doubt = (RowDoubt){separator, reading, (uint32_t)(field.start - row->line),
+                                 (uint32_t)(field.end - row->line)};
+}
+
+/* Between fields that blanks separate, two tabs may be an empty cell, which shifts the rest. */
+static void doubt_tabs(const Row *row) {
+    for (const char *at = row->at; (at = memchr(at, '\t', (size_t)(row->end - at))); at++) {
+        if (at + 1 == row->end || at[1] != '\t')
+            continue;
+        if (skip_blanks(row, at) < row->end)
+            note_doubt(row, (Field){at, at + 2}, '\t', "these tabs count as one blank");
+        return;
+    }
+}
+
+/* As 1,2,3 where blanks separate. */
+static void doubt_numbers(const Row *row, Field field) {
+    const char *separator = find_any(field, ",;|\t");
+    for (const char *at = field.start; separator && at < field.end; at++)
+        if (!strchr("0123456789+-./eE,;|\t\" ", *at))
+            return;
+    if (separator && (uint32_t)*separator != row->format->separator &&
+        find_any(field, "0123456789"))
+        note_doubt(row, field, *separator, "this is read as one field, and no number");
+}
+
+/* Within quotes, CSV writes a quote twice. */
+static Value text_of_field(const Row *row, Field field) {
+    const bool is_quoted =
+        field.end - field.start >= 2 && *field.start == '"' && field.end[-1] == '"';
+    LOCAL_TEXT(text);
+    for (const char *at = field.start + is_quoted; at < field.end - is_quoted; at++) {
+        *text_extend(&text, 1) = *at;
+        at += is_quoted && at[0] == '"' && at[1] == '"';
+    }
+    return value_text_from(text_string(&text), text.length, row->format->file,
+                           row->format->line_number);
+}
+
+static Status read_field(const Row *row, Field field, size_t index, Value *out) {
+    const RowFormat *format = row->format;
+    const bool is_used =
+        format->used.tag == VALUE_NONE || set_has(format->used, value_word((int64_t)index + 1));
+    const Status status = is_used ? read_number(row->context, field, out) : STATUS_UNABLE;
+    if (status != STATUS_UNABLE)
+        return status == STATUS_OK ? status : locate(row, field, status);
+    if (is_used && (!format->file || has_invalid_bytes(field) ||
+                    memchr(field.start, '\0', (size_t)(field.end - field.start))))
+        return reject(row, field, index);
+    doubt_numbers(row, field);
+    *out = is_used ? text_of_field(row, field) : value_word(0);
+    return STATUS_OK;
+}
+
 Status row_read(Context *context, const RowFormat *format, const char *line, size_t length,
-                Value *fields) {
-    Row row = {context, format, line, line, line + length};
+                Value *fields, RowDoubt *doubt) {
+    Row row = {context, format, line, line, line + length, doubt};
     empty_list(fields);
     row.at = skip_blanks(&row, line);
     if (is_comment(row))
         return STATUS_OK;
+    if (doubt && !format->separator)
+        doubt_tabs(&row);
     while (row.at < row.end) {
-        Value number = value_word(0);
-        if (!take_word(&row, &number.word)) {
+        Value value = value_word(0);
+        if (!take_word(&row, &value.word)) {
             const Field field = take_field(&row);
             if (field.start == field.end && rest_is_empty(row))
                 break;
-            const Status status = read_number(context, field, &number);
-            if (status != STATUS_OK)
-                return status == STATUS_UNABLE ? reject(&row, field, value_list(*fields)->count)
-                                               : locate(&row, field, status);
+            TRY(read_field(&row, field, value_list(*fields)->count, &value));
         }
-        list_push(*fields, number);
+        list_push(*fields, value);
     }
     return STATUS_OK;
 }

@@ -1,5 +1,6 @@
 #include "repl/commands.h"
 
+#include "data.h"
 #include "help.h"
 #include "output.h"
 #include "repl/files.h"
@@ -83,7 +84,7 @@ static Status save(Repl *repl, const char *file) {
     LOCAL_TEXT(path);
     LOCAL_TEXT(text);
     path_expand(file, &path);
-    TRY(repl_check(repl, journal_write(&repl->journal, write_value, repl, &text)));
+    TRY(repl_check(repl, journal_write(repl->context, &repl->journal, write_value, repl, &text)));
     TRY(repl_check(repl, file_replace(repl->context, text_string(&path), &text)));
     const size_t count = journal_list(&repl->journal, NULL, &text);
     text_truncate(&text, 0);
@@ -101,6 +102,16 @@ static Status load(Repl *repl, const char *file) {
                                &(Program){.kind = PROGRAM_FILE, .argument = text_string(&path)},
                                &source)));
     return repl_run_source(repl, source, (Manner){.bare = repl->manner.bare});
+}
+
+static Status read_data(Repl *repl, const char *argument) {
+    const size_t length = strcspn(argument, " \t=");
+    const char *file = argument + length + strspn(argument + length, " \t=");
+    if (!file[0] || !data_is_name(argument, length))
+        return repl_check(repl, FAIL(repl->context, STATUS_USAGE, "write `:data NAME FILE`"));
+    LOCAL_TEXT(path);
+    path_expand(file, &path);
+    return repl_bind_data(repl, &(Datum){argument, text_string(&path), length});
 }
 
 static bool turns_off(const char *argument) {
@@ -175,6 +186,7 @@ static const Command commands[] = {
     {":clear", "[NAMES]", clear, "forget them all, or only those named"},
     {":save", "FILE", save, "write them as a program that gives the same values"},
     {":load", "FILE", load, "run a file"},
+    {":data", "NAME FILE", read_data, "bind a name to the rows of a file"},
     {":mod", "[M]", set_modulus, "reduce every result modulo M; with no M, stop"},
     {":digits", "[D]", set_digits, "round every result to D digits; with no D, stop"},
     {":full", "[E]", show_whole, "print all of the last result, or of E"},
@@ -342,7 +354,8 @@ static bool starts_with(const char *line, const char *prefix) {
 
 void command_complete(void *state, const char *line, Candidates *candidates) {
     line += strspn(line, BLANKS);
-    candidates->wants_file = starts_with(line, ":load ") || starts_with(line, ":save ");
+    candidates->wants_file = starts_with(line, ":load ") || starts_with(line, ":save ") ||
+                             (starts_with(line, ":data ") && strchr(line + strlen(":data "), ' '));
     const bool asks_help =
         line[0] == '?' || starts_with(line, "help ") || starts_with(line, ":help ");
     const bool takes_own_name = starts_with(line, ":clear ") || starts_with(line, ":defs ");

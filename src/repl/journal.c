@@ -1,6 +1,8 @@
 #include "repl/journal.h"
 
+#include "data.h"
 #include "value/list.h"
+#include "value/print.h"
 #include "value/value_set.h"
 
 typedef struct {
@@ -12,6 +14,7 @@ typedef struct Record {
     Statement *statement;
     const Symbol *symbol; /* `ans` for an expression */
     Indices needs;        /* earlier records, on which a variable relies */
+    Value data, command;  /* from journal_set_data, or VALUE_NONE */
     bool in_force;
     bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
     bool wanted;
@@ -39,6 +42,8 @@ static void indices_free(Indices *indices) {
 void journal_free(Journal *journal) {
     for (size_t i = 0; i < journal->record_count; i++) {
         value_release(value_object(VALUE_OBJECT, journal->records[i].statement));
+        value_release(journal->records[i].data);
+        value_release(journal->records[i].command);
         indices_free(&journal->records[i].needs);
     }
     for (size_t i = 0; i < journal->meaning_count; i++) {
@@ -167,6 +172,12 @@ void journal_add(Journal *journal, Session *session, Statement *statement) {
     meaning->variable = index + 1;
 }
 
+void journal_set_data(Journal *journal, Value data, const char *command) {
+    Record *record = &journal->records[journal->record_count - 1];
+    record->data = value_retain(data);
+    record->command = value_text(command, strlen(command));
+}
+
 void journal_forget(Journal *journal, const Symbol *symbol) {
     if (symbol->id >= journal->meaning_count)
         return;
@@ -180,7 +191,23 @@ void journal_forget(Journal *journal, const Symbol *symbol) {
     value_set_clear(&meaning->heads);
 }
 
+static Status write_data(Context *context, const Record *record, Text *text) {
+    if (!value_reads_back(record->data))
+        return FAIL_WITH_HINT(context, STATUS_REFUSED, "clear it and what was made from it",
+                              "nothing was saved: the data of `%.60s` has a quote or another "
+                              "character that a program cannot hold",
+                              record->symbol->name);
+    text_printf(text, "%s = ", record->symbol->name);
+    TRY(value_print(context, record->data, PRINT_PLAIN, text));
+    text_append(text, "\n");
+    return STATUS_OK;
+}
+
 static void write_record(const Record *record, Text *text) {
+    if (record->command.tag != VALUE_NONE) {
+        text_printf(text, "%s\n", value_string(record->command));
+        return;
+    }
     const Span span = record->statement->span;
     text_append(text, record->statement->kind == STATEMENT_PRINT ? "ans = " : "");
     text_append_bytes(text, span.source->text + span.start, span.end - span.start);
@@ -217,7 +244,8 @@ static void want_definitions(Journal *journal) {
         journal->records[mentioned.items[i]].wanted = true;
 }
 
-Status journal_write(Journal *journal, ValueWriter write_value, void *state, Text *text) {
+Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
+                     Text *text) {
     Record *records = journal->records;
     LOCAL_ARRAY(bool, stranded, journal->record_count);
     for (size_t i = 0; i < journal->record_count; i++) {
@@ -231,7 +259,9 @@ Status journal_write(Journal *journal, ValueWriter write_value, void *state, Tex
             records[records[i].needs.items[j]].wanted = true;
     }
     for (size_t i = 0; i < journal->record_count; i++) {
-        if (records[i].wanted && stranded[i]) {
+        if (records[i].wanted && records[i].data.tag != VALUE_NONE) {
+            TRY(write_data(context, &records[i], text));
+        } else if (records[i].wanted && stranded[i]) {
             text_printf(text, "%s = ", records[i].symbol->name);
             TRY(write_value(state, records[i].symbol, text));
             text_append(text, "\n");

@@ -17,6 +17,8 @@ typedef struct {
 void journal_free(Journal *journal);
 /* For a statement that the session has just recorded. */
 void journal_add(Journal *journal, Session *session, Statement *statement);
+/* The assignment that was added last stands for this value, which `command` read from a file. */
+void journal_set_data(Journal *journal, Value data, const char *command);
 void journal_forget(Journal *journal, const Symbol *symbol);
 
 /* Appends the definitions in force, as they were typed. Returns how many. */
@@ -25,7 +27,8 @@ size_t journal_list(const Journal *journal, const Symbol *only, Text *text);
 /* Appends the variable's value, as text that reads back. */
 typedef Status (*ValueWriter)(void *state, const Symbol *variable, Text *text);
 /* Appends a program that makes the definitions in force. A variable that relies on a function which
- * has been forgotten cannot be made from its source, and is written by value. */
-Status journal_write(Journal *journal, ValueWriter write_value, void *state, Text *text);
+ * has been forgotten cannot be made from its source, and is written by value. So is data. */
+Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
+                     Text *text);
 
 #endif

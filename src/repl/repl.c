@@ -176,6 +176,8 @@ static Status run_program(Repl *repl, const Program *program) {
 
 static Status run_command_line(Repl *repl) {
     const Options *options = repl->options;
+    for (size_t i = 0; i < options->data_count; i++)
+        TRY(repl_bind_data(repl, &options->data[i]));
     for (size_t i = 0; i < options->program_count; i++) {
         if (options->programs[i].kind == PROGRAM_DEFINITION)
             TRY(run_program(repl, &options->programs[i]));
@@ -212,7 +214,7 @@ int repl_run(Session *session, const Options *options) {
         .context = session->context,
         .options = options,
         .worker = {.session = session, .options = options},
-        .manner = {.bare = options->json,
+        .manner = {.bare = options->json || options->fields,
                    .typed = true,
                    .timed = options->time,
                    .explained = options->how},

@@ -1,6 +1,7 @@
 #include "repl/service.h"
 
 #include "allocator.h"
+#include "data.h"
 #include "eval/generator.h"
 #include "eval/resolve.h"
 #include "how.h"
@@ -150,21 +151,12 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
     return status;
 }
 
-static bool reads_back(Value value) {
-    if (value.tag != VALUE_LIST)
-        return value.tag == VALUE_TRUTH || value_is_rational(value);
-    for (size_t i = 0; i < value_list(value)->count; i++) {
-        if (!reads_back(list_at(value_list(value), i)))
-            return false;
-    }
-    return true;
-}
-
 static Status compute_answer(Service *service, Statement *statement, Text *text) {
     LOCAL_VALUE(value);
     TRY(session_evaluate(service->session, statement, &value));
     const Value plain = value.tag == VALUE_FORMATTED ? value_plain(value) : value;
-    return reads_back(plain) ? value_print(service->context, plain, PRINT_PLAIN, text) : STATUS_OK;
+    return value_reads_back(plain) ? value_print(service->context, plain, PRINT_PLAIN, text)
+                                   : STATUS_OK;
 }
 
 static Status perform(Service *service, const Message *request, Message *reply, Text *value) {

@@ -1,5 +1,6 @@
 #include "repl/state.h"
 
+#include "data.h"
 #include "eval/generator.h"
 #include "repl/interrupt.h"
 #include "repl/service.h"
@@ -67,6 +68,29 @@ Status repl_evaluate(Repl *repl, const char *expression, Text *value) {
                                                false, &statement)));
     TRY(worker_perform(&repl->worker, source, (Message){.kind = MESSAGE_EVALUATE}, &reply).status);
     text_append(value, text_string(&reply));
+    return STATUS_OK;
+}
+
+Status repl_bind_data(Repl *repl, const Datum *datum) {
+    if (strcmp(datum->path, "-") == 0)
+        return repl_check(repl, FAIL(repl->context, STATUS_USAGE,
+                                     "the REPL reads standard input, so --data needs a file"));
+    LOCAL_TEXT(text);
+    LOCAL_SOURCE(source);
+    LOCAL_STATEMENT(stand_in);
+    LOCAL_VALUE(table);
+    const int length = (int)datum->name_length;
+    text_printf(&text, "%.*s = 0", length, datum->name);
+    source = source_new(PROMPT_SOURCE, text.bytes, text.length, 1);
+    TRY(repl_check(repl, script_sole_statement(repl->context, &repl->session->symbols, source, true,
+                                               &stand_in)));
+    TRY(data_load(repl->context, repl->options, datum->path, NULL, &table));
+    TRY(record(repl, stand_in));
+    text_truncate(&text, 0);
+    text_printf(&text, ":data %.*s %s", length, datum->name, datum->path);
+    journal_set_data(&repl->journal, table, text.bytes);
+    session_bind(repl->session, stand_in->symbol, value_take(&table));
+    worker_stop(&repl->worker); /* the next one is forked with the rows */
     return STATUS_OK;
 }
 

@@ -14,7 +14,7 @@ static void check_samples(const Sample *samples, size_t count, Status wanted_sta
     for (const Sample *sample = samples; sample < samples + count; sample++) {
         const RowFormat format = {sample->separator, .line_number = 2, .is_first = true};
         const Status status =
-            row_read(context, &format, sample->line, strlen(sample->line), &fields);
+            row_read(context, &format, sample->line, strlen(sample->line), &fields, NULL);
         LOCAL_TEXT(got);
         if (status == STATUS_OK)
             cr_assert_eq(value_print(context, fields, PRINT_PLAIN, &got), STATUS_OK);
@@ -87,9 +87,9 @@ Test(row, leaves_a_list_that_is_held_elsewhere) {
     LOCAL_CONTEXT(context);
     LOCAL_VALUE(fields);
     LOCAL_VALUE(kept);
-    cr_assert_eq(row_read(context, &(RowFormat){0}, "1 2", 3, &fields), STATUS_OK);
+    cr_assert_eq(row_read(context, &(RowFormat){0}, "1 2", 3, &fields, NULL), STATUS_OK);
     kept = value_retain(fields);
-    cr_assert_eq(row_read(context, &(RowFormat){0}, "3", 1, &fields), STATUS_OK);
+    cr_assert_eq(row_read(context, &(RowFormat){0}, "3", 1, &fields, NULL), STATUS_OK);
     cr_expect_str_eq(BRIEF(kept), "[1, 2]");
     cr_expect_str_eq(BRIEF(fields), "[3]");
 }

@@ -1,0 +1,185 @@
+#include "data.h"
+
+#include "report.h"
+#include "script.h"
+#include "syntax/lexer.h"
+#include "syntax/literal.h"
+#include "value/table.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { ROWS_PER_REPORT = 1 << 12 };
+
+RowStream row_stream(Context *context, const Options *options, Reader *reader, const char *name) {
+    return (RowStream){context, reader, name, options->skip,
+                       .format = {.separator = options->separator, .is_first = true}};
+}
+
+void row_stream_free(RowStream *stream) {
+    text_free(&stream->joined);
+    value_clear(&stream->source);
+}
+
+/* As bc breaks a long number. */
+static bool is_continued(Line line) {
+    if (line.length < 2 || line.bytes[line.length - 1] != '\\' ||
+        !character_is_digit((uint32_t)line.bytes[line.length - 2]))
+        return false;
+    for (size_t i = 0; i < line.length; i++)
+        if (line.bytes[i] == '#' &&
+            (i == 0 || !character_continues_name((uint32_t)line.bytes[i - 1])))
+            return false;
+    return true;
+}
+
+bool row_stream_next(RowStream *stream) {
+    Reader *reader = stream->reader;
+    do {
+        if (!reader_next_line(reader, &stream->line))
+            return false;
+    } while ((double)reader->line_number <= stream->skip);
+    stream->format.line_number = reader->line_number;
+    if (!is_continued(stream->line))
+        return true;
+    Text *joined = &stream->joined;
+    text_truncate(joined, 0);
+    text_append_bytes(joined, stream->line.bytes, stream->line.length);
+    for (Line more = stream->line; is_continued(more) && reader_next_line(reader, &more);) {
+        text_truncate(joined, joined->length - 1);
+        text_append_bytes(joined, more.bytes, more.length);
+    }
+    stream->line = (Line){joined->bytes, joined->length};
+    return true;
+}
+
+static const Source *keep_line(RowStream *stream) {
+    Source *source = source_new(stream->name, stream->line.bytes, stream->line.length,
+                                stream->format.line_number);
+    value_replace(&stream->source, value_object(VALUE_OBJECT, source));
+    return source;
+}
+
+Status row_stream_read(RowStream *stream, Value *fields) {
+    RowFormat *format = &stream->format;
+    Context *context = stream->context;
+    RowDoubt doubt = {0};
+    const Status status = row_read(context, format, stream->line.bytes, stream->line.length, fields,
+                                   stream->has_warned ? NULL : &doubt);
+    if (status != STATUS_OK) {
+        context->failure.span.source = keep_line(stream);
+        return status;
+    }
+    if (doubt.separator) {
+        LOCAL_TEXT(message);
+        const char *spelling = doubt.separator == '\t' ? "\\t" : QUOTE(&doubt.separator, 1);
+        text_printf(&message, "%s; if `%s` separates the fields, use -F '%s'", doubt.reading,
+                    spelling, spelling);
+        report_warning(NULL, (Span){keep_line(stream), doubt.start, doubt.end}, message.bytes);
+        stream->has_warned = true;
+    }
+    format->is_first &= value_list(*fields)->count == 0;
+    return STATUS_OK;
+}
+
+Status data_note_fields(Context *context, const Statement *statement, Value used) {
+    const Span span = statement->span;
+    for (Lexer lexer = lexer_start(span.source->text, span.end, span.start);
+         lexer.token.kind != TOKEN_END; lexer_advance(&lexer)) {
+        if (lexer.token.kind != TOKEN_FIELD)
+            continue;
+        const char *start = lexer.text + lexer.token.start, *end = lexer.text + lexer.token.end;
+        SCOPED(literal_clear)
+        Literal number = literal_read(start + character_read(start, end).size, end);
+        TRY(table_put(context, used, number.significand, (Value){.tag = VALUE_NONE}));
+    }
+    return STATUS_OK;
+}
+
+/* The REPL reads in the process that keeps the definitions, which must not run out of memory. */
+static Status afford_data(const RowStream *stream, double bytes) {
+    if (context_afford(stream->context, (Cost){.bytes = bytes}) == STATUS_OK)
+        return STATUS_OK;
+    return FAIL_WITH_HINT(stream->context, STATUS_REFUSED,
+                          "$1, $2 and so on read a row at a time; --max-memory sets the limit",
+                          "the data of %.300s is past the memory limit", stream->name);
+}
+
+static Status read_table(RowStream *stream, Value *out) {
+    LOCAL_VALUE(table);
+    LOCAL_VALUE(fields);
+    table = list_new(0);
+    stream->format.file = stream->name;
+    struct stat file;
+    if (fstat(stream->reader->descriptor, &file) == 0)
+        TRY(afford_data(stream, 3 * (double)file.st_size));
+    for (double bytes = 0; row_stream_next(stream);) {
+        const size_t line = stream->format.line_number;
+        if (line % ROWS_PER_REPORT == 0)
+            TRY(context_progress(stream->context, "rows", (double)line, 0));
+        TRY(afford_data(stream, 1.25 * bytes + 16 * (double)stream->line.length));
+        TRY(row_stream_read(stream, &fields));
+        const List *row = value_list(fields);
+        if (row->count == 0)
+            continue;
+        bytes += (double)(sizeof(List) + 48 + 9 * row->count);
+        for (size_t i = list_is_words(row) ? row->count : 0; i < row->count; i++)
+            bytes += value_bytes(list_at(row, i));
+        list_push(table, list_copy(fields));
+    }
+    if (stream->reader->error)
+        return fail_on_file(stream->context, "read", stream->name, stream->reader->error);
+    *out = value_take(&table);
+    return STATUS_OK;
+}
+
+Status data_load(Context *context, const Options *options, const char *path, Reader *input,
+                 Value *out) {
+    SCOPED(reader_free) Reader own = {0};
+    const bool is_input = strcmp(path, "-") == 0;
+    SCOPED(row_stream_free)
+    RowStream stream = row_stream(context, options, is_input ? input : &own, script_name(path));
+    Status status = script_open(context, path, &own.descriptor);
+    if (status == STATUS_OK) {
+        status = read_table(&stream, out);
+        if (!is_input)
+            close(own.descriptor);
+    }
+    if (status != STATUS_OK)
+        report_failure(context);
+    return status;
+}
+
+bool data_is_name(const char *text, size_t length) {
+    const Token token = lexer_start(text, length, 0).token;
+    for (size_t i = 0; i < length; i++)
+        if (!character_continues_name((unsigned char)text[i]))
+            return false;
+    return token.kind == TOKEN_NAME && token.end == length;
+}
+
+/* A literal has no escapes, and typeset characters in it become plain ones. */
+static bool text_reads_back(const char *text) {
+    const char *end = text + strlen(text);
+    for (Character character; text < end; text += character.size) {
+        character = character_decode(text, end);
+        const uint32_t code = character.code, folded = character_fold(code);
+        if (code == '"' || code < ' ' || (folded != code && folded < 0x80))
+            return false;
+    }
+    return true;
+}
+
+bool value_reads_back(Value value) {
+    if (value.tag == VALUE_TEXT)
+        return text_reads_back(value_string(value));
+    if (value.tag != VALUE_LIST && !value_is_table(value))
+        return value.tag == VALUE_TRUTH || value_is_rational(value);
+    const List *items = value_list(value.tag == VALUE_LIST ? value : table_keys(value));
+    for (size_t i = 0; i < items->count; i++) {
+        if (!value_reads_back(list_at(items, i)) ||
+            (value_is_map(value) && !value_reads_back(map_find(value, list_at(items, i)))))
+            return false;
+    }
+    return true;
+}
