@@ -68,10 +68,14 @@ static const Spectrum *transformed(const NttPlan *plan, TransformedOperand *know
             return known->spectrum;
     *known = (TransformedOperand){a, shift, is_negated, ntt_spectrum(plan)};
     const uint64_t *words = a.terms;
-    LOCAL_ARRAY(uint64_t, twisted, shift || is_negated ? shift + a.count : 0);
-    for (size_t i = 0; (shift || is_negated) && i < a.count; i++)
+    if (shift == 0 && !is_negated) {
+        ntt_forward(plan, known->spectrum, words, a.count);
+        return known->spectrum;
+    }
+    LOCAL_ARRAY(uint64_t, twisted, shift + a.count);
+    for (size_t i = 0; i < a.count; i++)
         twisted[shift + i] = is_negated ? word_neg(words[i], &plan->mod) : words[i];
-    ntt_forward(plan, known->spectrum, shift || is_negated ? twisted : words, shift + a.count);
+    ntt_forward(plan, known->spectrum, twisted, shift + a.count);
     return known->spectrum;
 }
 

@@ -25,12 +25,11 @@ static inline void halve_words(Poly out, Poly a, Poly b, bool odd) {
 
 /* With b = e(x^2) + x o(x^2) and a = f(x^2) + x p(x^2), the new denominator is e e - x o o, and the
  * new numerator f e - x p o or p e - f o. */
-static Status halve(PolyFraction out, PolyFraction in, bool odd) {
-    const Ring *ring = in.bottom.ring;
-    LOCAL_POLY(f, ring, (in.top.count + 1) / 2);
-    LOCAL_POLY(p, ring, in.top.count / 2);
-    LOCAL_POLY(e, ring, (in.bottom.count + 1) / 2);
-    LOCAL_POLY(o, ring, in.bottom.count / 2);
+static Status halve(PolyFraction out, PolyFraction in, bool odd, Poly room) {
+    const Poly top = poly_head(room, in.top.count),
+               bottom = poly_slice(room, top.count, in.bottom.count);
+    const Poly f = poly_head(top, (top.count + 1) / 2), p = poly_tail(top, f.count);
+    const Poly e = poly_head(bottom, (bottom.count + 1) / 2), o = poly_tail(bottom, e.count);
     TRY(poly_restride(f, 1, in.top, 2));
     TRY(poly_restride(p, 1, poly_tail(in.top, 1), 2));
     TRY(poly_restride(e, 1, in.bottom, 2));
@@ -66,7 +65,7 @@ Status poly_quotient_term(Poly term, mpz_srcptr n, Poly a, Poly b) {
     const size_t room = useful_terms(word_max(a.count, b.count), n, 0), bits = mpz_sizeinbase(n, 2);
     const size_t short_below = ring->word ? crossovers(ring->context)->halving_transforms : 0;
     TRY(poly_afford(ring, (double)room, 1.2 * (double)bits));
-    LOCAL_POLY(block, ring, 4 * room);
+    LOCAL_POLY(block, ring, 6 * room);
     PolyFraction now = {poly_slice(block, 0, word_min(a.count, room)),
                         poly_slice(block, room, word_min(b.count, room))};
     PolyFraction next = {poly_slice(block, 2 * room, room), poly_slice(block, 3 * room, room)};
@@ -86,7 +85,7 @@ Status poly_quotient_term(Poly term, mpz_srcptr n, Poly a, Poly b) {
             if (ring->type->afford_far_term)
                 TRY(ring->type->afford_far_term(
                     now.bottom, bits < 1000 ? ldexp(mpz_get_d(n), -(int)bit) : INFINITY));
-            TRY(halve(next, now, odd));
+            TRY(halve(next, now, odd, poly_tail(block, 4 * room)));
         }
         const PolyFraction old = now;
         now = next;

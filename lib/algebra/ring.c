@@ -110,11 +110,11 @@ Status poly_weigh(Poly a, bool divides) {
 Status poly_restride(Poly out, size_t to, Poly a, size_t from) {
     const size_t count = (a.count + from - 1) / from;
     assert(count == 0 || (count - 1) * to < out.count);
-    for (size_t i = 0; i < count; i++) {
-        if (out.ring->word)
+    if (count > 0 && out.ring->word)
+        for (size_t i = 0; i < count; i++)
             ((uint64_t *)out.terms)[i * to] = ((const uint64_t *)a.terms)[i * from];
-        else
+    else
+        for (size_t i = 0; i < count; i++)
             TRY(poly_copy(poly_slice(out, i * to, 1), poly_slice(a, i * from, 1)));
-    }
     return STATUS_OK;
 }
