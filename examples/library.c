@@ -6,8 +6,8 @@
  *     a full house has probability 6/4165
  *     [1, 1, 2, 5, 14, 42]
  *     status 3 at 1:1: division by zero
- *     primes up to 10^10: 455052511
- *     primes up to 10^11: 4118054813
+ *     primes up to 10^12: 37607912018
+ *     primes up to 10^13: 346065536839
  */
 #include <stdio.h>
 
@@ -41,7 +41,7 @@ int main(void) {
     /* Parse once, and run for each n. */
     combi_program *primes = NULL;
     combi_parse(combi, &primes, "primepi(10^n)");
-    for (unsigned long exponent = 10; exponent <= 11; exponent++) {
+    for (unsigned long exponent = 12; exponent <= 13; exponent++) {
         mpz_set_ui(n, exponent);
         combi_define_z(combi, "n", n);
         if (combi_run(combi, &text, primes) == COMBI_OK)

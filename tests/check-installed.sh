@@ -54,6 +54,7 @@ if [ -e "$libdir/libcombi.a" ]; then
     nm -g --defined-only "$libdir/libcombi.a" >>"$scratch/symbols"
     # shellcheck disable=SC2046
     try_example $(ask_package --static --libs | sed 's/-lcombi/-l:libcombi.a/')
+    # A static program must not load primecount, whose threads would crash it.
     # shellcheck disable=SC2046,SC2086
     if echo 'int main(void) { return 0; }' |
         $CC $CFLAGS -static -x c -o "$scratch/probe" - -lmpfr -lgmp 2>/dev/null; then

@@ -79,7 +79,7 @@ static bool lacks_only_n(Session *session, Statement *statement) {
     if (statement->kind != STATEMENT_PRINT || is_generator(statement->body) ||
         resolve_statement(session->context, statement) != STATUS_OK)
         return false;
-    const Symbol *n = symbol_intern(&session->symbols, "n", 1), *unbound;
+    const Symbol *n = symbol_intern(&session->symbols, "n", 1), *unbound = NULL;
     bool mentions_n = false;
     for (size_t i = 0; i < statement->mention_count; i++)
         mentions_n |= statement->mentions[i] == n;
