@@ -60,6 +60,7 @@ library_sources += \
     lib/value/range.c lib/value/range.h \
     lib/value/sequence.c \
     lib/value/table.c lib/value/table.h \
+    lib/value/table_slots.h lib/value/table_type.c \
     lib/value/text_value.c lib/value/text_value.h \
     lib/value/value.c lib/value/value.h
 

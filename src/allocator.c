@@ -116,6 +116,10 @@ void allocator_set_limit(double bytes) {
     limit = bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX / 2;
 }
 
+double allocator_in_use(void) {
+    return (double)atomic_load_explicit(&in_use, memory_order_relaxed);
+}
+
 void allocator_trim(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

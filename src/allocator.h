@@ -8,5 +8,7 @@ void allocator_install(void);
 void allocator_set_limit(double bytes);
 /* Gives freed memory back to the system, before a time of idleness. */
 void allocator_trim(void);
+/* In bytes, by all threads. */
+double allocator_in_use(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "data.h"
 
+#include "allocator.h"
 #include "report.h"
 #include "script.h"
 #include "syntax/lexer.h"
@@ -70,11 +71,13 @@ Status row_stream_read(RowStream *stream, Value *fields) {
         context->failure.span.source = keep_line(stream);
         return status;
     }
-    if (doubt.separator) {
+    if (doubt.reading) {
         LOCAL_TEXT(message);
         const char *spelling = doubt.separator == '\t' ? "\\t" : QUOTE(&doubt.separator, 1);
-        text_printf(&message, "%s; if `%s` separates the fields, use -F '%s'", doubt.reading,
-                    spelling, spelling);
+        text_append(&message, doubt.reading);
+        if (doubt.separator)
+            text_printf(&message, "; if `%s` separates the fields, use -F '%s'", spelling,
+                        spelling);
         report_warning(NULL, (Span){keep_line(stream), doubt.start, doubt.end}, message.bytes);
         stream->has_warned = true;
     }
@@ -97,8 +100,8 @@ Status data_note_fields(Context *context, const Statement *statement, Value used
 }
 
 /* The REPL reads in the process that keeps the definitions, which must not run out of memory. */
-static Status afford_data(const RowStream *stream, double bytes) {
-    if (context_afford(stream->context, (Cost){.bytes = bytes}) == STATUS_OK)
+static Status afford_data(const RowStream *stream, double more) {
+    if (1.1 * allocator_in_use() + more <= stream->context->limits.bytes)
         return STATUS_OK;
     return FAIL_WITH_HINT(stream->context, STATUS_REFUSED,
                           "$1, $2 and so on read a row at a time; --max-memory sets the limit",
@@ -112,20 +115,15 @@ static Status read_table(RowStream *stream, Value *out) {
     stream->format.file = stream->name;
     struct stat file;
     if (fstat(stream->reader->descriptor, &file) == 0)
-        TRY(afford_data(stream, 3 * (double)file.st_size));
-    for (double bytes = 0; row_stream_next(stream);) {
+        TRY(afford_data(stream, 2 * (double)file.st_size));
+    while (row_stream_next(stream)) {
         const size_t line = stream->format.line_number;
         if (line % ROWS_PER_REPORT == 0)
             TRY(context_progress(stream->context, "rows", (double)line, 0));
-        TRY(afford_data(stream, 1.25 * bytes + 16 * (double)stream->line.length));
+        TRY(afford_data(stream, 16 * (double)stream->line.length));
         TRY(row_stream_read(stream, &fields));
-        const List *row = value_list(fields);
-        if (row->count == 0)
-            continue;
-        bytes += (double)(sizeof(List) + 48 + 9 * row->count);
-        for (size_t i = list_is_words(row) ? row->count : 0; i < row->count; i++)
-            bytes += value_bytes(list_at(row, i));
-        list_push(table, list_copy(fields));
+        if (value_list(fields)->count > 0)
+            list_push(table, list_copy(fields));
     }
     if (stream->reader->error)
         return fail_on_file(stream->context, "read", stream->name, stream->reader->error);

@@ -1,5 +1,6 @@
 #include "row.h"
 
+#include "kernel/word.h"
 #include "syntax/lexer.h"
 #include "syntax/literal.h"
 #include "value/table.h"
@@ -240,19 +241,38 @@ static Status read_number(Context *context, Field field, Value *out) {
     return STATUS_OK;
 }
 
-/* The usual field: a few ASCII digits, and then the end or one plain separator. */
-static bool take_word(Row *row, int64_t *word) {
+/* Adds the digits at `at` to a number, modulo 2^64, and gives their end. */
+static const char *read_digits(const Row *row, const char *at, uint64_t *number) {
+    for (; at < row->end && character_is_digit((uint32_t)*at); at++)
+        *number = 10 * *number + (uint64_t)(*at - '0');
+    return at;
+}
+
+static Value decimal_value(int64_t digits, size_t places) {
+    uint64_t power = 1;
+    while (places--)
+        power *= 10;
+    const uint64_t common = word_gcd(digits < 0 ? -(uint64_t)digits : (uint64_t)digits, power);
+    LOCAL_MPQ(number);
+    mpq_set_si(number, digits / (int64_t)common, power / common);
+    return value_take_mpq(number);
+}
+
+/* The usual field: a few ASCII digits, perhaps with a point among them, and then the end or one plain
+ * separator. */
+static bool take_short_number(Row *row, Value *out) {
     const uint32_t separator = row->format->separator;
     const bool negative = *row->at == '-' && separator != '-';
-    const char *digits = row->at + negative, *end = digits;
     uint64_t value = 0;
-    for (; end < row->end && character_is_digit((uint32_t)*end); end++)
-        value = 10 * value + (uint64_t)(*end - '0');
+    const char *digits = row->at + negative, *point = read_digits(row, digits, &value);
+    const bool has_point = point < row->end && *point == '.' && separator != '.';
+    const char *end = has_point ? read_digits(row, point + 1, &value) : point;
     const bool is_last = end == row->end;
     if (!(is_last || (separator ? (uint32_t)*end == separator : *end == ' ' || *end == '\t')) ||
-        end == digits || end - digits > WORD_DIGITS || value > INT64_MAX)
+        point == digits || end == point + 1 || end - digits > WORD_DIGITS || value > INT64_MAX)
         return false;
-    *word = negative ? -(int64_t)value : (int64_t)value;
+    const int64_t word = negative ? -(int64_t)value : (int64_t)value;
+    *out = has_point ? decimal_value(word, (size_t)(end - point - 1)) : value_word(word);
     row->at = is_last ? end : skip_blanks(row, end + 1);
     return true;
 }
@@ -295,7 +315,7 @@ static bool rest_is_empty(Row row) {
 }
 
 static void note_doubt(const Row *row, Field field, char separator, const char *reading) {
-    if (row->doubt && !row->doubt->separator)
+    if (row->doubt && !row->doubt->reading)
         *row->doubt = (RowDoubt){separator, reading, (uint32_t)(field.start - row->line),
                                  (uint32_t)(field.end - row->line)};
 }
@@ -311,15 +331,24 @@ static void doubt_tabs(const Row *row) {
     }
 }
 
-/* As 1,2,3 where blanks separate. */
-static void doubt_numbers(const Row *row, Field field) {
-    const char *separator = find_any(field, ",;|\t");
-    for (const char *at = field.start; separator && at < field.end; at++)
+static bool has_only_numbers(Field field) {
+    for (const char *at = field.start; at < field.end; at++)
         if (!strchr("0123456789+-./eE,;|\t\" ", *at))
-            return;
-    if (separator && (uint32_t)*separator != row->format->separator &&
-        find_any(field, "0123456789"))
-        note_doubt(row, field, *separator, "this is read as one field, and no number");
+            return false;
+    return find_any(field, "0123456789") != NULL;
+}
+
+/* As 1,2,3 where blanks separate, or a;b on a line that -F has not split. */
+static void doubt_text(const Row *row, Field field) {
+    const char *other = find_any(field, ",;|\t");
+    const uint32_t separator = row->format->separator;
+    if (!row->doubt || field.start == field.end)
+        return;
+    if (*field.start == '"' && !memchr(field.start + 1, '"', (size_t)(field.end - field.start - 1)))
+        note_doubt(row, field, 0, "this quote is not closed, and a field ends with its line");
+    else if (other && (uint32_t)*other != separator &&
+             (has_only_numbers(field) || (separator && find_other_separator(row, field))))
+        note_doubt(row, field, *other, "this is read as one field, and no number");
 }
 
 /* Within quotes, CSV writes a quote twice. */
@@ -345,7 +374,7 @@ static Status read_field(const Row *row, Field field, size_t index, Value *out) 
     if (is_used && (!format->file || has_invalid_bytes(field) ||
                     memchr(field.start, '\0', (size_t)(field.end - field.start))))
         return reject(row, field, index);
-    doubt_numbers(row, field);
+    doubt_text(row, field);
     *out = is_used ? text_of_field(row, field) : value_word(0);
     return STATUS_OK;
 }
@@ -361,7 +390,7 @@ Status row_read(Context *context, const RowFormat *format, const char *line, siz
         doubt_tabs(&row);
     while (row.at < row.end) {
         Value value = value_word(0);
-        if (!take_word(&row, &value.word)) {
+        if (!take_short_number(&row, &value)) {
             const Field field = take_field(&row);
             if (field.start == field.end && rest_is_empty(row))
                 break;

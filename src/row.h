@@ -14,10 +14,10 @@ typedef struct {
     Value used;
 } RowFormat;
 
-/* A sign that the line has another separator than the one it was split at. */
+/* A sign that the line was not split as it was meant to be. */
 typedef struct {
-    char separator; /* 0 if there is none */
-    const char *reading;
+    char separator;      /* that may have been meant, or 0 */
+    const char *reading; /* what was done; NULL if there is no doubt */
     uint32_t start, end;
 } RowDoubt;
 

@@ -1,76 +1,22 @@
 /* Open addressing with linear probing. A slot of a set takes 9 bytes and one of a map 17, and 4 more
  * once some key is not a word. At most two thirds of the slots are full. */
-#include "value/table.h"
+#include "value/table_slots.h"
 
-#include "value/heap.h"
-#include "value/number.h"
-#include "value/order.h"
-
-enum { FEWEST_BITS = 3, MOST_BITS = 32, TAG_BITS = 4, TAG_MASK = 15, VALUES_PER_REPORT = 1 << 12 };
-_Static_assert((int)VALUE_INEXACT <= (int)TAG_MASK, "two tags share a byte");
+enum { FEWEST_BITS = 3, MOST_BITS = 32 };
 
 #define ABSENT SIZE_MAX
 
-typedef struct {
-    int64_t *cells;   /* the payload of each key, and in a map that of its value after it */
-    uint8_t *tags;    /* of the key, and above it of the value; 0 for an empty slot */
-    uint32_t *hashes; /* NULL while every key is a word or a truth value */
-    uint8_t bits, is_map;
-} Slots;
-
-typedef struct {
-    Object object;
-    Slots slots;
-    size_t count;
-    Contents contents;
-    SortedCache sorted;
-    /* Of a set that has been popped: a list in heap order of every member, and of some former ones,
-     * though never at the top. Else VALUE_NONE. */
-    Value queue;
-} Table;
-
-static Table *table_of(Value table) {
-    return (Table *)table.object;
-}
-
-static size_t slot_count(const Slots *slots) {
-    return (size_t)1 << slots->bits;
-}
-
 static size_t slot_after(const Slots *slots, size_t slot) {
     return (slot + 1) & (slot_count(slots) - 1);
-}
-
-/* A second product, since one alone spreads some arithmetic progressions badly. */
-static uint32_t short_hash(uint64_t hash) {
-    return (uint32_t)(hash * 0xd6e8feb86659fd93 >> 32);
 }
 
 static size_t home_of(const Slots *slots, uint32_t hash) {
     return hash >> (MOST_BITS - slots->bits);
 }
 
-static int64_t *cell_at(const Slots *slots, size_t slot) {
-    return &slots->cells[slot << slots->is_map];
-}
-
-static Value key_at(const Slots *slots, size_t slot) {
-    return (Value){.tag = slots->tags[slot] & TAG_MASK, .word = *cell_at(slots, slot)};
-}
-
-/* VALUE_NONE in a set. */
-static Value value_at(const Slots *slots, size_t slot) {
-    return (Value){.tag = slots->tags[slot] >> TAG_BITS,
-                   .word = cell_at(slots, slot)[slots->is_map]};
-}
-
 static void move_value(const Slots *slots, size_t slot, Value value) {
     slots->tags[slot] = (uint8_t)((slots->tags[slot] & TAG_MASK) | value.tag << TAG_BITS);
     cell_at(slots, slot)[1] = value.word;
-}
-
-static uint32_t hash_at(const Slots *slots, size_t slot) {
-    return slots->hashes ? slots->hashes[slot] : short_hash(hash_word(*cell_at(slots, slot)));
 }
 
 static bool is_word_key(Value key) {
@@ -200,22 +146,10 @@ static bool has_room(unsigned bits, size_t count) {
     return 3 * count <= (size_t)2 << bits;
 }
 
-static double table_bytes(const Object *self) {
+double table_bytes(const Object *self) {
     const Slots *slots = &((const Table *)self)->slots;
     const size_t each = slot_bytes(slots->is_map, slots->hashes);
     return (double)(sizeof(Table) + slot_count(slots) * each);
-}
-
-/* With what the first key and its value hold, as a sample. */
-static double estimate_bytes(const Object *self) {
-    const Table *table = (const Table *)self;
-    size_t slot = 0;
-    while (table->count && !table->slots.tags[slot])
-        slot++;
-    return table_bytes(self) +
-           (table->count ? (double)table->count * (value_bytes(key_at(&table->slots, slot)) +
-                                                   value_bytes(value_at(&table->slots, slot)))
-                         : 0);
 }
 
 static Status make_room(Context *context, Table *table, size_t count, bool has_hashes) {
@@ -352,20 +286,6 @@ Value set_pop(Value set) {
     return take_slot(table, find(&table->slots, least));
 }
 
-static void clear_table(Object *self, Reaper *reaper) {
-    Table *table = (Table *)self;
-    const Slots *slots = &table->slots;
-    for (size_t i = 0; (slots->is_map || slots->hashes) && i < slot_count(slots); i++) {
-        if (!slots->tags[i])
-            continue;
-        value_reap(key_at(slots, i), reaper);
-        value_reap(value_at(slots, i), reaper);
-    }
-    memory_free(slots->cells);
-    sorted_cache_reap(&table->sorted, reaper);
-    value_reap(table->queue, reaper);
-}
-
 static Table *table_new(const ObjectType *type, Slots slots) {
     Table *table = object_new(type, sizeof *table);
     table->slots = slots;
@@ -393,124 +313,12 @@ Status table_copy(Context *context, Value table, Value *out) {
     return STATUS_OK;
 }
 
-/* The functions of the type get an object that may be shared, and change only its cache. */
-static Value as_table(const Object *self) {
-    return (Value){.tag = VALUE_OBJECT, .word = (int64_t)(intptr_t)self};
+Value table_least(Value table) {
+    const Table *self = table_of(table);
+    if (self->queue.tag == VALUE_NONE)
+        return list_at(value_list(table_keys(table)), 0);
+    return key_at(&self->slots, find(&self->slots, list_at(value_list(self->queue), 0)));
 }
-
-/* Borrowed. A set that serves as a queue sorts nothing to show its least member. */
-static Value key_of_rank(const Table *table, size_t rank) {
-    if (rank > 0 || table->queue.tag == VALUE_NONE)
-        return list_at(value_list(table_keys(as_table(&table->object))), rank);
-    return key_at(&table->slots, find(&table->slots, list_at(value_list(table->queue), 0)));
-}
-
-static Status walk_table(Context *context, Object *self, Domain *domain, Visitor visit,
-                         void *state) {
-    (void)domain;
-    if (((const Table *)self)->count == 0)
-        return STATUS_OK;
-    TRY(visit(state, key_of_rank((const Table *)self, 0)));
-    return list_walk(context, value_list(table_keys(as_table(self))), 1, visit, state);
-}
-
-static Status table_length(Context *context, Object *self, mpz_ptr length) {
-    (void)context;
-    mpz_set_ui(length, ((const Table *)self)->count);
-    return STATUS_OK;
-}
-
-static Status table_item(Context *context, Object *self, mpz_srcptr index, Value *out) {
-    (void)context;
-    *out = value_retain(key_of_rank((const Table *)self, mpz_get_ui(index)));
-    return STATUS_OK;
-}
-
-static Status table_contains(Context *context, Object *self, Value exact, bool *found) {
-    (void)context;
-    *found = set_has(as_table(self), exact);
-    return STATUS_OK;
-}
-
-/* A sum, which the order of the slots does not change. */
-static uint64_t hash_table(const Object *self) {
-    const Slots *slots = &((const Table *)self)->slots;
-    uint64_t hash = slots->is_map;
-    for (size_t i = 0; i < slot_count(slots); i++)
-        if (slots->tags[i])
-            hash +=
-                hash_combine(hash_at(slots, i), slots->is_map ? value_hash(value_at(slots, i)) : 0);
-    return hash;
-}
-
-static int order_sets(const Object *left, const Object *right) {
-    return value_order(table_keys(as_table(left)), table_keys(as_table(right)));
-}
-
-/* As their lists of pairs. */
-static int order_maps(const Object *left, const Object *right) {
-    const Value x = as_table(left), y = as_table(right);
-    const List *a = value_list(table_keys(x)), *b = value_list(table_keys(y));
-    for (size_t i = 0; i < a->count && i < b->count; i++) {
-        int order = value_order(list_at(a, i), list_at(b, i));
-        if (order == 0)
-            order = value_order(map_find(x, list_at(a, i)), map_find(y, list_at(a, i)));
-        if (order != 0)
-            return order;
-    }
-    return (a->count > b->count) - (a->count < b->count);
-}
-
-static bool map_is_data(const Object *self) {
-    const Slots *slots = &((const Table *)self)->slots;
-    for (size_t i = 0; i < slot_count(slots); i++)
-        if (slots->tags[i] && !value_is_data(value_at(slots, i)))
-            return false;
-    return true;
-}
-
-static Status map_values(Context *context, const Object *self, Transform transform, void *state,
-                         Value *out) {
-    const Value map = as_table(self);
-    const List *keys = value_list(table_keys(map));
-    LOCAL_VALUE(result);
-    result = map_new();
-    TRY(table_reserve(context, result, keys->count));
-    for (size_t i = 0; i < keys->count; i++) {
-        if (i % VALUES_PER_REPORT == VALUES_PER_REPORT - 1)
-            TRY(context_progress(context, "items", (double)i, (double)keys->count));
-        Value value;
-        TRY(transform(context, state, map_find(map, list_at(keys, i)), &value));
-        TRY(table_put(context, result, list_at(keys, i), value));
-    }
-    *out = value_take(&result);
-    return STATUS_OK;
-}
-
-static Contents table_contents(const Object *self) {
-    return ((const Table *)self)->contents;
-}
-
-static const SequenceType table_sequence = {
-    .walk = walk_table, .length = table_length, .item = table_item, .contains = table_contains};
-static const ObjectType set_type = {.noun = "a set",
-                                    .kind = KIND_SET,
-                                    .clear = clear_table,
-                                    .hash = hash_table,
-                                    .order = order_sets,
-                                    .contents = table_contents,
-                                    .bytes = estimate_bytes,
-                                    .sequence = &table_sequence};
-static const ObjectType map_type = {.noun = "a map",
-                                    .kind = KIND_MAP,
-                                    .clear = clear_table,
-                                    .map = map_values,
-                                    .hash = hash_table,
-                                    .order = order_maps,
-                                    .is_data = map_is_data,
-                                    .contents = table_contents,
-                                    .bytes = estimate_bytes,
-                                    .sequence = &table_sequence};
 
 Value set_new(void) {
     return value_object(VALUE_OBJECT, table_new(&set_type, slots_new(FEWEST_BITS, false, false)));

@@ -1,5 +1,6 @@
 #include "../../src/row.h"
 #include "unit/support.h"
+#include "value/list.h"
 #include "value/print.h"
 
 typedef struct {
@@ -92,4 +93,27 @@ Test(row, leaves_a_list_that_is_held_elsewhere) {
     cr_assert_eq(row_read(context, &(RowFormat){0}, "3", 1, &fields, NULL), STATUS_OK);
     cr_expect_str_eq(BRIEF(kept), "[1, 2]");
     cr_expect_str_eq(BRIEF(fields), "[3]");
+}
+
+/* A plus sign sends a field down the general route. */
+Test(row, short_numbers_read_as_any_other) {
+    LOCAL_CONTEXT(context);
+    LOCAL_VALUE(fields);
+    uint64_t seed = 1;
+    for (size_t round = 0; round < test_rounds(5000); round++) {
+        char digits[24] = "";
+        const size_t length = 1 + random_below(&seed, 21);
+        for (size_t i = 0; i < length; i++)
+            digits[i] = "0001234567899"[random_below(&seed, 13)];
+        if (length > 2 && round % 4)
+            digits[1 + random_below(&seed, length - 2)] = '.';
+        LOCAL_TEXT(line);
+        text_printf(&line, "%s +%s -%s \"-%s\"", digits, digits, digits, digits);
+        cr_assert_eq(row_read(context, &(RowFormat){0}, line.bytes, line.length, &fields, NULL),
+                     STATUS_OK);
+        for (size_t i = 0; i < 4; i += 2) {
+            const Value quick = list_at(value_list(fields), i);
+            cr_assert_str_eq(BRIEF(quick), BRIEF(list_at(value_list(fields), i + 1)));
+        }
+    }
 }
