@@ -14,5 +14,6 @@ library_sources += \
     lib/families/sums.c
 
 definitions += lib/builtin/families.c lib/builtin/lists.c lib/builtin/sets.c lib/builtin/tables.c
-unit_sources += tests/unit/container_test.c tests/unit/families_test.c tests/unit/sorting_test.c
+unit_sources += tests/unit/container_test.c tests/unit/families_test.c \
+    tests/unit/object_test.c tests/unit/sorting_test.c
 transcripts += tests/transcripts/containers.cases tests/transcripts/families.cases tests/transcripts/lists.cases

@@ -72,7 +72,7 @@ static void shorten_numbers(const char *at, const char *end, Text *line) {
 }
 
 /* Keeps the first and last items of a list that is written with spaces between them. */
-static void shorten_list(const Text *text, Text *line) {
+static void shorten_list(const Text *text, size_t items, Text *line) {
     const char *start = text->bytes, *end = start + text->length;
     const char *head_end = memchr(start + LIST_END_LENGTH, ' ', text->length - LIST_END_LENGTH);
     const char *tail = end - LIST_END_LENGTH - 1;
@@ -85,12 +85,6 @@ static void shorten_list(const Text *text, Text *line) {
     shorten_numbers(start, head_end, line);
     text_append(line, head_end[-1] == ',' ? " ...," : " ...");
     shorten_numbers(tail, end, line);
-    size_t items = 1;
-    int depth = *start == '[' && end[-1] == ']' && head_end[-1] == ',' ? -1 : 0;
-    for (const char *at = start; at < end; at++) {
-        depth += (*at == '[') - (*at == ']');
-        items += *at == ' ' && depth == 0;
-    }
     append_count(items, "items", line);
 }
 
@@ -99,11 +93,13 @@ static void shorten(const Display *display, ResultKind kind, Value value, Text *
     const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM
                            : is_rounded                         ? LONGEST_ROUNDED
                                                                 : LONGEST_RESULT;
-    if (display->whole || text->length <= longest || value_is_picture(value))
+    if (display->whole || text->length <= longest || value_is_picture(value) ||
+        value.tag == VALUE_TEXT)
         return;
     Text line = {0};
-    if (value_is_sequence(value))
-        shorten_list(text, &line);
+    LOCAL_MPZ(items);
+    if (value_is_sequence(value) && sequence_length(display->context, value, items) == STATUS_OK)
+        shorten_list(text, mpz_get_ui(items), &line);
     else
         shorten_numbers(text->bytes, text->bytes + text->length, &line);
     text_free(text);
