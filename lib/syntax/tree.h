@@ -26,7 +26,7 @@ typedef enum {
     NODE_FIELD,    /* none; $slot */
     NODE_SUM,      /* two or more, joined by JOIN_ADD and JOIN_SUBTRACT */
     NODE_PRODUCT,  /* two or more, joined by JOIN_MULTIPLY to JOIN_REMAINDER */
-    NODE_COMPARE,  /* two or more, joined by JOIN_EQUAL to JOIN_IN */
+    NODE_COMPARE,  /* two or more, joined by JOIN_EQUAL to JOIN_NOT_IN */
     NODE_AND,      /* two or more */
     NODE_OR,       /* two or more */
     NODE_XOR,      /* two or more */
@@ -36,16 +36,43 @@ typedef enum {
     NODE_MOD,      /* value, modulus */
     NODE_OPERATOR, /* the operand of ! or !!; `symbol` is the built-in factorial or doublefactorial */
     NODE_CALL,     /* the arguments; `symbol` */
-    NODE_INDEX,    /* sequence, index */
+    NODE_INDEX,    /* sequence, index. In a slice the index is a NODE_RANGE */
     NODE_RANGE,    /* first, last or NULL, step or NULL */
     NODE_IF,       /* condition, then, else */
     NODE_LIST,     /* the items. A comprehension is a bare NODE_GENERATOR with `bracketed` set */
     /* NODE_BINDINGs, then the body. One that covers a generator is the generator's parent. */
     NODE_WHERE,
-    NODE_BINDING,   /* the value; `symbol`, `slot` */
-    NODE_GENERATOR, /* NODE_FOR and NODE_FILTER clauses from left to right, then the item */
-    NODE_FOR,       /* pattern (a NODE_NAME, or a NODE_LIST of patterns), sequence */
-    NODE_FILTER,    /* the condition */
+    /* The value; `symbol`, `slot`. If `symbol` is NULL: the value, a NODE_LIST of patterns. */
+    NODE_BINDING,
+    /* Clauses from left to right, then the item. The first clause is a NODE_FOR, and each other a
+     * NODE_FOR, a NODE_FILTER or, for `with`, a NODE_BINDING. */
+    NODE_GENERATOR,
+    NODE_FOR,    /* pattern (a NODE_NAME, or a NODE_LIST of patterns), sequence */
+    NODE_FILTER, /* the condition */
+
+    NODE_BIT_OR,  /* two or more */
+    NODE_BIT_AND, /* two or more */
+    NODE_SHIFT,   /* two or more, joined by JOIN_SHIFT_LEFT and JOIN_SHIFT_RIGHT */
+    NODE_LAMBDA,  /* a NODE_NAME for each parameter, then the body */
+    NODE_SET,     /* the items, or one bare NODE_GENERATOR, perhaps under NODE_WHERE */
+    NODE_MAP,    /* NODE_PAIRs, or one such generator whose item is one, perhaps under NODE_WHERE */
+    NODE_PAIR,   /* key, value */
+    NODE_AFFINE, /* in a head, cn + d: integer NODE_CONSTANTs c >= 1 and d; `symbol` is n */
+    /* `do { }`: statements, which are expressions or the kinds below. The last gives the value. An
+     * expression whose value is not used is a NODE_CALL of push, remove or pop. */
+    NODE_BLOCK,
+
+    /* These stand only in a NODE_BLOCK, in each other, or as the body of a STATEMENT_ACT. */
+    NODE_STATEMENTS, /* a body in braces: statements, perhaps none */
+    /* Target, value. The value's `join` is JOIN_NONE for `=`, or else the operator of `+=` and its
+     * like. A target is a NODE_NAME, NODE_INDEXes down to one, or for `=` a NODE_LIST of targets. */
+    NODE_ASSIGN,
+    NODE_LOOP,     /* a generator's clauses, then NODE_STATEMENTS */
+    NODE_WHILE,    /* condition, NODE_STATEMENTS */
+    NODE_BRANCH,   /* condition, NODE_STATEMENTS, and a NODE_STATEMENTS, a NODE_BRANCH or NULL */
+    NODE_BREAK,    /* none */
+    NODE_CONTINUE, /* none */
+    NODE_RETURN,   /* the value */
 } NodeKind;
 
 typedef enum {
@@ -63,6 +90,9 @@ typedef enum {
     JOIN_GREATER,
     JOIN_GREATER_EQUAL,
     JOIN_IN,
+    JOIN_NOT_IN,
+    JOIN_SHIFT_LEFT,
+    JOIN_SHIFT_RIGHT,
 } Join;
 
 typedef struct Node Node;
@@ -76,7 +106,8 @@ struct Node {
     Span span;
     uint32_t height; /* of the tree below it; 1 for a leaf */
     bool bracketed;
-    bool cancels; /* see eval/cancel.h */
+    bool in_round_brackets; /* a `bracketed` generator that need not be listed to be indexed */
+    bool cancels;           /* see eval/cancel.h */
     Node *children[];
 };
 
@@ -85,8 +116,11 @@ typedef enum {
     STATEMENT_CHECK,  /* body: a condition, or a generator of them */
     STATEMENT_ASSIGN, /* symbol = body */
     /* head = body. The head is a NODE_CALL of `symbol`. Each of its children is a NODE_NAME, a
-     * NODE_CONSTANT (negative ones too), or a NODE_LIST of such patterns. */
+     * NODE_CONSTANT (negative ones too), a NODE_AFFINE, or a NODE_LIST of such patterns. */
     STATEMENT_DEFINE,
+    /* body: a NODE_LOOP, NODE_WHILE or NODE_BRANCH, whose expressions print, or a NODE_ASSIGN other
+     * than `name = value` */
+    STATEMENT_ACT,
 } StatementKind;
 
 /* Release it as value_object(VALUE_OBJECT, statement). No path in it is longer than MAX_NESTING
