@@ -1,16 +1,23 @@
 # The parser, the program and the transcript tests.
 library_sources += \
     lib/syntax/ambiguity.c \
+    lib/syntax/brackets.c \
     lib/syntax/character.c lib/syntax/character.h \
     lib/syntax/clauses.c \
     lib/syntax/diagnostic.c lib/syntax/diagnostic.h \
     lib/syntax/grammar.h \
+    lib/syntax/habits.c \
     lib/syntax/lexer.c lib/syntax/lexer.h \
     lib/syntax/literal.c lib/syntax/literal.h \
     lib/syntax/mistakes.c \
+    lib/syntax/nodes.c \
+    lib/syntax/numeral.c \
     lib/syntax/operand.c \
     lib/syntax/operators.c \
     lib/syntax/parser.c lib/syntax/parser.h \
+    lib/syntax/patterns.c \
+    lib/syntax/scan.h \
+    lib/syntax/statements.c \
     lib/syntax/storage.c lib/syntax/storage.h \
     lib/syntax/unparse.c lib/syntax/unparse.h
 
@@ -66,7 +73,8 @@ CLEANFILES += generated/examples.cases
 EXTRA_DIST += build-aux/write-examples.awk tests/unprivileged.sh \
     tests/samples/1.0.0/history tests/samples/1.0.0/saved.combi
 
-unit_sources += src/row.c tests/unit/parser_test.c tests/unit/row_test.c
+unit_sources += src/row.c tests/unit/parser_test.c tests/unit/reading.h tests/unit/row_test.c \
+    tests/unit/statements_test.c
 
 if HAVE_CRITERION
 check_PROGRAMS += tests/repl
@@ -81,5 +89,6 @@ transcripts += \
     tests/transcripts/faults.cases \
     tests/transcripts/input.cases \
     tests/transcripts/language.cases \
+    tests/transcripts/mistakes.cases \
     tests/transcripts/pipelines.cases \
     tests/transcripts/saving.cases

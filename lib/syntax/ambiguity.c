@@ -90,8 +90,10 @@ bool second_mod_is_clear(Parser *parser, const Node *first) {
     const bool is_written_product =
         node_is_bare(modulus, NODE_PRODUCT) &&
         modulus->children[0]->span.end != modulus->children[1]->span.start;
-    const bool has_terms =
-        node_is_bare(modulus, NODE_SUM) || node_is_bare(modulus, NODE_XOR) || is_written_product;
+    const bool has_terms = node_is_bare(modulus, NODE_SUM) || node_is_bare(modulus, NODE_XOR) ||
+                           node_is_bare(modulus, NODE_BIT_OR) ||
+                           node_is_bare(modulus, NODE_BIT_AND) ||
+                           node_is_bare(modulus, NODE_SHIFT) || is_written_product;
     return !has_terms || refuse_second_mod(parser, first);
 }
 
@@ -104,13 +106,42 @@ bool sequence_is_clear(Parser *parser, const Node *sequence) {
     return false;
 }
 
-bool sole_item_is_clear(Parser *parser, const Node *item) {
+bool sole_item_is_clear(Parser *parser, const Node *item, NodeKind container) {
     if (!node_is_bare(item, NODE_RANGE))
         return true;
     const char *range = QUOTE_NODE(parser, item);
-    parser_fail(parser, item->span, "a range is a list already, so `[%s]` would have one item",
-                range);
-    context_hint(parser->context, "write `%s`, or for a list of one list `[(%s)]`", range, range);
+    if (container == NODE_SET) {
+        parser_fail(parser, item->span, "a range is a list, so `{%s}` would have one member",
+                    range);
+        context_hint(parser->context, "write `set(%s)`, or for a set of one list `{(%s)}`", range,
+                     range);
+    } else {
+        parser_fail(parser, item->span, "a range is a list already, so `[%s]` would have one item",
+                    range);
+        context_hint(parser->context, "write `%s`, or for a list of one list `[(%s)]`", range,
+                     range);
+    }
+    return false;
+}
+
+static void append_factor(const Parser *parser, const Node *node, Text *text) {
+    const bool is_whole = node->count == 0 || node->bracketed || node->kind == NODE_CALL;
+    text_printf(text, is_whole ? "%s" : "(%s)", QUOTE_NODE(parser, node));
+}
+
+bool condition_is_clear(Parser *parser, const Node *condition) {
+    while (condition->kind == NODE_WHERE)
+        condition = condition->children[condition->count - 1];
+    if (condition->kind != NODE_BIT_OR)
+        return true;
+    LOCAL_TEXT(remainder);
+    append_factor(parser, condition->children[1], &remainder);
+    text_append(&remainder, " % ");
+    append_factor(parser, condition->children[0], &remainder);
+    parser_fail(parser, condition->span,
+                "as a condition, `|` could mean \"divides\" or a bitwise or");
+    context_hint(parser->context, "write `%s == 0`, or else `%s != 0`", text_string(&remainder),
+                 QUOTE_NODE(parser, condition));
     return false;
 }
 

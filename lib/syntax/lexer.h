@@ -21,14 +21,29 @@ typedef enum {
     TOKEN_DOUBLE_FACTORIAL,
     TOKEN_CLOSE_ROUND,
     TOKEN_CLOSE_SQUARE,
+    TOKEN_CLOSE_BRACE,
 
     TOKEN_RANGE,
     TOKEN_COMMA,
     TOKEN_OPEN_ROUND,
     TOKEN_OPEN_SQUARE,
+    TOKEN_OPEN_BRACE,
+    TOKEN_OPEN_MOD, /* `(mod` */
+    TOKEN_COLON,
 
     /* A line goes on after these. */
     TOKEN_ASSIGN,
+    TOKEN_PLUS_ASSIGN,
+    TOKEN_MINUS_ASSIGN,
+    TOKEN_TIMES_ASSIGN,
+    TOKEN_DIVIDE_ASSIGN,
+    TOKEN_FLOOR_DIVIDE_ASSIGN,
+    TOKEN_REMAINDER_ASSIGN,
+    TOKEN_ARROW,
+    TOKEN_BIT_OR,
+    TOKEN_BIT_AND,
+    TOKEN_SHIFT_LEFT,
+    TOKEN_SHIFT_RIGHT,
     TOKEN_PLUS,
     TOKEN_MINUS,
     TOKEN_TIMES,
@@ -44,6 +59,7 @@ typedef enum {
     TOKEN_GREATER_EQUAL,
     TOKEN_FOR,
     TOKEN_IN,
+    TOKEN_NOT_IN,
     TOKEN_BY,
     TOKEN_IF,
     TOKEN_THEN,
@@ -56,9 +72,10 @@ typedef enum {
     TOKEN_XOR,
 
     TOKEN_CHECK,
+    TOKEN_KEYWORD, /* a name that the parser has taken for a keyword */
 
     /* Mistakes. */
-    TOKEN_STRAY,         /* a character that has no use, a NUL, or a byte that is no UTF-8 */
+    TOKEN_STRAY,         /* a sign that has no use, a NUL, or a byte that is no UTF-8 */
     TOKEN_BAD_NUMBER,    /* 1.2.3, 1__0, 0b12 */
     TOKEN_GROUPING,      /* the comma in f(10,000) */
     TOKEN_UNCLOSED_TEXT, /* up to the end of its line */
@@ -76,13 +93,22 @@ typedef struct {
 typedef struct {
     const char *text;
     uint32_t length;
-    uint32_t brackets; /* open after `token` */
+    /* Of any shape, open after `token`. The parser counts afresh in each body of statements. */
+    uint32_t brackets;
     Token previous, token;
 } Lexer;
 
 /* The text must be shorter than 4 GB. */
 Lexer lexer_start(const char *text, size_t length, size_t offset);
 void lexer_advance(Lexer *lexer);
+/* Passes a name as a keyword: what follows it is then read as the start of an operand. */
+void lexer_pass_keyword(Lexer *lexer);
+/* Whether the token is a name with this spelling. */
+bool lexer_spells(const Lexer *lexer, Token token, const char *word);
+/* Whether a line ends between the previous token and the current one. */
+bool lexer_starts_line(const Lexer *lexer);
+/* Whether the token is a backslash after a digit, and the line that should follow is missing. */
+bool lexer_awaits_digits(const Lexer *lexer);
 /* Appends the ASCII spelling of the current token, a name. */
 void lexer_spell_name(const Lexer *lexer, Text *name);
 
@@ -98,7 +124,24 @@ static inline bool token_ends_statement(TokenKind kind) {
 }
 
 static inline bool token_ends_operand(TokenKind kind) {
-    return kind >= TOKEN_NUMBER && kind <= TOKEN_CLOSE_SQUARE;
+    return kind >= TOKEN_NUMBER && kind <= TOKEN_CLOSE_BRACE;
+}
+
+/* A literal, a name or a field. */
+static inline bool token_is_atom(TokenKind kind) {
+    return kind >= TOKEN_NUMBER && kind <= TOKEN_FALSE;
+}
+
+static inline bool token_opens(TokenKind kind) {
+    return kind >= TOKEN_OPEN_ROUND && kind <= TOKEN_OPEN_MOD;
+}
+
+static inline bool token_closes(TokenKind kind) {
+    return kind >= TOKEN_CLOSE_ROUND && kind <= TOKEN_CLOSE_BRACE;
+}
+
+static inline bool token_assigns(TokenKind kind) {
+    return kind >= TOKEN_ASSIGN && kind <= TOKEN_REMAINDER_ASSIGN;
 }
 
 static inline bool token_continues_line(TokenKind kind) {
@@ -107,6 +150,11 @@ static inline bool token_continues_line(TokenKind kind) {
 
 static inline bool lexer_tokens_touch(const Lexer *lexer) {
     return lexer->previous.end == lexer->token.start;
+}
+
+static inline void lexer_skip_newlines(Lexer *lexer) {
+    while (lexer->token.kind == TOKEN_NEWLINE)
+        lexer_advance(lexer);
 }
 
 #endif

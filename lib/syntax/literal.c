@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-/* Leaves out what only groups digits, and plus signs. Letters become small. */
+/* Leaves out what only groups digits or joins lines, and plus signs. Letters become small. */
 static void spell_plainly(const char *at, const char *end, Text *plain) {
     while (at < end) {
         const Character character = character_read(at, end);
         const uint32_t code =
             character.code < 0x80 ? character.code : (uint32_t)character_lowered(character.code);
-        if (code != '_' && code != ',' && code != ' ' && code != '+')
+        if (!strchr("_, +\\\r\n", (int)code))
             *text_extend(plain, 1) = (char)(character_starts_name(code) ? code | 0x20 : code);
         at += character.size;
     }

@@ -15,6 +15,12 @@ Node *parser_fail(Parser *parser, Span span, const char *format, ...) {
     return NULL;
 }
 
+Node *parser_fail_with_hint(Parser *parser, Span span, const char *message, const char *hint) {
+    parser_fail(parser, span, "%s", message);
+    context_hint(parser->context, "%s", hint);
+    return NULL;
+}
+
 Node *parser_fail_nesting(Parser *parser) {
     parser_fail(parser, parser_token_span(parser),
                 "the nesting is too deep: the limit is %d levels", MAX_NESTING);
@@ -28,20 +34,15 @@ static Character first_character(const Lexer *lexer, Token token) {
 
 static const char *hint_for_stray(uint32_t code) {
     switch (code) {
-    case '{':
-    case '}':
-        return "group with ( ), and write a list with [ ]";
     case '&':
-        return "write `and`, or bitand(a, b)";
+        return "write `and`";
     case '|':
-        return "write `or`, bitor(a, b) or abs(x)";
+        return "write `or`";
     case '~':
         return "write `not`, or approx(x)";
     case '\'':
     case 0x2019:
         return "text takes double quotes, and digits are grouped as in 1_000";
-    case ':':
-        return "a definition is `name = value`, and a range is `a..b`";
     case '?':
         return "write `if c then a else b`";
     case '$':
@@ -53,7 +54,7 @@ static const char *hint_for_stray(uint32_t code) {
     case 0x221a:
         return "write sqrt(x)";
     case 0x2261:
-        return "write `a mod m == b mod m`";
+        return "write `a == b (mod m)`";
     case 0x2208:
         return "write `in`";
     default:
@@ -72,6 +73,10 @@ static void describe_stray(Parser *parser) {
     } else if (code == CHARACTER_INVALID) {
         parser_fail(parser, span, "the input is not valid UTF-8");
         hint = "save it as UTF-8";
+    } else if (lexer_awaits_digits(lexer)) {
+        parser_fail(parser, span, "expected another line after `%s`", spelling);
+        parser->unfinished = true;
+        hint = "";
     } else if (code >= 0x80) {
         parser_fail(parser, span, "`%s` (U+%04X) has no meaning here", spelling, code);
     } else {
@@ -144,11 +149,6 @@ static void describe_early_end(Parser *parser, const char *wanted) {
                     QUOTE_RANGE(parser, previous.start, previous.end));
 }
 
-static bool starts_line(const Lexer *lexer) {
-    return memchr(lexer->text + lexer->previous.end, '\n',
-                  lexer->token.start - lexer->previous.end);
-}
-
 static void describe_missing_operator(Parser *parser) {
     const Lexer *lexer = &parser->lexer;
     const Token left = lexer->previous, right = lexer->token;
@@ -162,12 +162,14 @@ static void describe_missing_operator(Parser *parser) {
             word = lexer_reserved_word(i);
     }
     const Entry *function = left.kind == TOKEN_NAME ? registry_find(left_text) : NULL;
-    if (starts_line(lexer))
+    if (lexer_starts_line(lexer))
         context_hint(parser->context, "a bracket on an earlier line is still open");
     else if (word)
         context_hint(parser->context, "write `%s` in small letters", word);
     else if (left.kind == TOKEN_NUMBER && right.kind == TOKEN_NUMBER)
         suggest_underscores(parser, "");
+    else if (strcmp(right_text, "with") == 0)
+        context_hint(parser->context, "`with` follows a `for` clause; elsewhere write `where`");
     else if (strcmp(right_text, "choose") == 0)
         context_hint(parser->context, "write choose(n, k)");
     else if (function && strchr(function->usage, '(') && left_text[1])
@@ -190,20 +192,36 @@ static const char *hint_for_token(const Parser *parser, bool wants_value) {
     case TOKEN_FACTORIAL:
         return "for negation write `not`; for the subfactorial, derangements(n)";
     case TOKEN_NOT:
-        return wants_value ? "put it in brackets: `(not x)`" : "write `not (x in L)`, or `!=`";
+        return wants_value ? "put it in brackets: `(not x)`" : "write `x not in L`, or `!=`";
     case TOKEN_IF:
         return "write `if c then a else b`; a filter comes after a `for`";
+    case TOKEN_ELSE:
+        return wants_value ? "outside a block, `else` goes on the line of the `}` before it" : "";
     case TOKEN_MOD:
-        return wants_value ? "write `a mod m`, with no bracket before the `mod`" : "";
+    case TOKEN_OPEN_MOD:
+        return wants_value ? "write `a mod m`, or `a == b (mod m)`" : "";
     case TOKEN_FOR:
-        return "the value comes first, as in `k^2 for k in 1..10`";
+        return "in an expression the value comes first, as in `k^2 for k in 1..10`";
+    case TOKEN_CHECK:
+        return "`check` starts a statement, outside all braces";
+    case TOKEN_COLON:
+        return "a definition is `name = value`, a range is `a..b`, and a map is `{key: value}`";
+    case TOKEN_ARROW:
+        return "a function is `x -> x^2` or `(a, b) -> a + b`, in brackets after an operator";
+    case TOKEN_BIT_OR:
+        return "the absolute value is abs(x)";
+    case TOKEN_OPEN_BRACE:
+        return "group with ( ); a function is `f(n) = do { ... }`";
+    case TOKEN_RANGE:
+        return wants_value ? "a range needs its start, as in `L[0..2]`" : "";
     case TOKEN_BY:
         return "`by` follows a range, as in `1..9 by 2`";
     case TOKEN_LESS:
     case TOKEN_GREATER:
-        return "the comparisons are == != < <= > >=; for a shift, use a power of 2";
+        return "the comparisons are == != < <= > >=, and the shifts << >>";
     default:
-        return "";
+        return token_assigns(parser->lexer.token.kind) ? "an assignment is a statement of its own"
+                                                       : "";
     }
 }
 
@@ -219,9 +237,11 @@ Node *parser_fail_token(Parser *parser, const char *wanted) {
     const Span span = parser_token_span(parser);
     const char *spelling = QUOTE_RANGE(parser, span.start, span.end);
     const bool after_operand = token_ends_operand(lexer->previous.kind);
-    const bool starts_operand =
-        (kind >= TOKEN_NUMBER && kind <= TOKEN_FALSE) || kind == TOKEN_OPEN_ROUND;
-    const bool names_word = wanted[0] == '`' && wanted[1] != ')' && wanted[1] != ']';
+    const bool starts_operand = token_is_atom(kind) || kind == TOKEN_OPEN_ROUND;
+    const bool names_word = wanted[0] == '`' && !strchr(")]}", wanted[1]);
+    const bool ends_body = kind == TOKEN_CLOSE_BRACE && parser->setting.in_braces;
+    if (describe_habit(parser, wanted))
+        return NULL;
     if (kind >= TOKEN_STRAY) {
         describe_bad_token(parser);
     } else if (token_ends_statement(kind)) {
@@ -230,7 +250,7 @@ Node *parser_fail_token(Parser *parser, const char *wanted) {
         describe_missing_operator(parser);
     } else if (!after_operand && is_assigned_word(*lexer)) {
         parser_fail(parser, span, "`%s` is a reserved word, and cannot be a name", spelling);
-    } else if ((kind == TOKEN_CLOSE_ROUND || kind == TOKEN_CLOSE_SQUARE) && !parser->opener.end) {
+    } else if (token_closes(kind) && !parser->opener.end && !ends_body) {
         parser_fail(parser, span, "this `%s` closes nothing", spelling);
     } else {
         parser_fail(parser, span, "expected %s, but found `%s`", wanted, spelling);

@@ -1,56 +1,12 @@
-/* Literals, names, calls, brackets and postfix operators. */
+/* Literals, names, calls and postfix operators. */
 #include "syntax/grammar.h"
 #include "syntax/literal.h"
 
 enum {
-    /* Each level of brackets may hold a few operators. */
-    MAX_HEIGHT = 4 * MAX_NESTING,
     /* A literal with a larger exponent becomes a product with a power of ten. */
     MAX_BUILT_SCALE = 1000,
     MAX_FIELD = 1000000000,
 };
-
-void parser_push(Parser *parser, Node *child) {
-    parser->pending = memory_reserve(parser->pending, &parser->pending_capacity,
-                                     parser->pending_count + 1, sizeof *parser->pending);
-    parser->pending[parser->pending_count++] = child;
-}
-
-Node *parser_make(Parser *parser, NodeKind kind, uint32_t start, size_t base) {
-    Node *node = statement_add_node(parser->statement, parser->pending_count - base);
-    node->kind = kind;
-    node->count = (uint32_t)(parser->pending_count - base);
-    node->span = parser_span(parser, start, parser->lexer.previous.end);
-    for (uint32_t i = 0; i < node->count; i++) {
-        Node *child = node->children[i] = parser->pending[base + i];
-        if (child && child->height > node->height)
-            node->height = child->height;
-    }
-    parser->pending_count = base;
-    return ++node->height <= MAX_HEIGHT ? node : parser_fail_nesting(parser);
-}
-
-Node *parser_join(Parser *parser, NodeKind kind, uint32_t start, Node *first, Node *second) {
-    const size_t base = parser->pending_count;
-    parser_push(parser, first);
-    if (second)
-        parser_push(parser, second);
-    return parser_make(parser, kind, start, base);
-}
-
-static Node *make_leaf(Parser *parser, NodeKind kind, uint32_t start) {
-    Node *node = statement_add_node(parser->statement, 0);
-    node->kind = kind;
-    node->height = 1;
-    node->span = parser_span(parser, start, parser->lexer.previous.end);
-    return node;
-}
-
-Node *parser_constant(Parser *parser, uint32_t start, Value value) {
-    Node *node = make_leaf(parser, NODE_CONSTANT, start);
-    node->constant = statement_keep(parser->statement, value);
-    return node;
-}
 
 static Token take_token(Parser *parser) {
     lexer_advance(&parser->lexer);
@@ -117,7 +73,7 @@ static Node *parse_field(Parser *parser) {
     const char *start = parser->lexer.text + token.start, *end = parser->lexer.text + token.end;
     SCOPED(literal_clear)
     Literal number = literal_read(start + character_read(start, end).size, end);
-    Node *node = make_leaf(parser, NODE_FIELD, token.start);
+    Node *node = parser_leaf(parser, NODE_FIELD, token.start);
     if (number.significand.tag != VALUE_WORD || number.significand.word > MAX_FIELD)
         return parser_fail(parser, node->span, "no row has so many fields");
     node->slot = (uint32_t)number.significand.word;
@@ -133,79 +89,25 @@ Node *parse_name(Parser *parser) {
     text_truncate(&parser->name, 0);
     lexer_spell_name(&parser->lexer, &parser->name);
     const char *name = text_string(&parser->name);
-    Node *node = make_leaf(parser, NODE_NAME, take_token(parser).start);
+    Node *node = parser_leaf(parser, NODE_NAME, take_token(parser).start);
     node->symbol = intern(parser, strcmp(name, "_") == 0 ? "ans" : name);
     return node;
 }
 
-/* `for a in A, b in B` would otherwise pass for a second argument. */
-static bool continues_generator(Lexer ahead) {
-    if (ahead.token.kind != TOKEN_NAME)
-        return false;
-    lexer_advance(&ahead);
-    return ahead.token.kind == TOKEN_IN;
-}
-
-/* Pushes what is between a pair of brackets: `most` items at most. */
-static bool push_items(Parser *parser, size_t most) {
-    const Token outer = parser->opener;
-    if (parser->lexer.brackets > MAX_NESTING)
-        return parser_fail_nesting(parser);
-    parser->opener = take_token(parser);
-    const bool round = parser->opener.kind == TOKEN_OPEN_ROUND;
-    const TokenKind closer = round ? TOKEN_CLOSE_ROUND : TOKEN_CLOSE_SQUARE;
-    for (size_t count = 0; !parser_at(parser, closer) || most == 1 || (round && count > 0);) {
-        Node *item = parse_expression(parser);
-        if (!item)
-            return false;
-        parser_push(parser, item);
-        if (++count == most || !parser_accept(parser, TOKEN_COMMA))
-            break;
-        if (bare_generator(item) && continues_generator(parser->lexer))
-            return parser_fail(parser, parser_token_span(parser),
-                               "each loop needs its own `for`, with no comma before it");
-    }
-    if (!parser_accept(parser, closer))
-        return parser_fail_token(parser, round ? "`)`" : "`]`");
-    parser->opener = outer;
-    return true;
-}
-
-/* A generator in brackets of either kind is a list. */
-static Node *enclose(Parser *parser, uint32_t start) {
-    Node *node = parser->pending[--parser->pending_count];
-    Node *generator = bare_generator(node);
-    if (generator)
-        generator->bracketed = true;
-    node->bracketed = true;
-    node->span = parser_span(parser, start, parser->lexer.previous.end);
-    return node;
-}
-
-static Node *parse_list(Parser *parser) {
-    const uint32_t start = parser->lexer.token.start;
-    const size_t base = parser->pending_count;
-    if (!push_items(parser, SIZE_MAX))
-        return NULL;
-    for (size_t i = base; i < parser->pending_count; i++) {
-        if (!bare_generator(parser->pending[i]))
-            continue;
-        if (parser->pending_count - base == 1)
-            return enclose(parser, start);
-        return parser_fail(parser, parser->pending[i]->span,
-                           "a generator among other items needs brackets of its own");
-    }
-    if (parser->pending_count - base == 1 && !sole_item_is_clear(parser, parser->pending[base]))
-        return NULL;
-    return parser_make(parser, NODE_LIST, start, base);
-}
-
 static Node *parse_call(Parser *parser, Symbol *function, uint32_t start) {
     const size_t base = parser->pending_count;
-    Node *call = push_items(parser, SIZE_MAX) ? parser_make(parser, NODE_CALL, start, base) : NULL;
+    Node *call = parse_items(parser, SIZE_MAX) ? parser_make(parser, NODE_CALL, start, base) : NULL;
     if (call)
         call->symbol = function;
     return call;
+}
+
+static bool at_block(const Parser *parser) {
+    if (!parser_at_word(parser, "do"))
+        return false;
+    Lexer ahead = parser->lexer;
+    lexer_advance(&ahead);
+    return ahead.token.kind == TOKEN_OPEN_BRACE;
 }
 
 static Node *parse_primary(Parser *parser) {
@@ -221,6 +123,8 @@ static Node *parse_primary(Parser *parser) {
     case TOKEN_FALSE:
         return parser_constant(parser, start, value_truth(take_token(parser).kind == TOKEN_TRUE));
     case TOKEN_NAME: {
+        if (at_block(parser))
+            return parse_block(parser);
         Node *name = parse_name(parser);
         return parser_at(parser, TOKEN_OPEN_ROUND) ? parse_call(parser, name->symbol, start) : name;
     }
@@ -231,9 +135,11 @@ static Node *parse_primary(Parser *parser) {
                    : parser_fail(parser, parser_span(parser, start, parser->lexer.previous.end),
                                  "`xor` needs a value on each side, or arguments in brackets");
     case TOKEN_OPEN_ROUND:
-        return push_items(parser, 1) ? enclose(parser, start) : NULL;
+        return parse_group(parser);
     case TOKEN_OPEN_SQUARE:
         return parse_list(parser);
+    case TOKEN_OPEN_BRACE:
+        return parse_set_or_map(parser);
     default:
         return parser_fail_token(parser, "a value");
     }
@@ -250,8 +156,8 @@ static Node *parse_factorial(Parser *parser, Node *operand) {
 static Node *parse_index(Parser *parser, Node *sequence) {
     const size_t base = parser->pending_count;
     parser_push(parser, sequence);
-    return push_items(parser, 1) ? parser_make(parser, NODE_INDEX, sequence->span.start, base)
-                                 : NULL;
+    return parse_items(parser, 1) ? parser_make(parser, NODE_INDEX, sequence->span.start, base)
+                                  : NULL;
 }
 
 /* A superscript binds as it does in print: tighter than anything after it. */

@@ -10,6 +10,7 @@ typedef struct {
 static const Operator operators[TOKEN_KINDS] = {
     [TOKEN_OR] = {LEVEL_OR, NODE_OR, JOIN_NONE},
     [TOKEN_AND] = {LEVEL_AND, NODE_AND, JOIN_NONE},
+    [TOKEN_OPEN_MOD] = {LEVEL_CONGRUENCE, NODE_MOD, JOIN_NONE},
     [TOKEN_EQUAL] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_EQUAL},
     [TOKEN_UNEQUAL] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_UNEQUAL},
     [TOKEN_LESS] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_LESS},
@@ -17,9 +18,14 @@ static const Operator operators[TOKEN_KINDS] = {
     [TOKEN_GREATER] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_GREATER},
     [TOKEN_GREATER_EQUAL] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_GREATER_EQUAL},
     [TOKEN_IN] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_IN},
+    [TOKEN_NOT_IN] = {LEVEL_COMPARE, NODE_COMPARE, JOIN_NOT_IN},
     [TOKEN_MOD] = {LEVEL_MOD, NODE_MOD, JOIN_NONE},
     [TOKEN_RANGE] = {LEVEL_RANGE, NODE_RANGE, JOIN_NONE},
+    [TOKEN_BIT_OR] = {LEVEL_BIT_OR, NODE_BIT_OR, JOIN_NONE},
     [TOKEN_XOR] = {LEVEL_XOR, NODE_XOR, JOIN_NONE},
+    [TOKEN_BIT_AND] = {LEVEL_BIT_AND, NODE_BIT_AND, JOIN_NONE},
+    [TOKEN_SHIFT_LEFT] = {LEVEL_SHIFT, NODE_SHIFT, JOIN_SHIFT_LEFT},
+    [TOKEN_SHIFT_RIGHT] = {LEVEL_SHIFT, NODE_SHIFT, JOIN_SHIFT_RIGHT},
     [TOKEN_PLUS] = {LEVEL_SUM, NODE_SUM, JOIN_ADD},
     [TOKEN_MINUS] = {LEVEL_SUM, NODE_SUM, JOIN_SUBTRACT},
     [TOKEN_TIMES] = {LEVEL_PRODUCT, NODE_PRODUCT, JOIN_MULTIPLY},
@@ -59,6 +65,9 @@ static Node *parse_chain(Parser *parser, Node *left, const Operator *first) {
         right->join = next->join;
         if (first->level == LEVEL_COMPARE && !comparison_is_clear(parser, left, right))
             return NULL;
+        if (first->level <= LEVEL_AND &&
+            !(condition_is_clear(parser, left) && condition_is_clear(parser, right)))
+            return NULL;
         if (first->level == LEVEL_SUM && left->kind == NODE_PRODUCT)
             note_tight_remainder(parser, left, right);
         parser_push(parser, right);
@@ -80,9 +89,46 @@ static Node *parse_mod(Parser *parser, Node *left) {
     return left;
 }
 
-/* After `..`, an `if` starts a filter. */
-static bool starts_bound(TokenKind kind) {
-    return (kind >= TOKEN_NUMBER && kind <= TOKEN_FALSE) || kind == TOKEN_OPEN_ROUND ||
+static Node *reduce_side(Parser *parser, Node *side, Node *modulus) {
+    if (node_is_bare(side, NODE_MOD))
+        return parser_fail_with_hint(parser, side->span, "this has a `mod` of its own",
+                                     "put it in brackets, or leave out one of the two");
+    Node *reduced = parser_join(parser, NODE_MOD, side->span.start, side, modulus);
+    if (reduced) {
+        reduced->join = side->join;
+        side->join = JOIN_NONE;
+    }
+    return reduced;
+}
+
+/* At `(mod`. The sides of a congruence share the modulus, so nesting would double the work. */
+static Node *parse_congruence(Parser *parser, Node *left) {
+    const Span opener = parser_token_span(parser);
+    if (parser->in_modulus)
+        return parser_fail(parser, opener, "one `(mod m)` cannot stand inside another");
+    parser->in_modulus = true;
+    if (!parse_items(parser, 1))
+        return NULL;
+    parser->in_modulus = false;
+    Node *modulus = as_stored(parser->pending[--parser->pending_count]);
+    if (!node_is_bare(left, NODE_COMPARE))
+        return reduce_side(parser, left, modulus);
+    const size_t base = parser->pending_count;
+    for (uint32_t i = 0; i < left->count; i++) {
+        Node *side = left->children[i];
+        if (i > 0 && side->join != JOIN_EQUAL && side->join != JOIN_UNEQUAL)
+            return parser_fail_with_hint(parser, opener, "a congruence takes only `==` or `!=`",
+                                         "to compare residues, write `a mod m < b mod m`");
+        if (!parser_keep(parser, reduce_side(parser, side, modulus)))
+            return NULL;
+    }
+    return parser_make(parser, NODE_COMPARE, left->span.start, base);
+}
+
+/* After `..`, an `if` starts a filter, and a `{` the body of a loop. */
+static bool at_bound(const Parser *parser) {
+    const TokenKind kind = parser->lexer.token.kind;
+    return (token_is_atom(kind) && !at_with_clause(parser)) || kind == TOKEN_OPEN_ROUND ||
            kind == TOKEN_OPEN_SQUARE || kind == TOKEN_PLUS || kind == TOKEN_MINUS ||
            kind == TOKEN_XOR;
 }
@@ -90,7 +136,7 @@ static bool starts_bound(TokenKind kind) {
 static Node *parse_range(Parser *parser, Node *first) {
     Node *last = NULL, *step = NULL;
     lexer_advance(&parser->lexer);
-    if (starts_bound(parser->lexer.token.kind))
+    if (at_bound(parser))
         last = parse_operators(parser, LEVEL_RANGE + 1);
     if (parser->status == STATUS_OK && parser_accept(parser, TOKEN_BY))
         step = parse_operators(parser, LEVEL_RANGE + 1);
@@ -107,9 +153,11 @@ static Node *parse_range(Parser *parser, Node *first) {
 static Node *parse_nested(Parser *parser, Level least) {
     if (++parser->open_operators > MAX_NESTING)
         return parser_fail_nesting(parser);
-    const bool conditional = parser_at(parser, TOKEN_IF);
+    const Token token = parser->lexer.token;
     lexer_advance(&parser->lexer);
-    Node *operand = conditional ? parse_conditional(parser) : parse_operators(parser, least);
+    Node *operand = token.kind == TOKEN_IF
+                        ? parse_conditional(parser, token.start, parse_condition(parser))
+                        : parse_operators(parser, least);
     parser->open_operators--;
     return operand;
 }
@@ -122,15 +170,31 @@ static Node *parse_power(Parser *parser, Node *base) {
     return power;
 }
 
+/* `i++` at the end of a line would otherwise add the next statement to i. */
+static bool at_increment(const Parser *parser) {
+    Lexer ahead = parser->lexer;
+    if (!parser->setting.in_braces || ahead.previous.kind != ahead.token.kind ||
+        !lexer_tokens_touch(&ahead))
+        return false;
+    lexer_advance(&ahead);
+    return lexer_starts_line(&ahead);
+}
+
 static Node *parse_prefixed(Parser *parser, Level least) {
     const Token token = parser->lexer.token;
     if (token.kind == TOKEN_IF)
         return parse_nested(parser, LEVEL_OR);
+    if (least == LEVEL_OR && at_lambda(parser))
+        return parse_lambda(parser);
     const bool logical = token.kind == TOKEN_NOT && least <= LEVEL_NOT;
     if (!logical && token.kind != TOKEN_MINUS && token.kind != TOKEN_PLUS)
         return parse_operand(parser);
+    if (!logical && at_increment(parser)) {
+        lexer_advance(&parser->lexer);
+        return parser_fail_token(parser, "a value");
+    }
     Node *operand = parse_nested(parser, logical ? LEVEL_NOT : LEVEL_SIGN);
-    if (!operand)
+    if (!operand || (logical && !condition_is_clear(parser, operand)))
         return NULL;
     if (token.kind == TOKEN_PLUS) {
         operand->span.start = token.start;
@@ -142,25 +206,9 @@ static Node *parse_prefixed(Parser *parser, Level least) {
     return parser_join(parser, logical ? NODE_NOT : NODE_NEGATE, token.start, operand, NULL);
 }
 
-typedef struct {
-    Parser *parser;
-    Level least;
-    Node *result;
-} Descent;
-
-static Status descend(void *state) {
-    Descent *descent = state;
-    descent->result = parse_operators(descent->parser, descent->least);
-    return descent->parser->status;
-}
-
-/* Every cycle of the grammar passes through here, so this is where the stack is checked. */
 Node *parse_operators(Parser *parser, Level least) {
-    if (stack_is_low(&parser->stack)) {
-        Descent descent = {parser, least, NULL};
-        parser->status = stack_extend(parser->context, &parser->stack, descend, &descent);
-        return descent.result;
-    }
+    if (stack_is_low(&parser->stack))
+        return parser_descend(parser, parse_operators, least);
     Node *left = parse_prefixed(parser, least);
     /* Each node is looser than the one before, which rules out `1..2..3` and `1.. * 2`. */
     for (Level limit = LEVEL_POWER + 1; left;) {
@@ -168,12 +216,14 @@ Node *parse_operators(Parser *parser, Level least) {
         if (next->level < least)
             break;
         if (next->level >= limit)
-            return parser_fail_token(parser, "the end of the range");
+            return parser_fail_token(parser, limit == LEVEL_CONGRUENCE ? "the end after `(mod m)`"
+                                                                       : "the end of the range");
         limit = next->level;
-        left = limit == LEVEL_POWER   ? parse_power(parser, left)
-               : limit == LEVEL_RANGE ? parse_range(parser, left)
-               : limit == LEVEL_MOD   ? parse_mod(parser, left)
-                                      : parse_chain(parser, left, next);
+        left = limit == LEVEL_POWER        ? parse_power(parser, left)
+               : limit == LEVEL_RANGE      ? parse_range(parser, left)
+               : limit == LEVEL_CONGRUENCE ? parse_congruence(parser, left)
+               : limit == LEVEL_MOD        ? parse_mod(parser, left)
+                                           : parse_chain(parser, left, next);
     }
     return left;
 }

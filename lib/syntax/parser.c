@@ -1,106 +1,76 @@
-/* Statements. */
+/* Statements at the top level, and recovery from their errors. */
 #include "syntax/parser.h"
 
 #include "syntax/grammar.h"
-#include "value/number.h"
-
-#include <stdio.h>
 
 /* How much of the caller's stack may be used. Deeper input continues on the heap. */
 enum { OWN_STACK_BYTES = 16 << 10 };
 
-static bool is_rational_constant(const Node *node) {
-    return node->kind == NODE_CONSTANT && value_is_rational(node->constant);
-}
-
-/* A negated literal, or a quotient of two, becomes one constant. */
-static void fold_pattern(Parser *parser, Node *node) {
-    if (node->count == 0 || !is_rational_constant(node->children[0]))
-        return;
-    LOCAL_MPQ(value);
-    mpq_set(value, AS_MPQ(node->children[0]->constant));
-    const Node *last = node->children[node->count - 1];
-    if (node->kind == NODE_NEGATE)
-        mpq_neg(value, value);
-    else if (node->kind == NODE_PRODUCT && node->count == 2 && last->join == JOIN_DIVIDE &&
-             is_rational_constant(last) && value_sign(last->constant) != 0)
-        mpq_div(value, value, AS_MPQ(last->constant));
-    else
-        return;
-    node->kind = NODE_CONSTANT;
-    node->count = 0;
-    node->constant = statement_keep(parser->statement, value_take_mpq(value));
-}
-
-/* A repeated name asks for equal arguments, but each `_` stands alone. */
-static void name_blank(Parser *parser, Node *blank, unsigned earlier_blanks) {
-    char name[16];
-    const int length = snprintf(name, sizeof name, "_ %u", earlier_blanks);
-    if (earlier_blanks > 0)
-        blank->symbol = symbol_intern(parser->symbols, name, (size_t)length);
-}
-
-static bool accept_patterns(Parser *parser, const Node *head) {
-    unsigned blanks = 0;
-    for (const Node *list = head; list;) {
-        for (uint32_t i = 0; i < list->count; i++) {
-            Node *pattern = list->children[i];
-            fold_pattern(parser, pattern);
-            if (pattern->kind == NODE_LIST) {
-                parser_push(parser, pattern);
-            } else if (pattern->kind == NODE_NAME) {
-                if (pattern->span.end - pattern->span.start == 1 &&
-                    parser->lexer.text[pattern->span.start] == '_')
-                    name_blank(parser, pattern, blanks++);
-            } else if (pattern->kind != NODE_CONSTANT) {
-                parser_fail(parser, pattern->span,
-                            "a parameter must be a name, a number or a list of those");
-                context_hint(parser->context,
-                             "define f(n) in terms of f(n-1); to compare, use `==`");
-                return false;
-            }
-        }
-        list = parser->pending_count > 0 ? parser->pending[--parser->pending_count] : NULL;
-    }
-    return true;
-}
-
-/* At the `=` after `target`. */
+/* At the `=` after `target`, a name or a call. */
 static Node *parse_definition(Parser *parser, Node *target) {
     Statement *statement = parser->statement;
-    if (node_is_bare(target, NODE_NAME)) {
-        statement->kind = STATEMENT_ASSIGN;
-    } else if (node_is_bare(target, NODE_CALL)) {
-        if (!accept_patterns(parser, target))
-            return NULL;
-        statement->kind = STATEMENT_DEFINE;
-        statement->head = target;
-    } else {
-        parser_fail(parser, target->span, "only a name or a function can be defined with `=`");
-        context_hint(parser->context, "%s",
-                     parser->lexer.previous.kind == TOKEN_DOUBLE_FACTORIAL
-                         ? "write `n!! == k` or `n! != k`"
-                         : "to compare, use `==`");
+    if (target->kind == NODE_CALL && !accept_head(parser, target))
         return NULL;
-    }
+    statement->kind = target->kind == NODE_CALL ? STATEMENT_DEFINE : STATEMENT_ASSIGN;
+    statement->head = target->kind == NODE_CALL ? target : NULL;
     statement->symbol = target->symbol;
     lexer_advance(&parser->lexer);
+    return as_stored(parse_expression(parser));
+}
+
+static Node *parse_check(Parser *parser) {
+    parser->statement->kind = STATEMENT_CHECK;
     Node *body = parse_expression(parser);
-    Node *generator = body ? bare_generator(body) : NULL;
-    if (generator)
-        generator->bracketed = true;
-    return body;
+    const Node *generator = body ? bare_generator(body) : NULL;
+    const Node *claim = generator ? generator->children[generator->count - 1] : body;
+    return claim && condition_is_clear(parser, claim) ? body : NULL;
 }
 
 static Node *parse_body(Parser *parser) {
-    const bool checks = parser_accept(parser, TOKEN_CHECK);
-    parser->statement->kind = checks ? STATEMENT_CHECK : STATEMENT_PRINT;
-    Node *body = parse_expression(parser);
-    if (body && !checks && parser_at(parser, TOKEN_ASSIGN))
-        body = parse_definition(parser, body);
-    if (body && !token_ends_statement(parser->lexer.token.kind))
-        return parser_fail_token(parser, "an operator");
+    if (parser_accept(parser, TOKEN_CHECK))
+        return parse_check(parser);
+    Node *body = parse_control_or_expression(parser);
+    if (body && !node_is_action(body) && token_assigns(parser->lexer.token.kind)) {
+        if (parser_at(parser, TOKEN_ASSIGN) &&
+            (node_is_bare(body, NODE_NAME) || node_is_bare(body, NODE_CALL)))
+            return parse_definition(parser, body);
+        body = parse_assignment(parser, body);
+    }
+    parser->statement->kind = body && node_is_action(body) ? STATEMENT_ACT : STATEMENT_PRINT;
     return body;
+}
+
+/* `name =` or `name(...) =`, as far as the text goes. */
+static bool starts_definition(Lexer ahead) {
+    if (ahead.token.kind != TOKEN_NAME)
+        return false;
+    lexer_advance(&ahead);
+    if (ahead.token.kind == TOKEN_OPEN_ROUND) {
+        while (ahead.brackets > 0 && ahead.token.kind != TOKEN_END)
+            lexer_advance(&ahead);
+        lexer_advance(&ahead);
+    }
+    return ahead.token.kind == TOKEN_ASSIGN ||
+           (ahead.token.kind == TOKEN_END && ahead.brackets > 0);
+}
+
+/* A comma ends a definition if another follows. */
+static bool expect_end(Parser *parser) {
+    if (token_ends_statement(parser->lexer.token.kind))
+        return true;
+    if (parser->statement->symbol && parser_at(parser, TOKEN_COMMA)) {
+        Lexer ahead = parser->lexer;
+        lexer_advance(&ahead);
+        lexer_skip_newlines(&ahead);
+        if (starts_definition(ahead))
+            return true;
+        if (ahead.token.kind == TOKEN_END) {
+            parser->unfinished = true;
+            return parser_fail(parser, parser_token_span(parser),
+                               "expected a definition after `,`");
+        }
+    }
+    return parser_fail_token(parser, "an operator");
 }
 
 static Status read_statement(Parser *parser) {
@@ -108,7 +78,7 @@ static Status read_statement(Parser *parser) {
     const uint32_t start = parser->lexer.token.start;
     parser->stack.floor = (uintptr_t)__builtin_frame_address(0) - OWN_STACK_BYTES;
     statement->body = parse_body(parser);
-    if (statement->body) {
+    if (statement->body && expect_end(parser)) {
         statement->span = parser_span(parser, start, parser->lexer.previous.end);
         statement->depth =
             statement->body->height + (statement->head ? statement->head->height : 0);
@@ -120,16 +90,35 @@ static Status read_statement(Parser *parser) {
     return parser->status;
 }
 
-/* Moves past a statement that failed. A bracket that is never closed must not swallow the rest. */
-static void recover(Cursor *cursor, const Lexer *failed, size_t statement_start) {
-    Lexer lexer = *failed;
-    if (!cursor->unbalanced) {
-        while (lexer.token.kind != TOKEN_END &&
-               (!token_ends_statement(lexer.token.kind) || lexer.brackets > 0))
-            lexer_advance(&lexer);
-        cursor->offset = lexer.token.end;
-        cursor->unbalanced = lexer.brackets > 0 && !cursor->unfinished;
+/* Moves to the end of the statement that failed, which starts at `start`. Braces outrank other
+ * brackets, so that a slip inside a block does not turn its later lines into statements of their
+ * own; for the same reason, a block that is still open at the end of the text is unfinished. */
+static void skip_statement(Cursor *cursor, const Parser *parser, size_t start) {
+    const Lexer *failed = &parser->lexer;
+    Lexer lexer = lexer_start(failed->text, failed->length, start);
+    uint32_t braces = 0, outside = 0;
+    bool has_block = parser->setting.in_braces;
+    while (lexer.token.kind != TOKEN_END &&
+           (lexer.token.start < failed->token.start || !token_ends_statement(lexer.token.kind) ||
+            lexer.brackets > 0 || braces > 0)) {
+        if (lexer.token.kind == TOKEN_OPEN_BRACE && braces++ == 0)
+            outside = lexer.brackets - 1;
+        else if (lexer.token.kind == TOKEN_CLOSE_BRACE && braces > 0 && --braces == 0)
+            lexer.brackets = outside;
+        lexer_advance(&lexer);
+        has_block |= lexer.previous.kind == TOKEN_OPEN_BRACE &&
+                     (lexer.token.kind == TOKEN_END || lexer_starts_line(&lexer));
     }
+    cursor->offset = lexer.token.end;
+    cursor->unfinished |= braces > 0 && has_block && parser->status == STATUS_USAGE;
+    cursor->unbalanced = (lexer.brackets > 0 || braces > 0) && !cursor->unfinished;
+}
+
+/* A bracket that is never closed must not swallow the rest. */
+static void recover(Cursor *cursor, const Parser *parser, size_t statement_start) {
+    const Lexer *failed = &parser->lexer;
+    if (!cursor->unbalanced)
+        skip_statement(cursor, parser, statement_start);
     if (cursor->unbalanced) {
         const size_t from =
             failed->previous.end > statement_start ? failed->previous.end : statement_start;
@@ -173,7 +162,7 @@ Status parse_statement(Context *context, SymbolTable *symbols, Cursor *cursor, S
         *out = parser.statement;
     } else {
         cursor->unfinished = parser.unfinished;
-        recover(cursor, &parser.lexer, start);
+        recover(cursor, &parser, start);
         value_release(value_object(VALUE_OBJECT, parser.statement));
     }
     return status;

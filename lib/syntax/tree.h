@@ -55,7 +55,8 @@ typedef enum {
     NODE_SHIFT,   /* two or more, joined by JOIN_SHIFT_LEFT and JOIN_SHIFT_RIGHT */
     NODE_LAMBDA,  /* a NODE_NAME for each parameter, then the body */
     NODE_SET,     /* the items, or one bare NODE_GENERATOR, perhaps under NODE_WHERE */
-    NODE_MAP,    /* NODE_PAIRs, or one such generator whose item is one, perhaps under NODE_WHERE */
+    /* NODE_PAIRs; or one bare NODE_GENERATOR, perhaps under NODE_WHERE, whose item is a NODE_PAIR. */
+    NODE_MAP,
     NODE_PAIR,   /* key, value */
     NODE_AFFINE, /* in a head, cn + d: integer NODE_CONSTANTs c >= 1 and d; `symbol` is n */
     /* `do { }`: statements, which are expressions or the kinds below. The last gives the value. An
@@ -110,6 +111,11 @@ struct Node {
     bool cancels;           /* see eval/cancel.h */
     Node *children[];
 };
+
+/* Whether it is of a kind that is no expression. */
+static inline bool node_is_action(const Node *node) {
+    return node->kind >= NODE_STATEMENTS && node->kind <= NODE_RETURN;
+}
 
 typedef enum {
     STATEMENT_PRINT,  /* body */

@@ -17,6 +17,8 @@ fi | awk -v corpus="$corpus" '{ file = corpus "/seed-" NR; printf "%s", $0 >file
 {
     ./combi --list | sed 's/.*/"&("/'
     printf '" %s "\n' for in by if 'then' else where and or not mod xor check true false .. // == '<='
+    printf '" %s "\n' 'do {' '{' '}' while break continue return with 'not in' '(mod' '->' '+=' '//='
+    printf '"%s"\n' '{:}' : '|' '&' '<<' '>>' 'push(' 'pop(' '1\x5c\x0a'
     printf '"%s"\n' 1e9+7 2^63 2^64 1e18 '1e6!' 9^9^9 1/2 '(-1)' '[]' '\xc2\xa0' '\xef\xbb\xbf'
 } >fuzz-corpus/words
 

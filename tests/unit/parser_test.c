@@ -1,71 +1,4 @@
-#include "syntax/diagnostic.h"
-#include "syntax/parser.h"
-#include "syntax/unparse.h"
-#include "unit/support.h"
-
-static void note_warning(void *state, Span span, const char *message) {
-    diagnostic_write(&(Diagnostic){.span = span, .message = message, .is_warning = true}, state);
-}
-
-typedef struct {
-    Text text; /* how each statement was read, or its diagnostic */
-    Status status;
-    bool unfinished;
-} Reading;
-
-static void reading_free(Reading *reading) {
-    text_free(&reading->text);
-}
-
-/* Goes on after a failure, and keeps the status of the first. */
-static Reading read_bytes(const char *bytes, size_t count) {
-    LOCAL_CONTEXT(context);
-    Reading reading = {0};
-    context->host = (Host){.state = &reading.text, .warn = note_warning};
-    SymbolTable symbols = {0};
-    Cursor cursor = {.source = source_new("test", bytes, count, 1)};
-    while (cursor.offset < count) {
-        const size_t before = cursor.offset;
-        Statement *statement = NULL;
-        const Status status = parse_statement(context, &symbols, &cursor, &statement);
-        cr_assert(cursor.offset > before && cursor.offset <= count);
-        const Failure *failure = &context->failure;
-        if (status != STATUS_OK) {
-            diagnostic_write(
-                &(Diagnostic){.span = failure->span, failure->message, .hint = failure->hint},
-                &reading.text);
-        } else if (statement) {
-            text_append(&reading.text, reading.text.length > 0 ? "; " : "");
-            statement_unparse(statement, &reading.text);
-            value_release(value_object(VALUE_OBJECT, statement));
-        }
-        reading.status = reading.status == STATUS_OK ? status : reading.status;
-        reading.unfinished = cursor.unfinished;
-    }
-    value_release(value_object(VALUE_OBJECT, cursor.source));
-    symbol_table_free(&symbols);
-    return reading;
-}
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define READ(name, string) SCOPED(reading_free) Reading name = read_bytes(string, strlen(string))
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
-static void expect_readings(const char *const pairs[][2], size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        READ(reading, pairs[i][0]);
-        cr_expect_str_eq(text_string(&reading.text), pairs[i][1], "%s was read as %s", pairs[i][0],
-                         text_string(&reading.text));
-    }
-}
-
-static void expect_refusals(const char *const pairs[][2], size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        READ(reading, pairs[i][0]);
-        cr_expect(reading.status == STATUS_USAGE && strstr(text_string(&reading.text), pairs[i][1]),
-                  "%s gave %s", pairs[i][0], text_string(&reading.text));
-    }
-}
+#include "unit/reading.h"
 
 Test(parser, precedence) {
     static const char *const pairs[][2] = {
@@ -218,7 +151,7 @@ Test(parser, mistakes) {
         {"f(1,)", "expected a value"},
         {"in = 3", "reserved"},
         {"2+2 = 4", "`==`"},
-        {"f(n+1) = 2", "parameter"},
+        {"f(n^2) = 2", "parameter"},
         {"k for 2k in L", "a name"},
         {"k for [k, 1] in L", "list of names"},
         {"sum(a for a in A, b in B)", "its own `for`"},
@@ -254,14 +187,8 @@ Test(parser, knows_an_unfinished_statement) {
                                              "x =\n",         "if a\n",          "k for k ",
                                              "if a then b\n", "a where a = 1,\n"};
     static const char *const wrong[] = {"1 + *", "(1 2", "if a then b\nc d", "\"a", "1,"};
-    for (size_t i = 0; i < COUNT(unfinished); i++) {
-        READ(reading, unfinished[i]);
-        cr_expect(reading.unfinished, "%s", unfinished[i]);
-    }
-    for (size_t i = 0; i < COUNT(wrong); i++) {
-        READ(reading, wrong[i]);
-        cr_expect(reading.status == STATUS_USAGE && !reading.unfinished, "%s", wrong[i]);
-    }
+    expect_failures(unfinished, COUNT(unfinished), true);
+    expect_failures(wrong, COUNT(wrong), false);
 }
 
 Test(parser, goes_on_after_the_failed_statement) {
@@ -292,6 +219,11 @@ Test(parser, nesting_has_a_limit) {
         {"", "x", "! "},           {"", "x", "[0]"},
         {"", "x", " mod 2"},       {"if a then b else ", "c", ""},
         {"", "x", " where a = 1"}, {"", "x", " for a in b"},
+        {"{", "1", "}"},           {"{1:", "1", "}"},
+        {"x -> ", "x", ""},        {"do {", "1", "}"},
+        {"while a {", "", "}"},    {"if a {", "", "}"},
+        {"for a in b {", "", "}"}, {"if a {} else ", "{}", ""},
+        {"do { x = ", "1", "}"},
     };
     for (size_t i = 0; i < COUNT(shapes); i++) {
         const char *const *shape = shapes[i];
@@ -322,10 +254,12 @@ Test(parser, diagnostics_point_at_characters) {
 /* Whatever parses must parse again from the way it is shown, and be shown the same. */
 Test(parser, random_tokens) {
     static const char *const tokens[] = {
-        "1",          "2.5",  "n",      "k",      "f(",          "(",     ")",     ")",
-        "[",          "]",    ",",      "+",      "-",           "*",     "/",     "^",
-        "!",          "²",    "..",     "==",     "<",           " mod ", " ",     "=",
-        " for k in ", " if ", " then ", " else ", " where n = ", " not ", " xor ", "\xff",
+        "1",          "2.5",        "n",      "k",        "f(",          "(",     ")",     ")",
+        "[",          "]",          ",",      "+",        "-",           "*",     "/",     "^",
+        "!",          "²",          "..",     "==",       "<",           " mod ", " ",     "=",
+        " for k in ", " if ",       " then ", " else ",   " where n = ", " not ", " xor ", "\xff",
+        "|",          "<<",         "&",      " not in ", "->",          "{",     "}",     ":",
+        " (mod ",     " with n = ", "+=",
     };
     uint64_t seed = 1;
     size_t accepted = 0;
