@@ -16,6 +16,7 @@ EXTRA_DIST =
 CLEANFILES =
 
 include mk/core.mk
+include mk/evaluator.mk
 include mk/bigint.mk
 include mk/modular.mk
 include mk/approx.mk

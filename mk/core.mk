@@ -1,4 +1,4 @@
-# The base, values, domains and the evaluator.
+# The base, values and domains.
 library_sources += \
     lib/base/context.c lib/base/context.h \
     lib/base/memory.c lib/base/memory.h \
@@ -17,7 +17,7 @@ library_sources += \
     lib/domain/bounds.c lib/domain/bounds.h \
     lib/domain/compare.c lib/domain/compare.h \
     lib/domain/container.c lib/domain/container.h \
-    lib/domain/deferred.c lib/domain/deferred.h \
+    lib/domain/deferred.c lib/domain/deferred.h lib/domain/deferred_arithmetic.c \
     lib/domain/domain.c lib/domain/domain.h \
     lib/domain/integers.c lib/domain/integers.h \
     lib/domain/padic_domain.c lib/domain/padic_domain.h \
@@ -26,28 +26,6 @@ library_sources += \
     lib/domain/remainder.c \
     lib/domain/residue.c lib/domain/residue.h \
     lib/domain/total.c lib/domain/total.h \
-    lib/eval/arguments.c \
-    lib/eval/arithmetic.c \
-    lib/eval/call.c lib/eval/call.h \
-    lib/eval/cancel.c lib/eval/cancel.h \
-    lib/eval/check.c lib/eval/check.h \
-    lib/eval/clauses.c lib/eval/clauses.h \
-    lib/eval/columns.c lib/eval/columns.h \
-    lib/eval/formula.c lib/eval/formula.h \
-    lib/eval/generator.c lib/eval/generator.h \
-    lib/eval/logic.c \
-    lib/eval/machine.c lib/eval/machine.h \
-    lib/eval/memo.c lib/eval/memo.h \
-    lib/eval/memo_key.c lib/eval/memo_key.h \
-    lib/eval/names.c lib/eval/names.h \
-    lib/eval/parallel.c lib/eval/parallel.h \
-    lib/eval/polynomial_sum.c lib/eval/polynomial_sum.h \
-    lib/eval/present.c lib/eval/present.h \
-    lib/eval/resolve.c lib/eval/resolve.h \
-    lib/eval/scope.c lib/eval/scope.h \
-    lib/eval/session.c lib/eval/session.h \
-    lib/eval/thunk.c lib/eval/thunk.h \
-    lib/eval/walk.c lib/eval/walk.h lib/eval/word_loop.c \
     lib/modular/power.c lib/modular/power.h \
     lib/syntax/symbol.c lib/syntax/symbol.h \
     lib/syntax/tree.h \
@@ -66,7 +44,7 @@ library_sources += \
 
 transcripts += tests/transcripts/threads.cases
 
-definitions += lib/builtin/arithmetic.c lib/builtin/totals.c lib/builtin/congruences.c
+definitions += lib/builtin/arithmetic.c lib/builtin/higher_order.c lib/builtin/totals.c lib/builtin/congruences.c
 
 unit_sources += \
     tests/unit/expressions.c tests/unit/expressions.h tests/unit/support.h \

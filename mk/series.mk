@@ -13,9 +13,7 @@ library_sources += \
     lib/series/far.c lib/series/leading.c lib/series/monomials.c \
     lib/series/terms.c lib/series/terms.h \
     lib/series/terms_power.c lib/series/number_ring.c \
-    lib/series/terms_slope.c \
-    lib/eval/recurrence.c lib/eval/recurrence.h \
-    lib/eval/recurrence_shape.c lib/eval/recurrence_shape.h
+    lib/series/terms_slope.c
 
 definitions += lib/builtin/guess.c lib/builtin/series.c
 

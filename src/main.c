@@ -53,6 +53,7 @@ static bool has_program(const Options *options) {
 static int compute(Options *options) {
     options_apply(options, session->context);
     allocator_set_limit(session->context->limits.bytes);
+    session->context->memory_in_use = allocator_in_use;
     if (options->interactive || (!has_program(options) && isatty(STDIN_FILENO)))
         return repl_run(session, options);
     session->digits = (size_t)options->digits;

@@ -5,13 +5,13 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # shellcheck disable=SC2046 # No source has a space in its name.
-awk -v excused='Batch Descent Line Loop Printer Record' '
+awk '
 function complain(text) {
     print text
     failed = 1
 }
 function define(name) {
-    if (name in home && home[name] != FILENAME && !index(" " excused " ", " " name " "))
+    if (name in home && home[name] != FILENAME)
         complain(FILENAME ": the type " name " is also defined in " home[name])
     home[name] = FILENAME
 }

@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include "base/stack.h"
 #include "base/system.h"
 
 #include <math.h>
@@ -37,6 +38,7 @@ Context *context_fork(Context *parent) {
     context->threads = 1;
     context->deadline = parent->deadline;
     context->serials = parent->serials;
+    context->shortcuts_off = parent->shortcuts_off;
     context->parent = parent;
     mpz_init(context->spare_zero);
     pthread_mutex_init(&context->cache_lock, NULL);
@@ -53,6 +55,7 @@ void context_free(Context *context) {
         memory_free(cache->contents);
         memory_free(cache);
     }
+    stack_free(&context->stack);
     mpz_clear(context->spare_zero);
     pthread_mutex_destroy(&context->cache_lock);
     memory_free(context);
@@ -82,6 +85,21 @@ void context_hint(Context *context, const char *format, ...) {
     va_end(arguments);
 }
 
+Trial trial_start(Context *context, double seconds) {
+    const Trial trial = {context->on_trial,
+                         context->on_trial ? fmax(context->allowance - seconds, 0) : 0};
+    context->allowance = context->on_trial ? context->allowance - trial.withheld : seconds;
+    context->on_trial = true;
+    return trial;
+}
+
+Status trial_end(Context *context, Trial trial, Status status) {
+    context->on_trial = trial.is_nested;
+    context->allowance = fmax(context->allowance, 0) + trial.withheld;
+    return status == STATUS_POSTPONED && (!trial.is_nested || trial.withheld > 0) ? STATUS_UNABLE
+                                                                                  : status;
+}
+
 static Status charge_trial(Context *context, double seconds) {
     context->allowance -= seconds;
     return context->allowance >= 0 ? STATUS_OK : FAIL(context, STATUS_POSTPONED, "postponed");
@@ -109,6 +127,19 @@ static Status refuse_time(Context *context, double seconds) {
     return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
 }
 
+bool context_is_short_of_memory(const Context *context, double bytes) {
+    if (context->parent)
+        return context_is_short_of_memory(context->parent, bytes);
+    return context->memory_in_use &&
+           context->memory_in_use() + bytes > 0.75 * context->limits.bytes;
+}
+
+void context_make_room(Context *context, double bytes) {
+    if (context->shed_memory &&
+        context_is_short_of_memory(context, bytes - context->limits.bytes / 8))
+        context->shed_memory(context);
+}
+
 /* The comparisons are written so that an estimate of NaN is refused. */
 Status context_afford(Context *context, Cost cost) {
     const double digits = cost.bits * (M_LN2 / M_LN10);
@@ -119,6 +150,8 @@ Status context_afford(Context *context, Cost cost) {
         return FAIL_WITH_HINT(context, STATUS_TOO_LARGE, "--max-memory sets the limit",
                               "this needs about %.3g MB of memory, past the limit of %.0f MB",
                               bytes / 0x1p20, context->limits.bytes / 0x1p20);
+    if (bytes > 1 << 16)
+        context_make_room(context, bytes);
     if (!(cost.seconds <= context->limits.seconds))
         return refuse_time(context, cost.seconds);
     return context->on_trial ? charge_trial(context, cost.seconds + 1e-9 * bytes) : STATUS_OK;

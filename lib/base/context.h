@@ -32,6 +32,7 @@ typedef struct {
     double kept_bits;  /* under `mod` and `approx`, a larger result is not computed exactly */
 } Thresholds;
 
+/* It starts with an Object: see syntax/tree.h. */
 typedef struct Source Source;
 
 typedef struct {
@@ -64,6 +65,25 @@ typedef struct {
     void (*clear)(void *cache);
 } CacheType;
 
+/* A call stack that grows on the heap: see base/stack.h. */
+typedef struct {
+    uintptr_t floor; /* below this address, continue on another segment */
+    struct StackSegment *spare;
+    size_t bytes; /* in use, over all segments */
+} Stack;
+
+/* The routes that stand in for a plain one, each a bit in the context's masks. Tests turn them off to
+ * compare the two, and check that the one they meant was taken. */
+typedef enum {
+    SHORTCUT_POLYNOMIAL_SUM = 1 << 0,
+    SHORTCUT_LINEAR_RECURRENCE = 1 << 1,
+    SHORTCUT_CANCEL = 1 << 2,
+    SHORTCUT_DECIMAL = 1 << 3,
+    SHORTCUT_THREADS = 1 << 4,
+    SHORTCUT_INLINE = 1 << 5,
+    SHORTCUT_MEMO = 1 << 6,
+} Shortcut;
+
 typedef struct Context Context;
 struct Context {
     Limits limits;
@@ -77,12 +97,17 @@ struct Context {
     atomic_bool interrupted;  /* may be set from a signal handler or another thread */
     bool on_trial;            /* if set, work is charged to `allowance` */
     double allowance;         /* in seconds, as estimated */
-    unsigned reductions;      /* by `mod` or `%` that are in progress, one within another */
+    unsigned shortcuts_off, shortcuts_taken;
+    Stack stack;
     uint64_t serials;
     mpz_t spare_zero;        /* with room for a word, to save each call under `mod` an allocation */
     Span current_span;       /* of the call in progress; kept only when host.method is set */
     struct Machine *machine; /* the evaluator, which lower layers never look into */
-    Context *parent;         /* of a context made by context_fork */
+    const struct FormulaRunner *formulas; /* how they have it run the formula of a built-in */
+    /* Either may be NULL: what the process has taken from GMP's allocator, and a way to drop caches. */
+    double (*memory_in_use)(void);
+    void (*shed_memory)(Context *context);
+    Context *parent; /* of a context made by context_fork */
     struct Cache *_Atomic caches;
     pthread_mutex_t cache_lock;
 };
@@ -106,12 +131,18 @@ void context_hint(Context *context, const char *format, ...)
     (context_describe(context, __VA_ARGS__), context_hint(context, "%s", hint), (status))
 
 #define MOMENT_SECONDS 0.05
+#define GLANCE_SECONDS 1e-4
 
-/* Until `on_trial` is cleared, whatever is estimated to take longer is refused. */
-static inline void context_start_trial(Context *context, double seconds) {
-    context->on_trial = true;
-    context->allowance = seconds;
-}
+/* During a trial, work is charged at its estimate, and what is past the allowance is postponed. A trial
+ * within another spends from both. */
+typedef struct {
+    bool is_nested;
+    double withheld; /* of the outer allowance */
+} Trial;
+
+Trial trial_start(Context *context, double seconds);
+/* Takes the status of the work, and gives STATUS_UNABLE if just this trial ran out. */
+Status trial_end(Context *context, Trial trial, Status status);
 
 /* An estimate. Leave out what does not matter. */
 typedef struct {
@@ -124,6 +155,11 @@ typedef struct {
  * STATUS_REFUSED for seconds, or STATUS_POSTPONED during a trial. */
 Status context_afford(Context *context, Cost cost);
 
+/* Whether so many more bytes would bring the process near its limit. */
+bool context_is_short_of_memory(const Context *context, double bytes);
+/* Drops caches if so. */
+void context_make_room(Context *context, double bytes);
+
 /* Call every millisecond or so during long work, and return its status. `total` may be 0. */
 Status context_progress(Context *context, const char *task, double done, double total);
 /* Whether to give up. Safe on any thread; context_progress then gives the status. */
@@ -134,6 +170,28 @@ void context_report_method(Context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));
 #define NOTE_METHOD(context, ...)                                                                  \
     ((context)->host.method ? context_report_method(context, __VA_ARGS__) : (void)0)
+
+/* Credits methods to the place, if it has a source, until the end of the block. */
+typedef struct {
+    Context *context; /* NULL if nobody listens */
+    Span outer;
+} Spotlight;
+
+static inline Spotlight spotlight_on(Context *context, Span place) {
+    if (!context->host.method || !place.source)
+        return (Spotlight){NULL, {0}};
+    const Spotlight spotlight = {context, context->current_span};
+    context->current_span = place;
+    return spotlight;
+}
+
+static inline void spotlight_off(const Spotlight *spotlight) {
+    if (spotlight->context)
+        spotlight->context->current_span = spotlight->outer;
+}
+
+#define SPOTLIGHT(context, place)                                                                  \
+    SCOPED(spotlight_off) const Spotlight spotlight = spotlight_on(context, place)
 
 /* The context's cache of this type. The lookup is safe on any thread; the contents are not. */
 void *context_cache(Context *context, const CacheType *type) __attribute__((returns_nonnull));

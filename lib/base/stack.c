@@ -24,7 +24,6 @@ enum {
     RESERVE_BYTES = FRAME_SCALE * (3 << 20),
     SEGMENT_BYTES = RESERVE_BYTES + (1 << 20),
     MAX_SEGMENT_BYTES = 64 << 20,
-    DEEP_BYTES = FRAME_SCALE * 1200 * MAX_NESTING,
 };
 
 typedef struct StackSegment {
@@ -129,6 +128,7 @@ Status stack_extend(Context *context, Stack *stack, Status (*work)(void *state),
         if (stack->bytes > 0 && (double)(stack->bytes + size) > context->limits.bytes)
             return FAIL_WITH_HINT(context, STATUS_STOPPED, "--max-memory sets the limit",
                                   "the recursion is too deep for the memory limit");
+        context_make_room(context, (double)size);
         segment = segment_new(size);
     }
     const Stack outer = *stack;
@@ -145,12 +145,4 @@ Status stack_extend(Context *context, Stack *stack, Status (*work)(void *state),
 void stack_free(Stack *stack) {
     segments_free(stack->spare);
     stack->spare = NULL;
-}
-
-Status stack_call_deep(Context *context, Status (*work)(void *state), void *state) {
-    TRY(context_afford(context, (Cost){.bytes = DEEP_BYTES}));
-    StackSegment *segment = segment_new(DEEP_BYTES);
-    const Status status = run_on(segment, work, state);
-    segments_free(segment);
-    return status;
 }

@@ -4,12 +4,6 @@
 
 #include "base/context.h"
 
-typedef struct {
-    uintptr_t floor; /* below this address, continue on another segment */
-    struct StackSegment *spare;
-    size_t bytes; /* in use, over all segments */
-} Stack;
-
 /* A Stack starts as {0}, on which stack_is_low says yes: the caller's own stack is of unknown size. */
 static inline bool stack_is_low(const Stack *stack) {
     return (uintptr_t)__builtin_frame_address(0) - 1 <= stack->floor - 1;
@@ -19,7 +13,10 @@ static inline bool stack_is_low(const Stack *stack) {
 Status stack_extend(Context *context, Stack *stack, Status (*work)(void *state), void *state);
 void stack_free(Stack *stack);
 
-/* Runs work(state) with room for MAX_NESTING levels of a recursive function with modest frames. */
-Status stack_call_deep(Context *context, Status (*work)(void *state), void *state);
+/* Runs work(state) on the context's stack, which is extended if it is low. */
+static inline Status stack_call(Context *context, Status (*work)(void *state), void *state) {
+    return stack_is_low(&context->stack) ? stack_extend(context, &context->stack, work, state)
+                                         : work(state);
+}
 
 #endif

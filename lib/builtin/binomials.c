@@ -44,6 +44,7 @@ const Builtin builtin_binom = {
     .signature = "QZ",
     SHAPED_HOOKS(binom),
     .mod_pair = binom_mod_pair,
+    .polynomial = POLYNOMIAL_EVERYWHERE,
     .formula = "binom(n, k) = if k < 0 then 0 else prod(n - i for i in 0..k - 1) / k!"};
 
 DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
@@ -62,8 +63,10 @@ DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
  * > [choose(-4, 5), choose(4, 5)]
  * [0, 0]
  */
-const Builtin builtin_choose = {
-    .signature = "ZZ", SHAPED_HOOKS(choose), .mod_pair = binom_mod_pair};
+const Builtin builtin_choose = {.signature = "ZZ",
+                                SHAPED_HOOKS(choose),
+                                .mod_pair = binom_mod_pair,
+                                .polynomial = POLYNOMIAL_FROM_ZERO};
 
 DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
 
@@ -81,7 +84,8 @@ DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
  * > approx(perm(365, 23) / 365^23, 4)
  * 0.4927
  */
-const Builtin builtin_perm = {.signature = "ZZ", SHAPED_HOOKS(perm)};
+const Builtin builtin_perm = {
+    .signature = "ZZ", SHAPED_HOOKS(perm), .polynomial = POLYNOMIAL_FROM_ZERO};
 
 DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
 
@@ -102,6 +106,7 @@ DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
  */
 const Builtin builtin_falling = {.signature = "QN",
                                  SHAPED_HOOKS(falling),
+                                 .polynomial = POLYNOMIAL_EVERYWHERE,
                                  .formula = "falling(x, k) = prod(x - i for i in 0..k - 1)"};
 
 DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
@@ -121,4 +126,5 @@ DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
  */
 const Builtin builtin_rising = {.signature = "QN",
                                 SHAPED_HOOKS(rising),
+                                .polynomial = POLYNOMIAL_EVERYWHERE,
                                 .formula = "rising(x, k) = prod(x + i for i in 0..k - 1)"};

@@ -3,7 +3,7 @@
 #ifndef COMBI_BUILTIN_BUILTIN_H
 #define COMBI_BUILTIN_BUILTIN_H
 
-#include "domain/domain.h"
+#include "domain/total.h"
 #include "value/list.h"
 #include "value/print.h"
 
@@ -17,7 +17,11 @@ typedef struct {
     const char *name; /* as the user wrote it */
     const Value *arguments;
     size_t count;
+    const struct Builtin *builtin;
 } Call;
+
+/* What a statement does to an item of a variable, or to a container. */
+typedef enum { CHANGE_PUT, CHANGE_OPERATE, CHANGE_PUSH, CHANGE_REMOVE, CHANGE_POP } Change;
 
 typedef Status (*Hook)(const Call *call, Value *out);
 
@@ -37,6 +41,7 @@ enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
  *      or else any exact value
  *   l  a list of exact values; another sequence is listed first
  *   s  a sequence, which may be a generator that is good for one call only; items may be deferred
+ *   g  the same, but it may be kept
  *   S  the same, but the items may also be numbers of the domain
  *   e  an expression: deferred, unless it is just a local that holds a word
  *   b  a bare name, bound in the `e` before it. That argument is then a function: `apply` it to
@@ -52,7 +57,7 @@ enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
  * `exact` if the result is small; then that domain's hook, `any`, `formula`; and lastly `exact`.
  * A hook passes to the next with STATUS_UNABLE, which needs no message. `exact` and `decimal` get
  * their Z, N, P and Q arguments built. */
-typedef struct {
+typedef struct Builtin {
     const char *signature;
     /* Further conditions on the arguments, checked before every other hook. */
     Status (*check)(const Call *call);
@@ -88,9 +93,20 @@ typedef struct {
     uint8_t measures;
     /* Keyed pairs are a list of pairs, each with an exact first member. */
     enum { GIVES_ANY, GIVES_LIST, GIVES_KEYED_PAIRS } gives;
+    /* What the IR and the planner know of it. */
+    TotalKind total; /* it makes this total of one sequence: see TOTAL_HOOKS */
+    Change
+        change; /* if not 0, it changes the variable that is its first argument, and has no hook */
+    /* Of two arguments, it is a polynomial in the first whose degree is the second: for any first, or
+     * for the integers from 0 on. */
+    enum { POLYNOMIAL_NOWHERE, POLYNOMIAL_EVERYWHERE, POLYNOMIAL_FROM_ZERO } polynomial;
+    bool streams;     /* it gives a sequence that is listed, unless it is only to be walked */
     bool fractional;  /* a number that it returns may be no integer, though its arguments are */
     bool interactive; /* it talks to the user, so it must run once, and on the main thread */
 } Builtin;
+
+Status total_hook(const Call *call, Value *out);
+#define TOTAL_HOOKS(kind) .total = (kind), .any = total_hook
 
 /* For an integer argument. Fails with STATUS_TOO_LARGE if it is deferred or does not fit. */
 Status call_word(const Call *call, size_t index, int64_t *word);

@@ -118,18 +118,42 @@ Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text) {
     return builtin->decimal(&invocation->call, text);
 }
 
+static Status invoke_on_copies(Invocation *invocation, const Value *arguments, Value *out) {
+    LOCAL_VALUE(copies);
+    copies = bundle_of(arguments, invocation->call.count);
+    return builtin_invoke(invocation, value_bundle(copies)->items, out);
+}
+
+Invocation deferred_invocation(Context *context, const Deferred *call, Domain *domain) {
+    const Entry *entry = call->subject;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return invocation_of(context, domain, entry, (const char *)(intptr_t)call->detail,
+                         signature_read(entry->builtin->signature), call->count);
+}
+
+static Status compute_call(Context *context, Deferred *self, Domain *domain, Value *out) {
+    Invocation invocation = deferred_invocation(context, self, domain);
+    LOCAL_VALUE(result);
+    TRY(invoke_on_copies(&invocation, self->operands, &result));
+    return value_in_or_waiting(context, result, domain, out);
+}
+
+const DeferredType deferred_builtin_type = {DEFERRED_OBJECT, compute_call, true};
+
+Value builtin_defer(const Invocation *invocation, const Value *arguments, size_t count,
+                    Status reason) {
+    return deferred_new(&deferred_builtin_type, invocation->entry, (intptr_t)invocation->call.name,
+                        arguments, count, reason);
+}
+
 Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments,
                     size_t count, Value *out) {
     const Entry *entry = registry_find(name);
     if (!entry)
         return FAIL(context, STATUS_USAGE, "unknown function %s", name);
-    Invocation invocation = {{context, domain, name, NULL, count},
-                             entry,
-                             signature_read(entry->builtin->signature),
-                             false};
+    Invocation invocation = invocation_of(context, domain, entry, name,
+                                          signature_read(entry->builtin->signature), count);
     if (!signature_admits(&invocation.signature, count))
         return wrong_argument_count(context, entry, name, count);
-    LOCAL_VALUE(copies);
-    copies = bundle_of(arguments, count);
-    return builtin_invoke(&invocation, value_bundle(copies)->items, out);
+    return invoke_on_copies(&invocation, arguments, out);
 }

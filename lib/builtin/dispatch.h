@@ -3,9 +3,10 @@
 #define COMBI_BUILTIN_DISPATCH_H
 
 #include "builtin/signature.h"
+#include "domain/deferred.h"
 
-/* The first member of the evaluator's machine: how this layer has a `formula` run. */
-typedef struct {
+/* The evaluator puts one in the context. */
+typedef struct FormulaRunner {
     Status (*run)(const Call *call, const Entry *entry, Value *out);
 } FormulaRunner;
 
@@ -14,6 +15,13 @@ typedef struct {
 Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out);
 /* The same, but only for a result that is huge and has a `decimal` hook; else STATUS_UNABLE. */
 Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text);
+
+/* The call as a value that waits. Its `subject` is the Entry. The name must last as long. */
+Value builtin_defer(const Invocation *invocation, const Value *arguments, size_t count,
+                    Status reason);
+extern const DeferredType deferred_builtin_type;
+/* For such a value. */
+Invocation deferred_invocation(Context *context, const Deferred *call, Domain *domain);
 
 /* Runs the hooks for a call whose arguments conform. */
 Status run_hooks(const Invocation *invocation, Value *out);

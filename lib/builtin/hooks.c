@@ -50,7 +50,7 @@ static Status run_hook(Hook hook, const Invocation *invocation, Value *out) {
 }
 
 static Status run_formula(const Invocation *invocation, Value *out) {
-    const FormulaRunner *runner = (const FormulaRunner *)invocation->call.context->machine;
+    const FormulaRunner *runner = invocation->call.context->formulas;
     if (!invocation->entry->builtin->formula || !runner)
         return STATUS_UNABLE;
     return runner->run(&invocation->call, invocation->entry, out);

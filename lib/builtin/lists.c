@@ -18,8 +18,7 @@ static Status check_key_function(const Call *call) {
 }
 
 static Status key_of(Context *context, void *function, Value item, Value *out) {
-    Object *self = function;
-    return self->type->apply(context, self, &item, 1, out);
+    return apply_lazily(context, value_object(VALUE_OBJECT, function), item, out);
 }
 
 static Status sort_any(const Call *call, Value *out) {

@@ -2,64 +2,6 @@
 #include "builtin/builtin.h"
 #include "games/nimber.h"
 
-/* Small items are bits. The others are kept until the count is known, since the mex is no larger. */
-typedef struct {
-    const Call *call;
-    uint64_t small;
-    uint64_t *others;
-    size_t count, capacity;
-} Excluded;
-
-static void excluded_clear(Excluded *excluded) {
-    memory_free(excluded->others);
-}
-
-static Status exclude(void *state, Value item) {
-    Excluded *excluded = state;
-    Context *context = excluded->call->context;
-    if (item.tag != VALUE_WORD || item.word < 0) {
-        LOCAL_VALUE(exact);
-        TRY(value_exact(context, item, &exact));
-        item = value_plain(exact);
-        if (!value_is_integer(item) || value_sign(item) < 0)
-            return CALL_FAIL(excluded->call, STATUS_UNDEFINED,
-                             "each item must be an integer that is not negative, but one is %s",
-                             BRIEF(item));
-        if (item.tag != VALUE_WORD)
-            return STATUS_OK;
-    }
-    if (item.word < 64) {
-        excluded->small |= (uint64_t)1 << item.word;
-        return STATUS_OK;
-    }
-    if (excluded->count == excluded->capacity) {
-        TRY(list_afford(context, (double)excluded->count));
-        excluded->others = memory_reserve(excluded->others, &excluded->capacity,
-                                          excluded->count + 16, sizeof(uint64_t));
-    }
-    excluded->others[excluded->count++] = (uint64_t)item.word - 64;
-    return STATUS_OK;
-}
-
-static Status mex_exact(const Call *call, Value *out) {
-    TRY(sequence_afford_walk(call->context, call->arguments[0]));
-    SCOPED(excluded_clear) Excluded excluded = {.call = call};
-    TRY(sequence_walk(call->context, call->arguments[0], NULL, exclude, &excluded));
-    if (~excluded.small) {
-        *out = value_word(__builtin_ctzll(~excluded.small));
-        return STATUS_OK;
-    }
-    LOCAL_ARRAY(bool, seen, excluded.count + 1);
-    for (size_t i = 0; i < excluded.count; i++)
-        if (excluded.others[i] < excluded.count)
-            seen[excluded.others[i]] = true;
-    int64_t missing = 0;
-    while (seen[missing])
-        missing++;
-    *out = value_word(64 + missing);
-    return STATUS_OK;
-}
-
 /** mex(items...)
  * topic: games
  * summary: the least integer from 0 up that is not among the items
@@ -75,7 +17,7 @@ static Status mex_exact(const Call *call, Value *out) {
  * > g(n) = mex(g(n - s) for s in [1, 3, 4] if s <= n); [g(n) for n in 0..7]
  * [0, 1, 0, 1, 2, 3, 2, 0]
  */
-const Builtin builtin_mex = {.signature = "...", .exact = mex_exact};
+const Builtin builtin_mex = {.signature = "...", TOTAL_HOOKS(TOTAL_MEX)};
 
 static Status nimmul_exact(const Call *call, Value *out) {
     LOCAL_MPZ(product);

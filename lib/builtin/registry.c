@@ -11,3 +11,10 @@ const Entry *registry_find(const char *name) {
         bsearch(name, registry_names, registry_name_count, sizeof *registry_names, compare_name);
     return found ? found->entry : NULL;
 }
+
+const Entry *registry_entry_of(const Builtin *builtin) {
+    const Entry *entry = registry_entries;
+    while (entry->builtin != builtin)
+        entry++;
+    return entry;
+}

@@ -1,5 +1,6 @@
 #include "builtin/signature.h"
 
+#include "domain/container.h"
 #include "domain/deferred.h"
 #include "domain/integers.h"
 
@@ -83,20 +84,28 @@ static const char *sign_rule(int64_t least) {
     return least == 0 ? "not be negative" : "be positive";
 }
 
+/* What waits may be small after all, where huge parts cancel. */
 static Status conform_huge_integer(const Invocation *invocation, size_t index, char letter,
-                                   Value argument) {
+                                   Value *argument) {
     Context *context = invocation->call.context;
     Bounds bounds;
     bool is_enough = true;
-    TRY(require_integer(context, argument, LABEL(invocation, index), &bounds));
+    TRY(require_integer(context, *argument, LABEL(invocation, index), &bounds));
+    Value built;
+    const Status status = bounds.low < 0x1p62 && bounds.high > -0x1p62
+                              ? deferred_build_within(context, *argument, GLANCE_SECONDS, &built)
+                              : STATUS_UNABLE;
+    TRY(status == STATUS_UNABLE ? STATUS_OK : status);
+    if (status == STATUS_OK)
+        value_replace(argument, built);
     if (letter != 'Z')
-        TRY(integer_at_least(context, argument, &bounds, letter == 'P', &is_enough));
+        TRY(integer_at_least(context, *argument, &bounds, letter == 'P', &is_enough));
     return is_enough ? STATUS_OK : mismatch(invocation, index, sign_rule(letter == 'P'), "not");
 }
 
 static Status build(const Invocation *invocation, size_t index, const char *rule, Value *argument) {
     Context *context = invocation->call.context;
-    if (argument->tag == VALUE_OBJECT)
+    if (argument->tag == VALUE_OBJECT && !value_is_map(*argument))
         return STATUS_OK;
     Value built;
     const Status status = value_exact(context, *argument, &built);
@@ -126,7 +135,7 @@ static Status conform_number(const Invocation *invocation, size_t index, char le
             return too_large_for_now(invocation->call.context);
         return kind == 'q' || kind == 'x'
                    ? STATUS_OK
-                   : conform_huge_integer(invocation, index, letter, *argument);
+                   : conform_huge_integer(invocation, index, letter, argument);
     }
     if (kind == 'q' || kind == 'x' ? !value_is_rational(*argument) : !value_is_integer(*argument))
         return mismatch(invocation, index, rule, BRIEF(*argument));
@@ -192,6 +201,7 @@ Status conform_argument(const Invocation *invocation, size_t index, Value *argum
                    : mismatch(invocation, index, "be a text in double quotes", BRIEF(*argument));
     case 'l':
     case 's':
+    case 'g':
     case 'S':
         return conform_sequence(invocation, index, letter, argument);
     default:

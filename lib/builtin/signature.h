@@ -33,12 +33,18 @@ typedef struct {
     bool has_deferred;
 } Invocation;
 
+static inline Invocation invocation_of(Context *context, Domain *domain, const Entry *entry,
+                                       const char *name, Signature signature, size_t count) {
+    return (Invocation){
+        {context, domain, name, NULL, count, entry->builtin}, entry, signature, false};
+}
+
 /* Fails with STATUS_USAGE. */
 Status wrong_argument_count(Context *context, const Entry *entry, const char *name, size_t count);
 /* Nearly all arguments in a loop are such, and need no more than this look. */
 static inline bool is_conforming_word(Value argument, char letter) {
     if (argument.tag != VALUE_WORD || letter == 't' || letter == 'l' || letter == 's' ||
-        letter == 'S')
+        letter == 'g' || letter == 'S')
         return false;
     return argument.word > 0 ||
            ((letter | 0x20) != 'p' && (argument.word == 0 || (letter | 0x20) != 'n'));

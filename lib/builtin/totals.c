@@ -1,12 +1,8 @@
 /* Built-ins that make one value of a whole sequence. */
 #include "builtin/builtin.h"
 
-#include "domain/compare.h"
-#include "domain/total.h"
-#include "value/range.h"
-
-static Status sum_any(const Call *call, Value *out) {
-    return total_of(call->context, call->domain, TOTAL_SUM, call->arguments[0], out);
+Status total_hook(const Call *call, Value *out) {
+    return total_of(call->context, call->domain, call->builtin->total, call->arguments[0], out);
 }
 
 /** sum(items)
@@ -29,11 +25,7 @@ static Status sum_any(const Call *call, Value *out) {
  * > sum(k^k for k in 1..1000) mod 1e10
  * 9110846700
  */
-const Builtin builtin_sum = {.signature = "S", .any = sum_any, .carries = ARGUMENT_1};
-
-static Status prod_any(const Call *call, Value *out) {
-    return total_of(call->context, call->domain, TOTAL_PRODUCT, call->arguments[0], out);
-}
+const Builtin builtin_sum = {.signature = "S", TOTAL_HOOKS(TOTAL_SUM), .carries = ARGUMENT_1};
 
 /** prod(items)
  * aliases: product
@@ -49,12 +41,7 @@ static Status prod_any(const Call *call, Value *out) {
  * > prod(2^k - 1 for k in 1..1e5) mod 1e9+7
  * 173261770
  */
-const Builtin builtin_prod = {.signature = "S", .any = prod_any, .carries = ARGUMENT_1};
-
-static Status count_any(const Call *call, Value *out) {
-    Domain exact = domain_exact();
-    return total_of(call->context, &exact, TOTAL_COUNT, call->arguments[0], out);
-}
+const Builtin builtin_prod = {.signature = "S", TOTAL_HOOKS(TOTAL_PRODUCT), .carries = ARGUMENT_1};
 
 /** count(items)
  * topic: core
@@ -69,7 +56,7 @@ static Status count_any(const Call *call, Value *out) {
  * > count(k for k in 0..12 if k % 3 == 0)
  * 5
  */
-const Builtin builtin_count = {.signature = "s", .any = count_any};
+const Builtin builtin_count = {.signature = "s", TOTAL_HOOKS(TOTAL_COUNT)};
 
 static Status len_any(const Call *call, Value *out) {
     LOCAL_MPZ(length);
@@ -93,47 +80,6 @@ static Status len_any(const Call *call, Value *out) {
  */
 const Builtin builtin_len = {.signature = "s", .any = len_any, .measures = ARGUMENT_1};
 
-typedef struct {
-    Context *context;
-    int direction; /* the sign of an item's order against the best, if it is better */
-    Value best;
-} Contest;
-
-static Status keep_better(void *state, Value item) {
-    Contest *contest = state;
-    int order = contest->direction;
-    if (contest->best.tag != VALUE_NONE)
-        TRY(compare_values(contest->context, item, contest->best, false, &order));
-    if (order != 0 && (order > 0) == (contest->direction > 0))
-        value_replace(&contest->best, value_retain(item));
-    return STATUS_OK;
-}
-
-static Status no_items(const Call *call) {
-    return CALL_FAIL(call, STATUS_UNDEFINED, "there are no items");
-}
-
-static Status extreme(const Call *call, int direction, Value *out) {
-    const Range *range = value_range(call->arguments[0]);
-    if (range && (range->count.tag != VALUE_WORD || range->count.word > 0))
-        return sequence_item(call->context, call->arguments[0],
-                             AS_MPZ(value_word(value_sign(range->step) == direction ? -1 : 0)),
-                             out);
-    TRY(sequence_afford_walk(call->context, call->arguments[0]));
-    Contest contest = {call->context, direction, {.tag = VALUE_NONE}};
-    Status status = sequence_walk(call->context, call->arguments[0], NULL, keep_better, &contest);
-    if (status == STATUS_OK)
-        status = contest.best.tag == VALUE_NONE
-                     ? no_items(call)
-                     : value_in(call->context, contest.best, call->domain, out);
-    value_release(contest.best);
-    return status;
-}
-
-static Status min_any(const Call *call, Value *out) {
-    return extreme(call, -1, out);
-}
-
 static Value min_pair(int64_t first, int64_t second) {
     return value_word(first < second ? first : second);
 }
@@ -152,11 +98,7 @@ static Value min_pair(int64_t first, int64_t second) {
  * > min([abs(k^2 - 200), k] for k in 1..100)
  * [4, 14]
  */
-const Builtin builtin_min = {.signature = "...", .any = min_any, .pair = min_pair};
-
-static Status max_any(const Call *call, Value *out) {
-    return extreme(call, 1, out);
-}
+const Builtin builtin_min = {.signature = "...", TOTAL_HOOKS(TOTAL_MIN), .pair = min_pair};
 
 static Value max_pair(int64_t first, int64_t second) {
     return value_word(first > second ? first : second);
@@ -176,20 +118,7 @@ static Value max_pair(int64_t first, int64_t second) {
  * > max(1e9!, 2^1e10) mod 1e9+7
  * 698611116
  */
-const Builtin builtin_max = {.signature = "...", .any = max_any, .pair = max_pair};
-
-static Status take_item(void *state, Value item) {
-    *(Value *)state = value_retain(item);
-    return STATUS_DONE;
-}
-
-static Status first_any(const Call *call, Value *out) {
-    LOCAL_VALUE(item);
-    const Status status = sequence_walk(call->context, call->arguments[0], NULL, take_item, &item);
-    if (status == STATUS_DONE)
-        return value_in(call->context, item, call->domain, out);
-    return status == STATUS_OK ? no_items(call) : status;
-}
+const Builtin builtin_max = {.signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair = max_pair};
 
 /** first(items)
  * topic: core
@@ -203,33 +132,7 @@ static Status first_any(const Call *call, Value *out) {
  * > first(n for n in 1..9 if n^2 == 2)
  * ! 3 no items
  */
-const Builtin builtin_first = {.signature = "s", .any = first_any, .carries = ARGUMENT_1};
-
-typedef struct {
-    Context *context;
-    bool decisive;
-} Poll;
-
-static Status stop_at_decisive(void *state, Value item) {
-    const Poll *poll = state;
-    bool is_true = item.word;
-    if (item.tag != VALUE_TRUTH)
-        TRY(value_is_true(poll->context, item, &is_true));
-    return is_true == poll->decisive ? STATUS_DONE : STATUS_OK;
-}
-
-static Status quantify(const Call *call, bool decisive, Value *out) {
-    const Status status = sequence_walk(call->context, call->arguments[0], NULL, stop_at_decisive,
-                                        &(Poll){call->context, decisive});
-    if (status != STATUS_OK && status != STATUS_DONE)
-        return status;
-    *out = value_truth((status == STATUS_DONE) == decisive);
-    return STATUS_OK;
-}
-
-static Status any_any(const Call *call, Value *out) {
-    return quantify(call, true, out);
-}
+const Builtin builtin_first = {.signature = "s", TOTAL_HOOKS(TOTAL_FIRST), .carries = ARGUMENT_1};
 
 /** any(items)
  * topic: core
@@ -241,11 +144,7 @@ static Status any_any(const Call *call, Value *out) {
  * > any(k^2 == 1369 for k in 1..100)
  * true
  */
-const Builtin builtin_any = {.signature = "s", .any = any_any};
-
-static Status all_any(const Call *call, Value *out) {
-    return quantify(call, false, out);
-}
+const Builtin builtin_any = {.signature = "s", TOTAL_HOOKS(TOTAL_ANY)};
 
 /** all(items)
  * topic: core
@@ -258,4 +157,4 @@ static Status all_any(const Call *call, Value *out) {
  * > all(binom(13, k) mod 13 == 0 for k in 1..12)
  * true
  */
-const Builtin builtin_all = {.signature = "s", .any = all_any};
+const Builtin builtin_all = {.signature = "s", TOTAL_HOOKS(TOTAL_ALL)};

@@ -186,10 +186,14 @@ static Status settle(Context *context, void *unused, Value value, Value *out) {
     if (value.tag == VALUE_DEFERRED) {
         Domain exact = domain_exact();
         LOCAL_VALUE(built);
-        const Status status = value_in(context, value, &exact, &built);
-        if (status == STATUS_IRRATIONAL)
-            return approximate_value(context, value, DEFAULT_DIGITS, out);
-        return status == STATUS_OK ? settle(context, unused, built, out) : status;
+        TRY(value_in_or_waiting(context, value, &exact, &built));
+        if (value_deferred(built) && value_deferred(built)->may_be_mixed) {
+            Value revealed;
+            TRY(deferred_reveal(context, built, &revealed));
+            value_replace(&built, revealed);
+        }
+        return built.tag == VALUE_DEFERRED ? approximate_value(context, built, DEFAULT_DIGITS, out)
+                                           : settle(context, unused, built, out);
     }
     if (value_has_parts(value) && value_holds_deferred(value))
         return value_map(context, value, settle, unused, out);

@@ -16,6 +16,12 @@ static inline bool value_is_container(Value value) {
     return value.tag == VALUE_LIST || value_is_table(value) || value_is_heap(value);
 }
 
+static inline size_t container_count(Value container) {
+    if (value_is_table(container))
+        return table_count(container);
+    return value_list(container.tag == VALUE_LIST ? container : heap_items(container))->count;
+}
+
 /* The value as data: built, with a list for each range, family or heap in it. Fails with
  * STATUS_UNDEFINED for what cannot be a key, such as a real number or a game. */
 Status value_as_key(Context *context, Value value, Value *out);

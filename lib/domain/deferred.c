@@ -1,99 +1,307 @@
 #include "domain/deferred.h"
 
-#include "domain/container.h"
-#include "domain/interval_domain.h"
+#include "base/stack.h"
+#include "value/order.h"
+
+#include <assert.h>
+#include <math.h>
+
+/* A tower of exponents asks for the same value modulo each of a chain of totients. */
+enum { MOST_ANSWERS = 64, LEVELS_PER_REPORT = 1 << 12, MOST_COMPARED_LEVELS = 24 };
+/* Going over one node in each of the few domains that a rounding or a hard reduction needs. */
+static const float SECONDS_PER_REVISIT = 3e-6F;
+/* Building is not tried for a smaller debt, since the attempt itself costs about this. */
+static const float LEAST_DEBT = 3e-5F;
 
 typedef struct {
-    Object object;
-    bool is_power;
-    Operation operation;
-    Value left, right;
-} PendingOperation;
+    DomainKey key;
+    Value value; /* may be the VALUE_FAILURE of STATUS_IRRATIONAL */
+} Answer;
 
-static void clear_pending(Object *self, Reaper *reaper) {
-    value_reap(((PendingOperation *)self)->left, reaper);
-    value_reap(((PendingOperation *)self)->right, reaper);
+/* Huge exact values are kept on a shelf, from which the oldest fall: all of a chain would not fit. */
+typedef struct Shelf {
+    struct Answers *oldest, *newest;
+    double bytes;
+} Shelf;
+
+typedef struct Answers {
+    Value built; /* if it is on the shelf */
+    Shelf *shelf;
+    struct Answers *older, *newer;
+    uint32_t count; /* ever given; the latest MOST_ANSWERS are kept */
+    Answer *items;
+} Answers;
+
+static void take_off_shelf(Answers *answers) {
+    Shelf *shelf = answers ? answers->shelf : NULL;
+    if (!shelf)
+        return;
+    *(answers->older ? &answers->older->newer : &shelf->oldest) = answers->newer;
+    *(answers->newer ? &answers->newer->older : &shelf->newest) = answers->older;
+    shelf->bytes -= value_bits(answers->built) / 8;
+    answers->shelf = NULL;
+    value_clear(&answers->built);
 }
 
-static Status evaluate_pending(Context *context, Object *self, Domain *domain, Value *out) {
-    const PendingOperation *pending = (const PendingOperation *)self;
-    if (pending->is_power)
-        return domain_power(context, domain, pending->left, pending->right, out);
-    return domain_operate(context, domain, pending->operation, pending->left, pending->right, out);
+static void clear_shelf(void *shelf) {
+    while (((Shelf *)shelf)->oldest)
+        take_off_shelf(((Shelf *)shelf)->oldest);
 }
 
-static const ObjectType pending_type = {
-    .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending};
-
-Value deferred_operation(Operation operation, Value left, Value right) {
-    PendingOperation *pending = object_new(&pending_type, sizeof *pending);
-    pending->operation = operation;
-    pending->left = value_retain(left);
-    pending->right = value_retain(right);
-    return value_object(VALUE_DEFERRED, pending);
+static Answers *answers_of(Deferred *self) {
+    return self->answers ? self->answers : (self->answers = memory_zeroed(1, sizeof(Answers)));
 }
 
-Value deferred_power(Value base, Value exponent) {
-    const Value power = deferred_operation(MULTIPLY, base, exponent);
-    ((PendingOperation *)power.object)->is_power = true;
-    return power;
+static void put_on_shelf(Context *context, Deferred *self, Value built) {
+    static const CacheType shelf_type = {sizeof(Shelf), clear_shelf};
+    Shelf *shelf = context_cache(context, &shelf_type);
+    Answers *answers = answers_of(self);
+    assert(!answers->shelf);
+    answers->built = value_retain(built);
+    answers->shelf = shelf;
+    answers->older = shelf->newest;
+    answers->newer = NULL;
+    *(shelf->newest ? &shelf->newest->newer : &shelf->oldest) = answers;
+    shelf->newest = answers;
+    shelf->bytes += value_bits(built) / 8;
+    while (shelf->bytes > fmin(context->limits.bytes / 4, 0x1p29) && shelf->oldest != answers)
+        take_off_shelf(shelf->oldest);
 }
 
-/* `left` is the sequence, and `right` the index or key. */
-static Status evaluate_pending_item(Context *context, Object *self, Domain *domain, Value *out) {
-    const PendingOperation *pending = (const PendingOperation *)self;
-    LOCAL_VALUE(sequence);
-    LOCAL_VALUE(item);
-    TRY(value_in(context, pending->left, domain, &sequence));
-    TRY(container_item(context, sequence, pending->right, &item));
-    return value_in(context, item, domain, out);
+static void let_go(Deferred *self, Reaper *reaper) {
+    while (self->count > 0)
+        value_reap(self->operands[--self->count], reaper);
+    Answers *answers = self->answers;
+    if (!answers)
+        return;
+    take_off_shelf(answers);
+    for (uint32_t i = 0; i < answers->count && i < MOST_ANSWERS; i++)
+        value_reap(answers->items[i].value, reaper);
+    memory_free(answers->items);
+    memory_free(answers);
+    self->answers = NULL;
 }
 
-static Value deferred_item(Value sequence, Value key) {
-    static const ObjectType item_type = {
-        .noun = "a huge or real number", .clear = clear_pending, .evaluate = evaluate_pending_item};
-    PendingOperation *pending = object_new(&item_type, sizeof *pending);
-    pending->left = value_retain(sequence);
-    pending->right = value_retain(key);
-    return value_object(VALUE_DEFERRED, pending);
+static Value source_of(Span place) {
+    return place.source ? value_object(VALUE_OBJECT, (void *)place.source) : value_word(0);
 }
 
-/* Intervals reach both the huge and the real, and any precision that gives a value shows its shape. */
-static Status sketch(Context *context, Value deferred, Value *out) {
-    MPFR_SCOPE(context);
-    Status status = STATUS_IMPRECISE;
-    for (mpfr_prec_t bits = 64; bits <= 1 << 16 && status == STATUS_IMPRECISE; bits *= 4) {
-        IntervalDomain intervals = interval_domain(context, bits);
-        status = value_in(context, deferred, &intervals.domain, out);
+void deferred_clear(Object *self, Reaper *reaper) {
+    Deferred *deferred = (Deferred *)self;
+    let_go(deferred, reaper);
+    value_reap(deferred->known, reaper);
+    value_reap(source_of(deferred->place), reaper);
+}
+
+static void become(Deferred *self, Value known) {
+    Reaper reaper = {NULL};
+    const Deferred *other = value_deferred(known);
+    value_replace(&self->known, value_retain(known));
+    self->height = other ? other->height : 0;
+    self->debt = other ? other->debt : 0;
+    self->may_be_mixed = false;
+    let_go(self, &reaper);
+    reaper_finish(&reaper);
+}
+
+static uint64_t hash_operand(Value operand) {
+    const Deferred *deferred = value_deferred(operand);
+    if (deferred)
+        return deferred->hash;
+    if (operand.tag == VALUE_BIG)
+        return mpz_getlimbn(AS_MPZ(operand), 0);
+    return operand.tag == VALUE_WORD ? (uint64_t)operand.word : operand.tag;
+}
+
+Value deferred_new(const DeferredType *type, const void *subject, int64_t detail,
+                   const Value *operands, size_t count, Status reason) {
+    Deferred *self = object_new(&type->object, sizeof *self + count * sizeof(Value));
+    self->subject = subject;
+    self->detail = detail;
+    self->hash = hash_combine((uintptr_t)type ^ (uintptr_t)subject, (uint64_t)detail);
+    self->reason = reason;
+    self->count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const Value operand = self->operands[i] = value_retain(deferred_shortcut(operands[i]));
+        const Deferred *inner = value_deferred(operand);
+        self->hash = hash_combine(self->hash, hash_operand(operand));
+        if (inner && inner->height > self->height)
+            self->height = inner->height;
+        if (inner && inner->debt > self->debt)
+            self->debt = inner->debt;
     }
-    Domain exact = domain_exact();
-    return status_gives_way(status) ? value_in(context, deferred, &exact, out) : status;
+    self->height += self->height < UINT32_MAX;
+    if (type->revisits)
+        self->debt += SECONDS_PER_REVISIT * (float)(self->height - 1);
+    return value_object(VALUE_DEFERRED, self);
+}
+
+Value deferred_at(Value deferred, Span place) {
+    assert(!value_deferred(deferred)->place.source);
+    value_retain(source_of(place));
+    value_deferred(deferred)->place = place;
+    return deferred;
+}
+
+static bool same_within(Value left, Value right, bool (*identical)(Value, Value), unsigned *looks) {
+    const Deferred *a = value_deferred(left), *b = value_deferred(right);
+    if (!a || !b)
+        return !a && !b &&
+               (left.tag == VALUE_DEFERRED ? left.object == right.object : identical(left, right));
+    if (a == b)
+        return true;
+    bool same = *looks > 0 && a->hash == b->hash && a->object.type == b->object.type &&
+                a->subject == b->subject && a->detail == b->detail && a->count == b->count &&
+                !a->known.tag && !b->known.tag;
+    *looks -= same;
+    for (uint32_t i = 0; same && i < a->count; i++)
+        same = same_within(a->operands[i], b->operands[i], identical, looks);
+    return same;
+}
+
+bool deferred_same(Value left, Value right, bool (*identical)(Value, Value)) {
+    return same_within(left, right, identical, &(unsigned){MOST_COMPARED_LEVELS});
+}
+
+Value deferred_recall(Value value, DomainKey key) {
+    const Deferred *self = value_deferred(value);
+    const Answers *answers = self ? self->answers : NULL;
+    for (uint32_t i = 0; answers && i < answers->count && i < MOST_ANSWERS; i++)
+        if (domain_keys_equal(&answers->items[i].key, &key))
+            return answers->items[i].value;
+    return (Value){.tag = VALUE_NONE};
+}
+
+void deferred_remember(Value value, DomainKey key, Value fact) {
+    Deferred *self = value_deferred(value);
+    if (!self || self->known.tag)
+        return;
+    Answers *answers = answers_of(self);
+    const uint32_t place = answers->count++ % MOST_ANSWERS;
+    if (answers->count <= MOST_ANSWERS)
+        answers->items = memory_resize(answers->items, answers->count, sizeof(Answer));
+    else
+        value_release(answers->items[place].value);
+    answers->items[place] = (Answer){key, value_retain(fact)};
+}
+
+static Status fail_again(Context *context, const Deferred *self, Status status) {
+    context_describe(context, status == STATUS_IRRATIONAL
+                                  ? "this is a real number, which has no exact value"
+                                  : "this value waits until it is asked for");
+    context->failure.span = self->place;
+    return status;
+}
+
+/* An operand that nothing else holds is asked again only if this one is. */
+static void keep_answer(Context *context, Deferred *self, const Domain *domain, Value answer) {
+    const Value whole = value_object(VALUE_DEFERRED, self);
+    const bool may_recur = self->was_asked || !value_is_unshared(whole);
+    if (value_holds_inexact(answer)) {
+        if (may_recur)
+            deferred_remember(whole, domain->key, answer);
+    } else if (!value_is_rational(answer) || value_bits(answer) <= context->thresholds.eager_bits) {
+        become(self, answer);
+    } else if (may_recur && !(self->answers && self->answers->shelf)) {
+        put_on_shelf(context, self, answer);
+    }
 }
 
 typedef struct {
-    Value whole, shape;
-    size_t index;
-} Outline;
+    Context *context;
+    Deferred *self;
+    Domain *domain;
+    Value *out;
+} DeferredRequest;
 
-static Status outline_part(Context *context, void *state, Value part, Value *out) {
-    (void)context;
-    Outline *outline = state;
-    const size_t index = outline->index++;
-    if (!value_holds_inexact(part))
-        *out = value_retain(part);
-    else
-        *out = deferred_item(outline->whole,
-                             value_is_map(outline->shape)
-                                 ? list_at(value_list(table_keys(outline->shape)), index)
-                                 : value_unsigned(index));
+static Status compute(void *state) {
+    const DeferredRequest *request = state;
+    Context *context = request->context;
+    Deferred *self = request->self;
+    if (self->known.tag)
+        return value_in(context, self->known, request->domain, request->out);
+    if (self->height % LEVELS_PER_REPORT == 0)
+        TRY(context_progress(context, "waiting values", 0, 0));
+    SPOTLIGHT(context, self->place);
+    LOCAL_VALUE(answer);
+    TRY(((const DeferredType *)self->object.type)
+            ->compute(context, self, request->domain, &answer));
+    if (answer.tag == VALUE_DEFERRED) {
+        become(self, answer);
+        return value_in(context, answer, request->domain, request->out);
+    }
+    keep_answer(context, self, request->domain, answer);
+    *request->out = value_take(&answer);
     return STATUS_OK;
 }
 
-Status deferred_as_sequence(Context *context, Value deferred, Value *out) {
-    LOCAL_VALUE(shape);
-    TRY(sketch(context, deferred, &shape));
-    if (value_is_sequence(shape) && value_holds_inexact(shape))
-        return value_map(context, shape, outline_part, &(Outline){deferred, shape, 0}, out);
-    *out = value_is_sequence(shape) ? value_take(&shape) : (Value){.tag = VALUE_NONE};
+Status deferred_evaluate(Context *context, Object *object, Domain *domain, Value *out) {
+    Deferred *self = (Deferred *)object;
+    const Value whole = value_object(VALUE_DEFERRED, self);
+    Value known = self->known;
+    if (!known.tag && domain_defers(domain, self->reason))
+        return fail_again(context, self, self->reason);
+    if (self->answers)
+        known = self->answers->shelf && domain->key.kind == DOMAIN_EXACT
+                    ? self->answers->built
+                    : deferred_recall(whole, domain->key);
+    if (known.tag == VALUE_FAILURE)
+        return fail_again(context, self, (Status)known.word);
+    if (known.tag && known.tag != VALUE_DEFERRED) {
+        *out = value_retain(known);
+        return STATUS_OK;
+    }
+    const Status status =
+        stack_call(context, compute, &(DeferredRequest){context, self, domain, out});
+    self->was_asked = true;
+    if (domain_defers(domain, status))
+        self->reason = status;
+    else if (status == STATUS_IRRATIONAL)
+        deferred_remember(whole, domain->key, (Value){.tag = VALUE_FAILURE, .word = status});
+    if (status != STATUS_OK && !context->failure.span.source)
+        context->failure.span = self->place;
+    return status;
+}
+
+Status value_in_or_waiting(Context *context, Value value, Domain *domain, Value *out) {
+    value = deferred_shortcut(value);
+    const Deferred *deferred = value_deferred(value);
+    if (!deferred || !domain_defers(domain, deferred->reason)) {
+        const Status status = value_in(context, value, domain, out);
+        if (!domain_defers(domain, status))
+            return status;
+    }
+    *out = value_retain(deferred_shortcut(value));
     return STATUS_OK;
+}
+
+Status apply_lazily(Context *context, Value function, Value argument, Value *out) {
+    const ObjectType *type = function.object->type;
+    if (!type->function)
+        return type->apply(context, function.object, &argument, 1, out);
+    Domain eager = domain_eager(context);
+    LOCAL_VALUE(own);
+    own = value_retain(argument);
+    return type->function->call(context, function.object, &eager, &own, 1, out);
+}
+
+Status deferred_build_within(Context *context, Value value, double seconds, Value *out) {
+    Deferred *self = value_deferred(value);
+    if (self && (self->reason == STATUS_IRRATIONAL || self->reason == STATUS_SYMBOLIC))
+        return STATUS_UNABLE;
+    const Trial trial = trial_start(context, seconds);
+    const Status status = trial_end(context, trial, value_exact(context, value, out));
+    if (status == STATUS_OK && self)
+        become(self, *out);
+    /* Any other failure is left for the caller's own route to meet. */
+    return status == STATUS_OK || status >= STATUS_STOPPED ? status : STATUS_UNABLE;
+}
+
+Status deferred_build_if_due(Context *context, Value value, Value *out) {
+    Deferred *self = value_deferred(value);
+    if (!self)
+        return STATUS_UNABLE;
+    self->debt += SECONDS_PER_REVISIT * (float)self->height;
+    return self->debt < LEAST_DEBT ? STATUS_UNABLE
+                                   : deferred_build_within(context, value, self->debt, out);
 }

@@ -100,7 +100,7 @@ static bool stays_exact(const Domain *domain, Operation operation, Value left, V
         return true;
     const double longer = fmax(rational_size(left), rational_size(right));
     return domain->key.kind == DOMAIN_EAGER && domain_keeps_words(domain) &&
-           longer > 2 * domain->kept_bits && size <= longer + 64;
+           longer > domain->kept_bits && size <= longer + 64;
 }
 
 static Status operate_on_numbers(Context *context, Domain *domain, Operation operation, Value left,

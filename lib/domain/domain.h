@@ -61,6 +61,10 @@ static inline bool domain_is_exact(const Domain *domain) {
     return domain->key.kind <= DOMAIN_EAGER;
 }
 
+static inline bool domain_is_modular(const Domain *domain) {
+    return domain->key.kind == DOMAIN_RESIDUE || domain->key.kind == DOMAIN_PADIC;
+}
+
 static inline bool value_is_inexact(Value value) {
     return value.tag == VALUE_RESIDUE || value.tag == VALUE_INEXACT;
 }

@@ -1,5 +1,6 @@
 #include "domain/reduce.h"
 
+#include "domain/deferred.h"
 #include "domain/padic_domain.h"
 #include "domain/rational.h"
 #include "domain/residue.h"
@@ -159,13 +160,11 @@ static Status read_exact(Context *context, void *state, Value number, Value *out
     return STATUS_OK;
 }
 
-Status build_if_nested(Context *context, Value value, Value *out) {
-    if (context->reductions != 3 || context->on_trial)
-        return STATUS_UNABLE;
-    context_start_trial(context, MOMENT_SECONDS);
-    const Status status = value_exact(context, value, out);
-    context->on_trial = false;
-    return status == STATUS_OK || context_stopping(context) ? status : STATUS_UNABLE;
+/* The p-adic route factors what the divisor shares with the modulus, and that is slow past a word. */
+static Status build_if_cheaper(Context *context, Value value, Value shared, Value *out) {
+    return shared.tag == VALUE_BIG && mpz_size(AS_MPZ(shared)) > 1
+               ? deferred_build_within(context, value, MOMENT_SECONDS, out)
+               : deferred_build_if_due(context, value, out);
 }
 
 static Status reduce_without_building(Context *context, Value value, Value modulus, Value *out) {
@@ -182,7 +181,7 @@ static Status reduce_without_building(Context *context, Value value, Value modul
         return status;
     Domain exact = domain_exact();
     LOCAL_VALUE(built);
-    if ((status = build_if_nested(context, value, &built)) != STATUS_UNABLE)
+    if ((status = build_if_cheaper(context, value, domain.shared_factor, &built)) != STATUS_UNABLE)
         return status == STATUS_OK ? map_numbers(context, built, &exact, read_exact, &modulus, out)
                                    : status;
     Joined joined = {.residues = {.tag = VALUE_NONE}};
@@ -220,9 +219,7 @@ reduce_by_building(Context *context, Value value, Value modulus, Status first, V
 }
 
 Status try_reduce_value(Context *context, Value value, Value modulus, Value *out) {
-    context->reductions++;
     const Status status = reduce_without_building(context, value, modulus, out);
-    context->reductions--;
     return status_gives_way(status) ? reduce_by_building(context, value, modulus, status, out)
                                     : status;
 }

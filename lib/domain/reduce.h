@@ -25,9 +25,4 @@ Status bounds_of(Context *context, Value value, Bounds *bounds);
  * `what` names it in the message. On success `bounds`, which may be NULL, is filled in. */
 Status require_integer(Context *context, Value value, const char *what, Bounds *bounds);
 
-/* For a reduction that has met a divisor with no inverse, and would go on to evaluate the value several
- * times more. Those within each other multiply their work, as in a Collatz sequence from a huge start,
- * so the third builds the value if that is quick. Otherwise gives STATUS_UNABLE. */
-Status build_if_nested(Context *context, Value value, Value *out);
-
 #endif

@@ -70,10 +70,8 @@ static Status attempt_exactly_within(Context *context, Question *question, doubl
     Domain exact = domain_exact();
     if (context->on_trial || isinf(seconds))
         return question->attempt(context, question, &exact);
-    context_start_trial(context, seconds);
-    const Status status = question->attempt(context, question, &exact);
-    context->on_trial = false;
-    return status == STATUS_POSTPONED ? STATUS_UNABLE : status;
+    const Trial trial = trial_start(context, seconds);
+    return trial_end(context, trial, question->attempt(context, question, &exact));
 }
 
 typedef enum { EXACT_UNTRIED, EXACT_SLOW, EXACT_OUT_OF_REACH } ExactOutlook;

@@ -57,23 +57,34 @@ static Status remainder_of_deferred(Context *context, Value value, Value divisor
     LOCAL_VALUE(number);
     status = value_in(context, value_plain(value), &eager, &built);
     if (status == STATUS_TOO_LARGE &&
-        (status = build_if_nested(context, value, &built)) == STATUS_UNABLE)
+        (status = deferred_build_if_due(context, value, &built)) == STATUS_UNABLE)
         return remainder_by_scaling(context, value, divisor, out);
     TRY(status);
     TRY(number_in(context, built, &exact, &number));
     return rational_remainder(context, number, divisor, out);
 }
 
+/* A rounding asks for the same remainder in each domain that it is asked in. */
+static Status remembered_remainder(Context *context, Value value, Value divisor, Value *out) {
+    const DomainKey key = {DOMAIN_EXACT, (uint64_t)divisor.word, 1};
+    const Value known = deferred_recall(value, key);
+    if (divisor.tag == VALUE_WORD && known.tag != VALUE_NONE) {
+        *out = value_retain(known);
+        return STATUS_OK;
+    }
+    TRY(remainder_of_deferred(context, value, divisor, out));
+    if (divisor.tag == VALUE_WORD)
+        deferred_remember(value, key, *out);
+    return STATUS_OK;
+}
+
 Status remainder_value(Context *context, Value value, Value divisor, Value *out) {
     if (value_sign(divisor) == 0)
         return division_by_zero(context);
     LOCAL_VALUE(number);
-    Status status = STATUS_UNABLE;
-    if (value_plain(value).tag == VALUE_DEFERRED) {
-        context->reductions++;
-        status = remainder_of_deferred(context, value, divisor, out);
-        context->reductions--;
-    }
+    const Status status = value_plain(value).tag == VALUE_DEFERRED
+                              ? remembered_remainder(context, value, divisor, out)
+                              : STATUS_UNABLE;
     if (!status_gives_way(status))
         return status;
     const Failure reason = context->failure;

@@ -1,5 +1,6 @@
 #include "domain/residue.h"
 
+#include "domain/deferred.h"
 #include "domain/integers.h"
 #include "modular/power.h"
 #include "value/print.h"
@@ -46,13 +47,6 @@ Modulus *domain_modulus(Context *context, Domain *domain) {
     return self->modulus;
 }
 
-static const WordModulus *word_modulus_of(Domain *domain) {
-    ResidueDomain *self = (ResidueDomain *)domain;
-    if (self->word.m == 0)
-        self->word = word_modulus(domain->key.first);
-    return &self->word;
-}
-
 Status residue_not_unit(Context *context, Domain *domain, mpz_srcptr divisor) {
     mpz_srcptr m = domain_modulus(context, domain)->m;
     LOCAL_MPZ(shared);
@@ -78,7 +72,7 @@ static Status invert(Context *context, Domain *domain, mpz_ptr inverse, mpz_srcp
 
 static Status rational_to_word(Context *context, Domain *domain, Value rational,
                                uint64_t *residue) {
-    const WordModulus *mod = word_modulus_of(domain);
+    const WordModulus *mod = domain_word_modulus(domain);
     mpq_srcptr number = AS_MPQ(rational);
     uint64_t inverse = 0;
     *residue = mpz_fdiv_ui(mpq_numref(number), mod->m);
@@ -93,7 +87,7 @@ inline Status residue_to_word(Context *context, Domain *domain, Value number, ui
     if (number.tag == VALUE_RESIDUE)
         *residue = number.residue;
     else if (number.tag == VALUE_WORD)
-        *residue = word_from_signed(number.word, word_modulus_of(domain));
+        *residue = word_from_signed(number.word, domain_word_modulus(domain));
     else
         return rational_to_word(context, domain, number, residue);
     return STATUS_OK;
@@ -156,7 +150,7 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
                       Value *out) {
     if (is_multiword(self))
         return operate_multiword(context, self, operation, left, right, out);
-    const WordModulus *mod = word_modulus_of(self);
+    const WordModulus *mod = domain_word_modulus(self);
     uint64_t a, b;
     TRY(residue_to_word(context, self, left, &a));
     TRY(residue_to_word(context, self, right, &b));
@@ -166,6 +160,18 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
                              : operation == SUBTRACT ? word_sub(a, b, mod)
                                                      : word_mul(a, b, mod));
     return STATUS_OK;
+}
+
+/* Factoring gets as long as the power would take with the exponent built. A word is always quick. */
+static Status factor_if_cheaper(Context *context, Modulus *modulus, Value exponent) {
+    LOCAL_VALUE(built);
+    const Status status = mpz_size(modulus->m) > 1
+                              ? deferred_build_within(context, exponent, MOMENT_SECONDS, &built)
+                              : STATUS_UNABLE;
+    if (status != STATUS_OK)
+        return status == STATUS_UNABLE ? modulus_factor(context, modulus) : status;
+    const Trial trial = trial_start(context, modulus_power_seconds(modulus, value_bits(built)));
+    return trial_end(context, trial, modulus_factor(context, modulus));
 }
 
 /* A small exponent that gives the same power as a deferred one. The powers of a unit are periodic
@@ -178,8 +184,8 @@ static Status shrink_exponent(Context *context, Domain *self, mpz_srcptr base, V
     if (!is_integer)
         return STATUS_UNABLE;
     Modulus *modulus = domain_modulus(context, self);
-    const Status status = modulus_factor(context, modulus);
-    if (status == STATUS_REFUSED)
+    const Status status = factor_if_cheaper(context, modulus, exponent);
+    if (status == STATUS_REFUSED || status == STATUS_UNABLE)
         return build_integer(context, exponent, small);
     TRY(status);
 
@@ -213,7 +219,7 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
         if (exponent.word < 0)
             TRY(invert_word(context, self, residue, &residue));
         *out = residue_from_word(
-            word_pow(residue, word_magnitude(exponent.word), word_modulus_of(self)));
+            word_pow(residue, word_magnitude(exponent.word), domain_word_modulus(self)));
         return STATUS_OK;
     }
     LOCAL_MPZ(residue);

@@ -51,6 +51,13 @@ static inline bool domain_has_word_modulus(const Domain *domain) {
 
 /* The rest are for a domain of kind DOMAIN_RESIDUE. A number is a plain rational or a residue. */
 
+static inline const WordModulus *domain_word_modulus(Domain *domain) {
+    ResidueDomain *self = (ResidueDomain *)domain;
+    if (self->word.m == 0)
+        self->word = word_modulus(domain->key.first);
+    return &self->word;
+}
+
 /* Borrowed. */
 Modulus *domain_modulus(Context *context, Domain *domain);
 /* Records what `divisor` shares with m, and returns STATUS_NOT_UNIT. NULL stands for all of m. */

@@ -109,11 +109,6 @@ static Status round_enclosed(Context *context, Value value, Rounding rounding, D
     return STATUS_OK;
 }
 
-/* A remainder evaluates the value again in other domains, so a recursion through `floor` would
- * branch at every level. Past this depth the value is built instead. */
-enum { MAX_REMAINDER_DEPTH = 2 };
-static const CacheType remainder_depth = {.size = sizeof(unsigned)};
-
 /* The value less its fractional part, which `%` finds without building it. */
 static Status round_by_remainder(Context *context, Value value, Rounding rounding, Domain *domain,
                                  Value *out) {
@@ -161,14 +156,9 @@ Status round_in(Context *context, Value value, Rounding rounding, Domain *domain
         return bound_rounding(context, value, rounding, out);
     if (!reduces || !status_gives_way(small))
         return small;
-    unsigned *depth = context_cache(context, &remainder_depth);
-    if (*depth < MAX_REMAINDER_DEPTH) {
-        ++*depth;
-        const Status reduced = round_by_remainder(context, value, rounding, domain, out);
-        --*depth;
-        if (reduced != STATUS_IRRATIONAL)
-            return reduced;
-    }
+    const Status reduced = round_by_remainder(context, value, rounding, domain, out);
+    if (reduced != STATUS_IRRATIONAL)
+        return reduced;
     return round_deferred(context, value, rounding, INFINITY, out);
 }
 

@@ -5,7 +5,7 @@
 
 #include "domain/domain.h"
 
-enum { DEFAULT_DIGITS = 20 };
+enum { DEFAULT_DIGITS = 20, DEFAULT_PRECISION = 123 /* the bits at which they are first tried */ };
 
 /* A formatted number with that many significant digits, at least 1. Maps over containers, and leaves
  * truth values, texts, games and pictures alone. */

@@ -1,28 +1,53 @@
-/* A sum, product or count that takes its items one at a time. */
+/* One value that is made of a whole sequence, and takes its items one at a time. */
 #ifndef COMBI_DOMAIN_TOTAL_H
 #define COMBI_DOMAIN_TOTAL_H
 
 #include "domain/domain.h"
 #include "value/list.h"
 
-typedef enum { TOTAL_SUM, TOTAL_PRODUCT, TOTAL_COUNT } TotalKind;
+typedef enum {
+    TOTAL_NONE,
+    TOTAL_SUM,
+    TOTAL_PRODUCT,
+    /* The items of the rest are exact or deferred, in every domain. */
+    TOTAL_COUNT,
+    TOTAL_MIN,
+    TOTAL_MAX,
+    TOTAL_MEX,
+    /* These may end early, with STATUS_DONE. */
+    TOTAL_ANY,
+    TOTAL_ALL,
+    TOTAL_FIRST,
+} TotalKind;
+
+enum { MEX_MARKS = 512 };
 
 /* Long exact numbers are joined only with others of like length, as in a product tree. Each part is
  * over twice as long as the next, so few are ever held. */
-struct Total {
+typedef struct {
     Context *context;
     Domain *domain;
     TotalKind kind;
-    Value latest; /* the shortest part; VALUE_NONE before the first item */
+    bool may_wait; /* a sum or product is deferred where an exact domain lets it be */
+    /* The shortest part, the best item, the verdict, or for mex a list of the items that have no
+     * mark. VALUE_NONE before the first such item. */
+    Value latest;
     size_t part_count;
-    Value parts[40];
-};
+    union {
+        Value parts[40];
+        bool is_marked[MEX_MARKS];
+    };
+} Total;
 
 void total_start(Total *total, Context *context, Domain *domain, TotalKind kind);
 void total_clear(Total *total);
-/* For sequence_walk. */
-static inline Domain *total_item_domain(const Total *total) {
-    return total->kind == TOTAL_COUNT ? NULL : total->domain;
+
+static inline bool total_is_arithmetic(TotalKind kind) {
+    return kind == TOTAL_SUM || kind == TOTAL_PRODUCT;
+}
+
+static inline bool total_needs_end(TotalKind kind) {
+    return kind < TOTAL_ANY;
 }
 
 /* Takes in a word, if that is all that it takes. */
@@ -38,8 +63,9 @@ static inline bool total_add_word(Total *total, int64_t item) {
 
 /* A Visitor whose state is the total. */
 Status total_visit(void *state, Value item);
-/* Takes in the result of another total of the same kind. */
+/* Takes in the result of another sum, product or count. */
 Status total_merge(Total *total, Value subtotal);
+/* The result may be deferred. */
 Status total_finish(Total *total, Value *out);
 
 Status total_of(Context *context, Domain *domain, TotalKind kind, Value sequence, Value *out);

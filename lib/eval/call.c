@@ -1,219 +1,275 @@
 #include "eval/call.h"
 
-#include "eval/clauses.h"
-#include "eval/names.h"
-#include "eval/recurrence.h"
-#include "eval/resolve.h"
-#include "eval/thunk.h"
+#include "eval/memo_key.h"
+#include "eval/planning.h"
+#include "value/bundle.h"
 
-/* A function that has been asked for modulo more numbers than this is better computed exactly. */
-enum { FEW_DOMAINS = 6 };
-enum { CALLS_PER_CHECK = 64 };
+/* Calls are compared with an earlier one, to find a circle, this often. A loop of tail calls whose
+ * argument is a graph this high waits as a whole. */
+enum { CALLS_PER_CHECK = 64, TALLEST_ACCUMULATOR = 1 << 10 };
 
 static const char *describe_call(const Symbol *symbol, const Value *arguments, size_t arity,
                                  Text *text) {
-    text_printf(text, "%.60s(", symbol->name);
+    text_printf(text, "%.60s(", symbol ? symbol->name : "f");
     for (size_t i = 0; i < arity && i < 5; i++)
         text_printf(text, "%s%s", i > 0 ? ", " : "", i < 4 ? BRIEF(arguments[i]) : "...");
     text_append(text, ")");
     return text_string(text);
 }
 
-__attribute__((cold)) static Status no_clause_matches(Context *context, const Symbol *symbol,
-                                                      const Value *arguments, size_t arity) {
+Value walk_no_match(const Ir *node, const Frame *frame, Domain *domain) {
+    (void)domain;
     LOCAL_TEXT(call);
-    return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "add a base case for it, or a general clause",
-                          "no clause of %.60s matches %s", symbol->name,
-                          describe_call(symbol, arguments, arity, &call));
+    return failure(FAIL_WITH_HINT(frame->context, STATUS_UNDEFINED,
+                                  "add a base case for it, or a general clause",
+                                  "no clause of %.60s matches %s", node->symbol->name,
+                                  describe_call(node->symbol, frame->slots, node->count, &call)));
 }
 
-static inline Value descend(const Frame *frame, Record *record, Domain *domain) {
+/* A call in progress, with which later ones are compared: Brent's way to find a circle. */
+typedef struct Landmark {
+    const Routine *routine;
+    Value arguments; /* a bundle */
+    size_t steps;    /* how many calls in it stands */
+} Landmark;
+
+static void landmark_clear(Landmark *landmark) {
+    value_clear(&landmark->arguments);
+}
+
+static Status check_for_circle(Context *context, const Landmark *earlier, const Routine *routine,
+                               const Value *arguments) {
+    if (!earlier || earlier->routine != routine ||
+        !same_arguments(value_bundle(earlier->arguments)->items, arguments,
+                        routine->parameter_count))
+        return STATUS_OK;
+    LOCAL_TEXT(call);
+    return FAIL_WITH_HINT(context, STATUS_STOPPED,
+                          "is a base case missing, or does a range go one too far?",
+                          "the recursion never ends: %s needs its own value",
+                          describe_call(routine->symbol, arguments, routine->arity, &call));
+}
+
+static Status compute_call(Context *context, Deferred *self, Domain *domain, Value *out) {
+    return deliver(call_routine(context->machine, self->subject, self->operands + 1, domain), out);
+}
+
+Value deferred_call(const Routine *routine, const Value *arguments, Status reason) {
+    static const DeferredType type = {DEFERRED_OBJECT, compute_call, false};
+    const size_t count = routine->parameter_count;
+    LOCAL_ARRAY(Value, operands, count + 1);
+    operands[0] = code_value(routine->code);
+    memcpy(operands + 1, arguments, count * sizeof *arguments);
+    return deferred_new(&type, routine, 0, operands, count + 1, reason);
+}
+
+/* VALUE_NONE unless an argument is a graph that grows with each call, and need not be exact. */
+static Value defer_growing_call(const Routine *routine, const Value *arguments,
+                                const Domain *domain) {
+    for (size_t i = 0; i < routine->parameter_count && routine->only_loops; i++) {
+        const Deferred *graph = value_deferred(arguments[i]);
+        if (!graph || routine->is_exact[i] || routine->invariants & slot_bit((uint32_t)i) ||
+            graph->height < TALLEST_ACCUMULATOR || !domain_defers(domain, graph->reason))
+            continue;
+        const Value call = deferred_call(routine, arguments, graph->reason);
+        value_deferred(call)->may_be_mixed = true;
+        return call;
+    }
+    return no_value();
+}
+
+Value start_tail_call(Machine *machine, const Routine *routine, Value *arguments, Value holder) {
+    TailCall *tail = &machine->tail;
+    if (routine->parameter_count > tail->capacity)
+        tail->arguments = memory_reserve(tail->arguments, &tail->capacity, routine->parameter_count,
+                                         sizeof(Value));
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        tail->arguments[i] = value_take(&arguments[i]);
+    tail->routine = routine;
+    tail->holder = holder;
+    return failure(JUMP_TAIL_CALL);
+}
+
+/* VALUE_NONE if the call is not remembered. */
+static inline Value recall(Record *record, const Domain *domain, const Value *arguments) {
+    return memo_is_empty(&record->memo) ? no_value()
+                                        : value_retain(memo_find(&record->memo, domain, arguments));
+}
+
+/* VALUE_NONE if the loop is to go on. */
+static APART Value inspect_tail_call(Context *context, Landmark *landmark, size_t steps,
+                                     const Routine *routine, const Value *arguments,
+                                     const Domain *domain) {
+    const Status status = check_for_circle(context, landmark, routine, arguments);
+    if (status != STATUS_OK)
+        return failure(status);
+    if (steps >= 2 * landmark->steps) {
+        landmark_clear(landmark);
+        *landmark = (Landmark){routine, bundle_of(arguments, routine->parameter_count), steps};
+    }
+    return defer_growing_call(routine, arguments, domain);
+}
+
+Value finish_tail_calls(Machine *machine, Domain *domain) {
+    SCOPED(landmark_clear) Landmark landmark = {NULL, no_value(), 0};
+    SCOPED(scoped_memory_free) Value *on_heap = NULL;
+    LOCAL_VALUE(holder);
+    Value room[8], result;
+    size_t steps = 0, capacity = 0;
+    do {
+        const Routine *routine = machine->tail.routine;
+        const uint32_t size = routine->frame_size;
+        if (size > sizeof room / sizeof *room)
+            on_heap = memory_reserve(on_heap, &capacity, size, sizeof(Value));
+        const Frame frame = {size > sizeof room / sizeof *room ? on_heap : room, routine->code,
+                             machine, machine->context, NULL};
+        for (uint32_t i = 0; i < size; i++)
+            frame.slots[i] = i < routine->parameter_count ? machine->tail.arguments[i] : no_value();
+        if (machine->tail.holder.tag != VALUE_NONE)
+            value_replace(&holder, machine->tail.holder);
+        const Status status = machine_tick(machine);
+        result = status == STATUS_OK ? no_value() : failure(status);
+        if (!result.tag && routine->is_recursive)
+            result = recall(machine_record(machine, routine, routine->code), domain, frame.slots);
+        if (!result.tag && ++steps % CALLS_PER_CHECK == 0)
+            result =
+                inspect_tail_call(frame.context, &landmark, steps, routine, frame.slots, domain);
+        if (!result.tag)
+            result = evaluate_root(routine->body, &frame, domain);
+        for (uint32_t i = 0; i < size; i++)
+            value_release(frame.slots[i]);
+    } while (is_tail_call(result));
+    return result;
+}
+
+static inline Value descend(const Routine *routine, const Frame *frame, Domain *domain) {
     Machine *machine = frame->machine;
     const Status status = machine_tick(machine);
     if (status != STATUS_OK)
         return failure(status);
     machine->depth++;
-    record->active++;
-    const Value result = evaluate(frame->statement->body, frame, domain);
-    record->active--;
+    const Value result = evaluate_whole(routine->body, frame, domain);
     machine->depth--;
     return result;
 }
 
-/* A call in progress, with which deeper ones are compared. */
-typedef struct Landmark {
-    const Record *record;
-    const Value *arguments;
-    size_t depth;
-} Landmark;
-
-/* Finds a recursion that goes in a circle, by Brent's method, long before it has filled the memory. */
-__attribute__((noinline)) static Value descend_with_care(const Frame *frame, Record *record,
-                                                         Domain *domain) {
+/* Finds a recursion that goes in a circle long before it has filled the memory. */
+static APART Value descend_with_care(const Routine *routine, const Frame *frame, Domain *domain) {
     Machine *machine = frame->machine;
-    const Landmark *const outer = machine->landmark, here = {record, frame->slots, machine->depth};
-    if (here.depth > MAX_CALL_DEPTH)
-        return failure(FAIL_WITH_HINT(frame->context, STATUS_STOPPED,
-                                      "is a base case missing, or stepped over?",
-                                      "the recursion of %.60s is deeper than %d calls",
-                                      record->symbol->name, MAX_CALL_DEPTH));
-    if (outer && outer->record == record &&
-        same_arguments(outer->arguments, here.arguments, record->arity)) {
-        LOCAL_TEXT(call);
-        return failure(
-            FAIL_WITH_HINT(frame->context, STATUS_STOPPED,
-                           "is a base case missing, or does a range go one too far?",
-                           "the recursion never ends: %s needs its own value",
-                           describe_call(record->symbol, here.arguments, record->arity, &call)));
-    }
-    if (!outer || here.depth >= 2 * outer->depth)
+    const Landmark *const outer = machine->landmark;
+    if (machine->depth > MAX_CALL_DEPTH)
+        return failure(FAIL_WITH_HINT(
+            frame->context, STATUS_STOPPED, "is a base case missing, or stepped over?",
+            "the recursion of %.60s is deeper than %d calls",
+            routine->symbol ? routine->symbol->name : "a function", MAX_CALL_DEPTH));
+    const Status status = check_for_circle(frame->context, outer, routine, frame->slots);
+    if (status != STATUS_OK)
+        return failure(status);
+    SCOPED(landmark_clear) Landmark here = {routine, no_value(), machine->depth};
+    if (!outer || here.steps >= 2 * outer->steps) {
+        here.arguments = bundle_of(frame->slots, routine->parameter_count);
         machine->landmark = &here;
-    const Value result = descend(frame, record, domain);
+    }
+    const Value result = descend(routine, frame, domain);
     machine->landmark = outer;
     return result;
 }
 
-static inline Value run_body(const Frame *frame, Record *record, Domain *domain) {
+static inline Value run_body(const Routine *routine, const Frame *frame, Domain *domain) {
     return __builtin_expect((frame->machine->depth + 1) % CALLS_PER_CHECK == 0, 0)
-               ? descend_with_care(frame, record, domain)
-               : descend(frame, record, domain);
+               ? descend_with_care(routine, frame, domain)
+               : descend(routine, frame, domain);
 }
 
-__attribute__((noinline)) static Value memoise(const Frame *frame, Record *record,
-                                               const Domain *domain, Value result) {
-    if (failed(result) && !failure_is_lasting(domain, (Status)result.word))
-        return result;
-    const Status status =
-        memo_store(frame->context, &record->memo, domain, frame->slots, record->arity, result);
-    if (status == STATUS_OK)
-        return result;
-    value_release(result);
-    return failure(status);
+/* `key` is the arguments, which must outlast the call; or NULL if it is not to be remembered. */
+static inline Value run_and_remember(const Routine *routine, const Frame *frame, Domain *domain,
+                                     Record *record, const Value *key) {
+    Machine *machine = frame->machine;
+    const int64_t before = machine_work(machine);
+    record->active++;
+    const Value result = run_body(routine, frame, domain);
+    record->active--;
+    const int64_t ticks = machine_work(machine) - before;
+    if (key && !failed(result) && memo_store(&record->memo, domain, key, result, ticks))
+        machine->ticks -= ticks;
+    return result;
 }
 
-/* VALUE_NONE if the call is not remembered. */
-static inline Value recall(const Frame *frame, Record *record, const Domain *domain) {
-    frame->machine->recursions++;
-    const Value known = memo_find(&record->memo, domain, frame->slots, record->arity);
-    if (failed(known))
-        fail_again(frame->context, (Status)known.word);
-    return value_retain(known);
+/* The body may take a container out of its slot. To keep a long one as a key would force a copy of it
+ * at each call, and one that nothing else holds has just been made. */
+static APART Value run_moving(const Routine *routine, const Frame *frame, Domain *domain,
+                              Record *record) {
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        if (routine->moved & ~routine->invariants & slot_bit(i) &&
+            value_is_too_long_to_read(frame->slots[i]) && value_is_unshared(frame->slots[i]))
+            return run_and_remember(routine, frame, domain, record, NULL);
+    LOCAL_VALUE(key);
+    key = bundle_of(frame->slots, routine->parameter_count);
+    return run_and_remember(routine, frame, domain, record, value_bundle(key)->items);
 }
 
-static Value run_clause(const Frame *frame, Record *record, Domain *domain) {
-    if (record->memo.domains_met > FEW_DOMAINS && domain->key.kind == DOMAIN_RESIDUE) {
-        Domain *eager = &frame->machine->eager;
-        Value exact = recall(frame, record, eager);
-        if (exact.tag == VALUE_NONE)
-            exact = run_clause(frame, record, eager);
-        if (!failed(exact) || !status_defers((Status)exact.word))
-            return exact;
-    }
-    if (may_be_recurrence(record)) {
-        const Value far = recurrence_shortcut(frame, record, domain);
-        if (far.tag != VALUE_NONE)
-            return far;
-    }
-    const Value result = run_body(frame, record, domain);
-    return record->is_recursive ? memoise(frame, record, domain, result) : result;
+/* One that is asked for under more moduli than its memo has tables is better found once, for all. */
+static APART Value run_for_all_moduli(const Routine *routine, const Frame *frame, Domain *domain) {
+    const Value value = run_routine(frame->machine, routine, frame->slots, &frame->machine->eager);
+    return resolve(routine->body, frame, value, domain);
 }
 
-/* The frame has the arguments in its first slots, and no statement yet. */
-static inline Value enter(Frame *frame, const Symbol *symbol, const Function *function,
-                          size_t arity, Domain *domain) {
-    Record *record = machine_record(frame->machine, symbol, frame->scope->epoch, arity);
-    record->is_recursive |= record->active > 0;
-    if (record->is_recursive) {
-        const Value known = recall(frame, record, domain);
-        if (known.tag != VALUE_NONE)
-            return known;
-    }
-    const Status status =
-        match_clause(frame->context, function, frame->slots, arity, &frame->statement);
-    if (status != STATUS_OK)
-        return failure(finally(status));
-    if (!frame->statement)
-        return failure(no_clause_matches(frame->context, symbol, frame->slots, arity));
-    if (frame->statement->body->kind == NODE_CONSTANT)
-        return value_retain(frame->statement->body->constant);
-    return run_clause(frame, record, domain);
-}
-
-/* The call was resolved as one that binds a name, but the user has taken the function's name. */
-__attribute__((cold)) static Value undo_binding(const Node *node, const Frame *frame) {
-    const Value outer = evaluate_or_defer(node->children[argument_with_letter(node, 'b')], frame);
-    if (!failed(outer))
-        value_replace(&frame->slots[node->slot - 1], outer);
-    return failed(outer) ? outer : value_word(0);
-}
-
-Value walk_call(const Node *node, const Frame *frame, Domain *domain) {
-    const Function *function = scope_find(frame->scope, node->symbol)->function;
-    if (!function || !function_has_arity(function, node->count)) {
-        if (node->symbol->builtin && (node->count == 0 || !is_builtin_constant(node->symbol)))
-            return walk_builtin(node, frame, domain);
-        return fail_at(node, frame, unknown_function(frame, node));
-    }
-    const size_t size = function->frame_size;
-    Frame callee = {SLOTS_OPEN(size), frame->scope, NULL, frame->machine, frame->context};
-    Value result = node->slot > 0 ? undo_binding(node, frame) : value_word(0);
-    for (uint32_t i = 0; i < node->count && !failed(result); i++)
-        result = callee.slots[i] = evaluate_or_defer(node->children[i], frame);
-    if (!failed(result))
-        result = enter(&callee, node->symbol, function, node->count, domain);
-    slots_close(callee.slots, size);
-    return failed(result) ? fail_at(node, frame, (Status)result.word) : result;
-}
-
-Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments,
-                     size_t count, Domain *domain, Value *out) {
-    const Function *function = scope_find(scope, symbol)->function;
-    const size_t size = function->frame_size;
-    Frame frame = {SLOTS_OPEN(size), scope, NULL, context->machine, context};
+static bool any_on_heap(const Value *values, size_t count, bool must_be_inexact) {
     for (size_t i = 0; i < count; i++)
-        frame.slots[i] = value_retain(arguments[i]);
-    const Value result = enter(&frame, symbol, function, count, domain);
-    slots_close(frame.slots, size);
-    return deliver(result, out);
+        if (must_be_inexact ? value_holds_inexact(values[i]) : value_is_on_heap(values[i]))
+            return true;
+    return false;
 }
 
-typedef struct {
-    Object object;
-    const Symbol *symbol;
-    Scope *scope;
-} FunctionValue;
-
-static void clear_function_value(Object *self, Reaper *reaper) {
-    value_reap(value_object(VALUE_OBJECT, ((FunctionValue *)self)->scope), reaper);
+static Value run_recursive(const Routine *routine, const Frame *frame, Domain *domain) {
+    Record *record = machine_record(frame->machine, routine, routine->code);
+    record->memo.routine = routine;
+    Value result = recall(record, domain, frame->slots);
+    if (result.tag != VALUE_NONE)
+        return result;
+    /* A value that waits has done all the work that does not depend on the domain. */
+    if (record->memo.has_deferred && domain->key.kind != DOMAIN_EAGER &&
+        (result = recall(record, &frame->machine->eager, frame->slots)).tag != VALUE_NONE)
+        return resolve(routine->body, frame, result, domain);
+    if (record->memo.has_too_many_moduli && domain->key.kind == DOMAIN_RESIDUE &&
+        !any_on_heap(frame->slots, routine->parameter_count, true))
+        return run_for_all_moduli(routine, frame, domain);
+    if (record->active == 0 && routine->descending && !record->is_no_recurrence &&
+        (result = call_by_plan(routine, frame, domain, record)).tag != VALUE_NONE)
+        return result;
+    if (frame->context->shortcuts_off & SHORTCUT_MEMO)
+        return run_and_remember(routine, frame, domain, record, NULL);
+    if (routine->moved && any_on_heap(frame->slots, routine->parameter_count, false))
+        return run_moving(routine, frame, domain, record);
+    return run_and_remember(routine, frame, domain, record, frame->slots);
 }
 
-static Status apply_function(Context *context, Object *self, const Value *arguments, size_t count,
-                             Value *out) {
-    const FunctionValue *value = (const FunctionValue *)self;
-    const Symbol *symbol = value->symbol;
-    const Function *function = scope_find(value->scope, symbol)->function;
-    Domain *exact = &context->machine->exact;
-    LOCAL_VALUE(result);
-    if (function && function_has_arity(function, count))
-        TRY(call_function(context, value->scope, symbol, arguments, count, exact, &result));
-    else if (symbol->builtin)
-        TRY(builtin_call(context, exact, symbol->name, arguments, count, &result));
-    else
-        return FAIL(context, STATUS_USAGE, "%.60s must take %zu argument%s here", symbol->name,
-                    count, count == 1 ? "" : "s");
-    return value_exact(context, result, out);
+Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain *domain) {
+    const Frame frame = {slots, routine->code, machine, machine->context, NULL};
+    return routine->is_recursive ? run_recursive(routine, &frame, domain)
+                                 : run_body(routine, &frame, domain);
 }
 
-Value function_as_value(const Frame *frame, const Symbol *symbol) {
-    static const ObjectType type = {
-        .noun = "a function", .clear = clear_function_value, .apply = apply_function};
-    Record *record = machine_record(frame->machine, symbol, frame->scope->epoch, 0);
-    if (record->as_value.tag == VALUE_NONE) {
-        FunctionValue *value = object_new(&type, sizeof *value);
-        value->symbol = symbol;
-        value->scope = machine_lasting_scope(frame->machine, frame->scope);
-        value_retain(value_object(VALUE_OBJECT, value->scope));
-        record->as_value = value_object(VALUE_OBJECT, value);
-    }
-    return value_retain(record->as_value);
+Value call_routine(Machine *machine, const Routine *routine, const Value *arguments,
+                   Domain *domain) {
+    Value *slots = SLOTS_OPEN(routine->frame_size);
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        slots[i] = value_retain(arguments[i]);
+    const Value result = run_routine(machine, routine, slots, domain);
+    slots_close(slots, routine->frame_size);
+    return result;
+}
+
+Value walk_call(const Ir *node, const Frame *frame, Domain *domain) {
+    const Routine *routine = node->routine;
+    const size_t size = routine->frame_size;
+    Value *slots = SLOTS_OPEN(size), result = no_value();
+    for (uint32_t i = 0; i < node->count && !failed(result); i++)
+        result = slots[i] = evaluate_held(node->children[i], frame, domain);
+    if (!failed(result))
+        result = node->is_tail ? start_tail_call(frame->machine, routine, slots, no_value())
+                               : run_routine(frame->machine, routine, slots, domain);
+    slots_close(slots, size);
+    return failed(result) && !is_tail_call(result) ? fail_at(node, frame, (Status)result.word)
+                                                   : result;
 }

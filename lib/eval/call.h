@@ -1,19 +1,34 @@
-/* Calls of the user's functions. */
+/* Calls of routines. */
 #ifndef COMBI_EVAL_CALL_H
 #define COMBI_EVAL_CALL_H
 
 #include "eval/walk.h"
 
-/* The scope must have a function of this name. The result is exact or a number of the domain. */
-Status call_function(Context *context, Scope *scope, const Symbol *symbol, const Value *arguments,
-                     size_t count, Domain *domain, Value *out);
+Value walk_call(const Ir *node, const Frame *frame, Domain *domain);
+Value walk_no_match(const Ir *node, const Frame *frame, Domain *domain);
 
-/* The user's function or the built-in of this name, as a value that can be applied. It is the same
- * object for as long as it has the same meaning. */
-Value function_as_value(const Frame *frame, const Symbol *symbol);
+/* The slots are a whole frame, with the arguments first. They stay the caller's, but may be moved. */
+Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain *domain);
+/* The same, for borrowed arguments. */
+Value call_routine(Machine *machine, const Routine *routine, const Value *arguments,
+                   Domain *domain);
 
-/* Appends the digits of a huge built-in call or power, found without building it in binary; else
- * STATUS_UNABLE. */
-Status evaluate_to_decimal(const Node *node, const Frame *frame, Text *text);
+/* The call as a value that waits. */
+Value deferred_call(const Routine *routine, const Value *arguments, Status reason);
+
+/* Takes over an argument for each parameter, and the holder. Gives the jump. */
+Value start_tail_call(Machine *machine, const Routine *routine, Value *arguments, Value holder);
+/* Makes the call that is on its way, and each that follows from it. */
+Value finish_tail_calls(Machine *machine, Domain *domain);
+
+static inline bool is_tail_call(Value value) {
+    return failed(value) && value.word == JUMP_TAIL_CALL;
+}
+
+/* For a node that may be in tail position, from outside its routine. */
+static inline Value evaluate_whole(const Ir *node, const Frame *frame, Domain *domain) {
+    const Value result = evaluate_root(node, frame, domain);
+    return is_tail_call(result) ? finish_tail_calls(frame->machine, domain) : result;
+}
 
 #endif

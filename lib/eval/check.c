@@ -1,14 +1,16 @@
 #include "eval/check.h"
 
 #include "domain/rounding.h"
-#include "eval/generator.h"
-#include "eval/thunk.h"
+#include "eval/sink.h"
+
+#include <inttypes.h>
 
 enum { LONGEST_SHOWN = 400 };
 
 typedef struct {
     uint64_t cases;
     Text *report;
+    const Ir *body;
 } Checker;
 
 /* In full if that is short enough to read. */
@@ -30,42 +32,44 @@ static void show_value(Context *context, Value value, Text *report) {
         text_append(report, BRIEF(value));
 }
 
-static void show_variables(const Node *pattern, const Frame *frame, const char **separator,
+/* Those of the loops that lead to the yield. */
+static void show_variables(const Ir *node, const Frame *frame, const char **separator,
                            Text *report) {
-    for (uint32_t i = 0; i < pattern->count; i++)
-        show_variables(pattern->children[i], frame, separator, report);
-    if (pattern->kind != NODE_BINDING)
+    for (; node->kind != IR_YIELD && node->kind != IR_BIND;
+         node = node->kind == IR_IF ? node->children[1] : ir_last(node)) {
+        if (node->kind == IR_UNPACK) {
+            for (uint32_t i = 0; i < node->count; i++)
+                show_variables(node->children[i], frame, separator, report);
+            return;
+        }
+        if (node->kind == IR_FOR)
+            show_variables(node->children[0], frame, separator, report);
+    }
+    if (node->kind != IR_BIND || !node->symbol)
         return;
-    text_printf(report, "%s%s = ", *separator, pattern->symbol->name);
-    show_value(frame->context, frame->slots[pattern->slot], report);
+    text_printf(report, "%s%s = ", *separator, node->symbol->name);
+    show_value(frame->context, frame->slots[node->slot], report);
     *separator = ", ";
 }
 
-static Status show_sides(const Node *condition, const Frame *frame, Text *report) {
-    if (condition->kind == NODE_WHERE) {
-        Status status = bind_locals(condition, frame);
-        if (status == STATUS_OK)
-            status = show_sides(condition->children[condition->count - 1], frame, report);
-        unbind_locals(condition, frame);
-        return status;
-    }
-    for (uint32_t i = 0; condition->kind == NODE_COMPARE && i < condition->count; i++) {
+static Status show_sides(const Ir *yield, const Frame *frame, Text *report) {
+    for (uint32_t i = 1; i < yield->count; i++) {
         LOCAL_VALUE(side);
         /* A chain stops at its first false link, and what follows that may have no value. */
-        const Status status = deliver(evaluate_or_defer(condition->children[i], frame), &side);
+        const Status status = deliver(evaluate_lazily(yield->children[i], frame), &side);
         if (status != STATUS_OK)
             return status == STATUS_UNDEFINED ? STATUS_OK : status;
-        text_append(report, i == 0                      ? "\n  left:  "
-                            : i + 1 == condition->count ? "\n  right: "
-                                                        : "\n  next:  ");
+        text_append(report, i == 1                  ? "\n  left:  "
+                            : i + 1 == yield->count ? "\n  right: "
+                                                    : "\n  next:  ");
         show_value(frame->context, side, report);
     }
     return STATUS_OK;
 }
 
-static Status check_case(const Loop *loop, const Node *condition) {
-    Checker *checker = loop->state;
-    const Value holds = evaluate_condition(condition, loop->frame);
+static Status check_case(Sink *sink, const Ir *yield, const Frame *frame) {
+    Checker *checker = sink->state;
+    const Value holds = evaluate_condition(yield->children[0], frame);
     if (failed(holds))
         return (Status)holds.word;
     checker->cases++;
@@ -73,19 +77,15 @@ static Status check_case(const Loop *loop, const Node *condition) {
         return STATUS_OK;
     const char *separator = " at ";
     text_append(checker->report, "check failed");
-    for (uint32_t i = 0; loop->generator && i + 1 < loop->generator->count; i++)
-        if (loop->generator->children[i]->kind == NODE_FOR)
-            show_variables(loop->generator->children[i]->children[0], loop->frame, &separator,
-                           checker->report);
-    TRY(show_sides(condition, loop->frame, checker->report));
-    return FAIL(loop->frame->context, STATUS_CHECK_FAILED, "the check failed");
+    show_variables(checker->body, frame, &separator, checker->report);
+    TRY(show_sides(yield, frame, checker->report));
+    return FAIL(frame->context, STATUS_CHECK_FAILED, "the check failed");
 }
 
-Status run_check(const Node *body, const Frame *frame, Text *report) {
-    Checker checker = {0, report};
-    Loop loop = {.frame = frame, .emit = check_case, .state = &checker};
-    TRY(without_locals(body)->kind == NODE_GENERATOR ? loop_run(&loop, body)
-                                                     : check_case(&loop, body));
-    text_printf(report, "ok (%lu case%s)", checker.cases, checker.cases == 1 ? "" : "s");
+Status run_check(const Ir *body, const Frame *frame, Text *report) {
+    Checker checker = {0, report, body};
+    TRY(run_into(&(Sink){.emit = check_case, .state = &checker}, body, frame,
+                 &frame->machine->exact));
+    text_printf(report, "ok (%" PRIu64 " case%s)", checker.cases, checker.cases == 1 ? "" : "s");
     return STATUS_OK;
 }

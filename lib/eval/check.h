@@ -5,6 +5,6 @@
 #include "eval/walk.h"
 
 /* Writes the verdict to `report`, both for STATUS_OK and for STATUS_CHECK_FAILED. */
-Status run_check(const Node *body, const Frame *frame, Text *report);
+Status run_check(const Ir *body, const Frame *frame, Text *report);
 
 #endif

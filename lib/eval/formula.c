@@ -1,14 +1,13 @@
 #include "eval/formula.h"
 
 #include "eval/call.h"
-#include "eval/clauses.h"
-#include "eval/resolve.h"
+#include "ir/lower.h"
 #include "syntax/parser.h"
 
 /* Each has a scope of its own, so that its clauses hide no built-in from another. */
 typedef struct Formula {
-    Scope *scope; /* NULL until it is parsed */
-    const Symbol *symbol;
+    Scope scope;
+    const Symbol *symbol; /* NULL until it is parsed */
 } Formula;
 
 static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
@@ -18,23 +17,19 @@ static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
         if (!statement)
             return STATUS_OK;
         HOLD_OBJECT(held, statement);
-        TRY(resolve_statement(machine->context, statement));
-        define_clause(machine->context, scope, statement);
+        TRY(scope_define(machine->context, scope, statement));
     }
 }
 
 static Status parse(Machine *machine, const Entry *entry, Formula *formula) {
     const char *text = entry->builtin->formula;
     Cursor cursor = {.source = source_new(entry->name, text, strlen(text), 0)};
-    Scope *scope = scope_new(context_serial(machine->context));
-    const Status status = define_all(machine, scope, &cursor);
+    const Status status = define_all(machine, &formula->scope, &cursor);
     value_release(value_object(VALUE_OBJECT, cursor.source));
     machine->context->failure.span = (Span){0};
     if (status == STATUS_OK)
-        *formula = (Formula){
-            scope, symbol_intern(&machine->formula_symbols, entry->name, strlen(entry->name))};
-    else
-        scope_release(scope);
+        formula->symbol =
+            symbol_intern(&machine->formula_symbols, entry->name, strlen(entry->name));
     return status;
 }
 
@@ -43,7 +38,7 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
     if (!machine->formulas)
         machine->formulas = memory_zeroed(registry_entry_count, sizeof(Formula));
     Formula *formula = &machine->formulas[entry - registry_entries];
-    if (!formula->scope)
+    if (!formula->symbol)
         TRY(parse(machine, entry, formula));
     const Signature signature = signature_read(entry->builtin->signature);
     const bool takes_list = signature.repeats && !signature.gathers;
@@ -51,16 +46,19 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
     if (takes_list)
         list = list_of(call->arguments, call->count);
     const size_t count = takes_list ? 1 : call->count;
-    const Function *function = scope_find(formula->scope, formula->symbol)->function;
-    if (!function || !function_has_arity(function, count))
+    const Routine *routine;
+    TRY(lower_function(call->context, &formula->scope, formula->symbol, count, &routine));
+    if (!routine)
         return STATUS_UNABLE;
-    return call_function(call->context, formula->scope, formula->symbol,
-                         takes_list ? &list : call->arguments, count, call->domain, out);
+    return insist(
+        call->context,
+        call_routine(machine, routine, takes_list ? &list : call->arguments, call->domain),
+        call->domain, out);
 }
 
 void formulas_free(Machine *machine) {
     for (size_t i = 0; machine->formulas && i < registry_entry_count; i++)
-        scope_release(machine->formulas[i].scope);
+        scope_clear(&machine->formulas[i].scope);
     memory_free(machine->formulas);
     symbol_table_free(&machine->formula_symbols);
 }

@@ -2,6 +2,7 @@
 #ifndef COMBI_EVAL_FORMULA_H
 #define COMBI_EVAL_FORMULA_H
 
+#include "builtin/dispatch.h"
 #include "eval/machine.h"
 
 Status formula_run(const Call *call, const Entry *entry, Value *out);

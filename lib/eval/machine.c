@@ -2,18 +2,30 @@
 
 #include "eval/formula.h"
 
-enum { FEWEST_TICKS = 4, MOST_TICKS = 2048, FIRST_CAPACITY = 16 };
+#include <assert.h>
+
+enum { FEWEST_TICKS = 4, MOST_TICKS = 1 << 13, TRIAL_TICKS = 2048, FIRST_CAPACITY = 16 };
 static const double SECONDS_PER_POLL = 1e-3;
 
+static void shed_memos(Context *context) {
+    const Machine *machine = context->machine;
+    for (size_t i = 0; machine->memos.bytes > 0 && i < machine->record_capacity; i++)
+        if (machine->records[i])
+            memo_empty(&machine->records[i]->memo);
+}
+
 Machine *machine_new(Context *context) {
+    static const FormulaRunner runner = {formula_run};
     Machine *machine = memory_zeroed(1, sizeof *machine);
-    machine->runner.run = formula_run;
-    machine->context = context;
+    machine->context = machine->memos.context = context;
     machine->exact = domain_exact();
     machine->eager = domain_eager(context);
-    machine->ticks = machine->ticks_per_poll = FEWEST_TICKS;
+    machine->patience = INT64_MAX;
+    machine_slow_down(machine);
     machine_forget(machine);
     context->machine = machine;
+    context->formulas = &runner;
+    context->shed_memory = shed_memos;
     return machine;
 }
 
@@ -24,9 +36,10 @@ void machine_forget(Machine *machine) {
         Record *record = machine->records[i];
         if (!record)
             continue;
-        memo_clear(&record->memo);
+        assert(record->active == 0);
+        memo_empty(&record->memo);
         value_release(record->as_value);
-        value_release(record->recurrence);
+        value_release(code_value(record->code));
         memory_free(record);
     }
     memory_free(machine->records);
@@ -35,51 +48,59 @@ void machine_forget(Machine *machine) {
     machine->record_count = 0;
 }
 
+void machine_release_containers(Machine *machine) {
+    if (!machine->memos.holds_containers)
+        return;
+    machine->memos.holds_containers = false;
+    for (size_t i = 0; i < machine->record_capacity; i++) {
+        Record *record = machine->records[i];
+        if (record && record->memo.holds_containers && record->active == 0)
+            memo_empty(&record->memo);
+        machine->memos.holds_containers |= record && record->memo.holds_containers;
+    }
+}
+
 void machine_free(Machine *machine) {
+    Context *context = machine->context;
     machine_forget(machine);
     memory_free(machine->records);
+    memory_free(machine->tail.arguments);
     formulas_free(machine);
-    stack_free(&machine->stack);
-    machine->context->machine = NULL;
+    context->machine = NULL;
+    context->formulas = NULL;
+    context->shed_memory = NULL;
     memory_free(machine);
 }
 
-Record *machine_add_record(Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity) {
+Record *machine_add_record(Machine *machine, const void *subject, Code *code) {
     if (2 * ++machine->record_count > machine->record_capacity) {
         SCOPED(scoped_memory_free) Record **old = machine->records;
         machine->record_capacity *= 2;
         machine->records = memory_zeroed(machine->record_capacity, sizeof(Record *));
         for (size_t i = 0; i < machine->record_capacity / 2; i++)
             if (old[i])
-                *machine_record_place(machine, old[i]->symbol, old[i]->epoch, old[i]->arity) =
-                    old[i];
+                *machine_record_place(machine, old[i]->subject) = old[i];
     }
     Record *record = memory_array(1, sizeof *record);
-    *record = (Record){.symbol = symbol, .epoch = epoch, .arity = arity};
-    return *machine_record_place(machine, symbol, epoch, arity) = record;
+    *record = (Record){.subject = subject, .code = code, .memo = {.budget = &machine->memos}};
+    value_retain(code_value(code));
+    return *machine_record_place(machine, subject) = record;
 }
 
-Scope *machine_lasting_scope(Machine *machine, Scope *scope) {
-    if (scope != machine->live)
-        return scope;
-    if (!machine->snapshot)
-        machine->snapshot =
-            scope_snapshot(scope, machine->statement, context_serial(machine->context));
-    return machine->snapshot;
+static void refuel(Machine *machine, int64_t ticks) {
+    machine->ticks += ticks - machine->fuel;
+    machine->fuel = machine->ticks_per_poll = ticks;
 }
 
-void machine_start_statement(Machine *machine, const Statement *statement) {
-    if (statement != machine->statement)
-        machine->ticks = machine->ticks_per_poll = FEWEST_TICKS;
-    machine->statement = statement;
-    machine->eager = domain_eager(machine->context);
+void machine_slow_down(Machine *machine) {
+    refuel(machine, FEWEST_TICKS);
 }
 
 /* A tick may take a nanosecond or a second, so the count follows the clock. A trial is charged for
  * each poll, and must not depend on the clock. */
-static uint32_t next_poll_after(Machine *machine) {
+static int64_t next_poll_after(Machine *machine) {
     if (machine->context->on_trial)
-        return MOST_TICKS;
+        return TRIAL_TICKS;
     const double now = context_clock(), seconds = now - machine->last_poll;
     machine->last_poll = now;
     if (seconds > 4 * SECONDS_PER_POLL)
@@ -92,7 +113,8 @@ static uint32_t next_poll_after(Machine *machine) {
 Status machine_poll(Machine *machine) {
     const Progress *progress = machine->progress;
     machine->polls++;
-    machine->ticks = machine->ticks_per_poll = next_poll_after(machine);
+    refuel(machine, next_poll_after(machine));
+    context_make_room(machine->context, 0);
     if (!progress)
         return context_progress(machine->context, "recursion", 0, 0);
     return context_progress(machine->context, "items", (double)progress->done, progress->total);

@@ -3,20 +3,17 @@
 #define COMBI_EVAL_MACHINE_H
 
 #include "base/stack.h"
-#include "builtin/dispatch.h"
 #include "eval/memo.h"
-#include "eval/scope.h"
+#include "ir/ir.h"
 
-/* What is known of a function with one number of arguments, in one epoch. */
+/* What this thread knows of a recursive routine, or of a function that serves as a value. */
 typedef struct {
-    const Symbol *symbol;
-    uint64_t epoch;
-    size_t arity;
-    size_t active;     /* calls in progress */
-    bool is_recursive; /* it has been called while it was active */
+    const void *subject; /* the Routine or the Callable */
+    Code *code;          /* retained, so that the subject's address stays its own */
+    size_t active;       /* calls in progress */
+    bool is_no_recurrence;
     Memo memo;
-    Value as_value;   /* the function as an argument, once it has been one */
-    Value recurrence; /* what eval/recurrence.c has learnt */
+    Value as_value;
 } Record;
 
 /* How far the outermost loop has come. */
@@ -25,29 +22,35 @@ typedef struct {
     uint64_t done;
 } Progress;
 
+/* A call in tail position, on its way out of the frame that made it. */
+typedef struct {
+    const Routine *routine;
+    Value holder; /* keeps the routine alive, if its caller does not */
+    Value *arguments;
+    size_t capacity;
+} TailCall;
+
 typedef struct Machine {
-    FormulaRunner runner;
     Context *context;
-    Stack stack;
     Domain exact, eager;
+    /* A tick is a turn of a loop, or a call. `ticks - fuel` counts them, less those that a memo has
+     * made sure will not be repeated. */
+    int64_t fuel; /* the ticks until the next look at the clock */
+    int64_t ticks;
+    int64_t ticks_per_poll;
+    double last_poll; /* on context_clock */
+    uint64_t polls;
+    Progress *progress; /* NULL outside all loops */
+
     size_t depth;                    /* of calls */
     const struct Landmark *landmark; /* one of those calls, or NULL */
-    uint32_t ticks;                  /* until the next look at the clock */
-    uint32_t ticks_per_poll;
-    double last_poll;         /* on context_clock */
-    uint64_t polls;           /* how many such looks there have been */
-    Progress *progress;       /* NULL outside all loops */
-    uint64_t recursions;      /* counts the calls that use a memo */
-    unsigned floor_divisions; /* in progress, on values that were not built */
-
-    /* The session's own scope, which must not be held on to; and a snapshot of it, made on demand,
-     * for the statement in progress. */
-    const Scope *live;
-    const Statement *statement;
-    Scope *snapshot;
+    TailCall tail;
+    Value returned;   /* on its way from a `return` to its block */
+    int64_t patience; /* how many more deferred values the innermost block may store */
 
     Record **records; /* a hash table */
     size_t record_count, record_capacity;
+    MemoBudget memos;
 
     /* The formulas of built-ins, parsed on first use. */
     SymbolTable formula_symbols;
@@ -57,36 +60,37 @@ typedef struct Machine {
 /* It becomes context->machine. */
 Machine *machine_new(Context *context);
 void machine_free(Machine *machine);
-/* Frees all that was remembered of functions. None may be active. */
+/* Frees all that was remembered of routines. None may be active. */
 void machine_forget(Machine *machine);
+/* Empties the memos that keep containers from being changed in place, if they are not in use. */
+void machine_release_containers(Machine *machine);
 
-void machine_start_statement(Machine *machine, const Statement *statement);
+/* For a statement that is new to it, whose ticks may be slow. */
+void machine_slow_down(Machine *machine);
 
-Record *machine_add_record(Machine *machine, const Symbol *symbol, uint64_t epoch, size_t arity);
+Record *machine_add_record(Machine *machine, const void *subject, Code *code);
 
-static inline Record **machine_record_place(const Machine *machine, const Symbol *symbol,
-                                            uint64_t epoch, size_t arity) {
-    for (size_t i = symbol->id + 0x9e3779b1 * epoch;; i++) {
+static inline Record **machine_record_place(const Machine *machine, const void *subject) {
+    for (size_t i = (uintptr_t)subject * 0x9e3779b97f4a7c15 >> 32;; i++) {
         Record **place = &machine->records[i & (machine->record_capacity - 1)];
-        if (!*place ||
-            ((*place)->symbol == symbol && (*place)->epoch == epoch && (*place)->arity == arity))
+        if (!*place || (*place)->subject == subject)
             return place;
     }
 }
 
-static inline Record *machine_record(Machine *machine, const Symbol *symbol, uint64_t epoch,
-                                     size_t arity) {
-    Record *record = *machine_record_place(machine, symbol, epoch, arity);
-    return record ? record : machine_add_record(machine, symbol, epoch, arity);
+static inline Record *machine_record(Machine *machine, const void *subject, Code *code) {
+    Record *record = *machine_record_place(machine, subject);
+    return record ? record : machine_add_record(machine, subject, code);
 }
 
-/* A scope with the same meaning that may be kept. Borrowed. */
-Scope *machine_lasting_scope(Machine *machine, Scope *scope);
-
 Status machine_poll(Machine *machine);
-/* Once for each turn of a loop, and each call. */
+
 static inline Status machine_tick(Machine *machine) {
-    return --machine->ticks > 0 ? STATUS_OK : machine_poll(machine);
+    return --machine->fuel > 0 ? STATUS_OK : machine_poll(machine);
+}
+
+static inline int64_t machine_work(const Machine *machine) {
+    return machine->ticks - machine->fuel;
 }
 
 #endif

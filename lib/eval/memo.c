@@ -1,107 +1,147 @@
 #include "eval/memo.h"
 
-#include "value/bundle.h"
-#include "value/list.h"
+#include "domain/container.h"
+#include "eval/memo_key.h"
+#include "kernel/word.h"
 
+#include <assert.h>
 #include <math.h>
 
-enum { GROUP_BITS = 2, GROUP_SIZE = 1 << GROUP_BITS, MAX_DOMAINS = 8, LONG_LIMBS = 32 };
-
-/* Arguments that are small integers pack into one word. Those that differ only in the low bits of
- * the last share a group, so a dense table takes 12 bytes for a result, and few cache misses. */
-typedef struct {
-    uint64_t key; /* 1 + the packed arguments without those bits; 0 in an empty place */
-    uint8_t tags[GROUP_SIZE];
-    int64_t payloads[GROUP_SIZE];
-} Group;
-
-typedef struct {
-    uint64_t hash;
-    Value arguments; /* a bundle; VALUE_NONE in an empty place */
-    Value result;
-} Loose;
-
-struct MemoTable {
-    DomainKey key;
-    MemoTable *next;
-    Group *groups;
-    size_t group_count, group_capacity;
-    Loose *loose;
-    size_t loose_count, loose_capacity;
-    /* Long integers, oldest first. A recursion needs few of them at once, and all would not fit. */
-    uint64_t *long_keys;
-    size_t long_first, long_count, long_capacity;
-    double long_bytes;
+enum {
+    MOST_DOMAINS = 8,
+    /* Dense rows may have this many cells, and more as results come. */
+    FREE_CELLS = 1 << 12,
+    MOST_CELLS_ON_CREDIT = 1 << 20,
+    /* The toll is reconsidered after so many stores or hits. */
+    FIRST_STORES = 1 << 16,
+    STORES_PER_REVIEW = 1 << 13,
+    HITS_PER_REVIEW = 1 << 8,
+    HIGHEST_TOLL = 1 << 12,
+    /* A table that has left the cache costs about this many calls a visit. That is worth paying
+     * against repeats that multiply, and not against those that only add up. */
+    TICKS_PER_MISS = 32,
+    TAGS_PER_WORD = 8,
 };
+/* A recursion needs few of its long results at once, and all would not fit. */
+static const double MOST_HELD_BYTES = 0x1p29;
+static const size_t MOST_ENTRIES = UINT32_MAX / 4;
 
-static Value group_item(const Group *group, size_t index) {
-    return (Value){.tag = (ValueTag)group->tags[index], .word = group->payloads[index]};
+static size_t arity_of(const Memo *memo) {
+    return memo->routine->parameter_count;
 }
 
-static void table_free(MemoTable *table) {
+static size_t tag_words(size_t arity) {
+    return arity / TAGS_PER_WORD + 1;
+}
+
+static size_t entry_words(size_t arity) {
+    return 2 + tag_words(arity) + arity;
+}
+
+/* The result comes after the arguments. */
+static Value entry_value(const uint64_t *entry, size_t arity, size_t index) {
+    return (Value){.tag = ((const uint8_t *)(entry + 1))[index],
+                   .residue = entry[1 + tag_words(arity) + index]};
+}
+
+static void charge(Memo *memo, MemoTable *table, double bytes) {
+    table->bytes += bytes;
+    memo->budget->bytes += bytes;
+}
+
+static void free_rows(DenseRow *row, size_t levels) {
+    for (size_t i = 0; levels > 1 && i < row->count; i++)
+        free_rows(&row->rows[i], levels - 1);
+    memory_free(row->cells);
+    *row = (DenseRow){0};
+}
+
+static void index_entries(MemoTable *table, size_t arity) {
+    memset(table->index, 0, (table->index_mask + 1) * sizeof *table->index);
+    for (size_t i = 0; i < table->count; i++) {
+        size_t place = table->entries[i * entry_words(arity)];
+        while (table->index[place & table->index_mask] != 0)
+            place++;
+        table->index[place & table->index_mask] = (uint32_t)i + 1;
+    }
+}
+
+/* The parts of a nested container are mostly shared with other results. */
+static double own_bytes(Value value) {
+    return value_is_container(value) && value_contents(value).depth > 1
+               ? 128 + 64 * (double)container_count(value)
+               : value_bytes(value);
+}
+
+static double held_by(const Memo *memo, Value value, size_t index) {
+    const bool is_shared =
+        index < arity_of(memo) && memo->routine->invariants & slot_bit((uint32_t)index);
+    return value_is_on_heap(value) && !is_shared ? own_bytes(value) : 0;
+}
+
+static void drop_oldest(Memo *memo, MemoTable *table, size_t count) {
+    const size_t arity = arity_of(memo), words = entry_words(arity);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j <= arity; j++) {
+            const Value value = entry_value(table->entries + i * words, arity, j);
+            charge(memo, table, -held_by(memo, value, j));
+            value_release(value);
+        }
+    }
+    table->count -= count;
+    if (table->count > 0)
+        memmove(table->entries, table->entries + count * words,
+                table->count * words * sizeof *table->entries);
+}
+
+static void free_tables(Memo *memo, MemoTable *table) {
     for (MemoTable *next; table; table = next) {
         next = table->next;
-        for (size_t i = 0; i < table->group_capacity; i++)
-            for (size_t j = 0; j < GROUP_SIZE; j++)
-                value_release(group_item(&table->groups[i], j));
-        for (size_t i = 0; i < table->loose_capacity; i++) {
-            value_release(table->loose[i].arguments);
-            value_release(table->loose[i].result);
-        }
-        memory_free(table->groups);
-        memory_free(table->loose);
-        memory_free(table->long_keys);
+        drop_oldest(memo, table, table->count);
+        free_rows(&table->dense, arity_of(memo));
+        memo->budget->bytes -= table->bytes;
+        memory_free(table->entries);
+        memory_free(table->index);
         memory_free(table);
     }
 }
 
-void memo_clear(Memo *memo) {
-    table_free(memo->exact);
-    table_free(memo->others);
-    key_hasher_clear(&memo->hasher);
-    *memo = (Memo){0};
+void memo_empty(Memo *memo) {
+    free_tables(memo, memo->exact);
+    free_tables(memo, memo->others);
+    memo->exact = memo->others = NULL;
+    memo->holds_containers = memo->has_deferred = false;
 }
 
-/* Each argument is offset to be positive in its share of the word. */
-static inline bool pack(const Value *arguments, size_t arity, uint64_t *packed) {
-    static const uint8_t widths[] = {0, 63, 31, 21, 15, 12, 10, 9, 7};
-    if (arity >= sizeof widths || arity == 0)
-        return false;
-    const unsigned width = widths[arity];
-    *packed = 0;
-    for (size_t i = 0; i < arity; i++) {
-        const uint64_t field = (uint64_t)arguments[i].word + (UINT64_C(1) << (width - 2));
-        if (arguments[i].tag != VALUE_WORD || field >> width != 0)
-            return false;
-        *packed = *packed << width | field;
+static bool has_room(const Memo *memo, double bytes) {
+    const Context *context = memo->budget->context;
+    return memo->budget->bytes + bytes <= context->limits.bytes / 2 &&
+           !context_is_short_of_memory(context, bytes);
+}
+
+static inline int64_t *find_cell(const MemoTable *table, const Value *arguments, size_t arity) {
+    const DenseRow *row = &table->dense;
+    for (size_t i = 0; i < arity; row = &row->rows[arguments[i++].word]) {
+        if (arguments[i].tag != VALUE_WORD || (uint64_t)arguments[i].word >= row->count)
+            return NULL;
+        if (i + 1 == arity)
+            return &row->cells[arguments[i].word];
     }
-    return true;
+    return NULL;
 }
 
-/* With two arguments, neighbours in the first lie side by side too, in runs of 16. Probes step past a
- * whole run. */
-static inline Group *find_group(const MemoTable *table, uint64_t key) {
-    const unsigned first_argument = 31 - GROUP_BITS;
-    const uint64_t in_run = key >> first_argument & 15, run = key ^ in_run << first_argument;
-    for (size_t i = ((run ^ run >> 32) * 0xbf58476d1ce4e5b9 >> 32) + in_run;; i += 17) {
-        Group *group = &table->groups[i & (table->group_capacity - 1)];
-        if (group->key == key || group->key == 0)
-            return group;
-    }
-}
-
-static uint64_t group_key(uint64_t packed) {
-    return 1 + (packed >> GROUP_BITS);
-}
-
-static Loose *find_loose(const MemoTable *table, uint64_t hash, const Value *arguments,
-                         size_t arity) {
-    for (size_t i = hash;; i++) {
-        Loose *place = &table->loose[i & (table->loose_capacity - 1)];
-        if (place->arguments.tag == VALUE_NONE ||
-            (place->hash == hash &&
-             same_arguments(value_bundle(place->arguments)->items, arguments, arity)))
-            return place;
+static Value find_entry(const MemoTable *table, uint64_t hash, const Value *arguments,
+                        size_t arity) {
+    for (size_t place = hash;; place++) {
+        const uint32_t number = table->index[place & table->index_mask];
+        if (number == 0)
+            return (Value){.tag = VALUE_NONE};
+        const uint64_t *entry = table->entries + (number - 1) * entry_words(arity);
+        bool is_same = entry[0] == hash;
+        for (size_t i = 0; is_same && i < arity; i++)
+            is_same = same_argument(entry_value(entry, arity, i), arguments[i]);
+        if (is_same)
+            return entry_value(entry, arity, arity);
     }
 }
 
@@ -119,149 +159,190 @@ static inline MemoTable *table_for(Memo *memo, const Domain *domain) {
     return NULL;
 }
 
-static inline Value find_packed(const MemoTable *table, uint64_t packed) {
-    if (!table || !table->groups)
-        return (Value){.tag = VALUE_NONE};
-    return group_item(find_group(table, group_key(packed)), packed % GROUP_SIZE);
+static void review_toll(Memo *memo) {
+    const bool pays = 8 * (uint64_t)memo->hits >= memo->stores;
+    if (pays)
+        memo->toll /= 4;
+    else if (memo->all_stores >= FIRST_STORES && memo->toll < HIGHEST_TOLL)
+        memo->toll = 4 * memo->toll + 3;
+    if (!memo->routine->branches && memo->all_stores >= FIRST_STORES && memo->toll < TICKS_PER_MISS)
+        memo->toll = TICKS_PER_MISS;
+    memo->hits = memo->stores = 0;
 }
 
-__attribute__((noinline)) static Value find_unpacked(Memo *memo, const MemoTable *table,
-                                                     const Value *arguments, size_t arity) {
-    if (!table || !table->loose)
-        return (Value){.tag = VALUE_NONE};
-    return find_loose(table, hash_arguments(&memo->hasher, arguments, arity), arguments, arity)
-        ->result;
+__attribute__((noinline)) static Value find_hashed(Memo *memo, MemoTable *const tables[2],
+                                                   const Value *arguments) {
+    const uint64_t hash = hash_arguments(memo->routine, arguments);
+    Value result = {.tag = VALUE_NONE};
+    for (size_t i = 0; i < 2 && result.tag == VALUE_NONE; i++)
+        if (tables[i] && tables[i]->count > 0)
+            result = find_entry(tables[i], hash, arguments, arity_of(memo));
+    if (result.tag == VALUE_NONE)
+        return result;
+    memo->budget->hits++;
+    if (++memo->hits >= HITS_PER_REVIEW && 8 * (uint64_t)memo->hits >= memo->stores)
+        review_toll(memo);
+    return result;
 }
 
-/* The domain's own table comes first, since it is nearly always the larger. A failure there
- * gives way to an exact result that was found since. */
-Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t arity) {
-    uint64_t packed = 0;
-    const bool is_packed = pack(arguments, arity, &packed);
-    const MemoTable *table = table_for(memo, domain);
-    const Value own =
-        is_packed ? find_packed(table, packed) : find_unpacked(memo, table, arguments, arity);
-    if (own.tag != VALUE_NONE && own.tag != VALUE_FAILURE)
-        return own;
-    const Value exact = is_packed ? find_packed(memo->exact, packed)
-                                  : find_unpacked(memo, memo->exact, arguments, arity);
-    return exact.tag == VALUE_NONE ? own : exact;
-}
-
-static Status afford_table(Context *context, size_t capacity, size_t item_size) {
-    if (1.5 * (double)(capacity * item_size) <= context->limits.bytes)
-        return STATUS_OK;
-    return FAIL_WITH_HINT(context, STATUS_STOPPED, "--max-memory sets the limit",
-                          "the remembered results of this recursion are past the memory limit");
-}
-
-static Status grow_groups(Context *context, MemoTable *table) {
-    const size_t old_capacity = table->group_capacity;
-    const size_t capacity = old_capacity == 0        ? 8
-                            : old_capacity < 1 << 16 ? 4 * old_capacity
-                                                     : 2 * old_capacity;
-    TRY(afford_table(context, capacity, sizeof(Group)));
-    SCOPED(scoped_memory_free) Group *old = table->groups;
-    table->groups = memory_zeroed(capacity, sizeof(Group));
-    table->group_capacity = capacity;
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i].key != 0)
-            *find_group(table, old[i].key) = old[i];
-    return STATUS_OK;
-}
-
-static inline void set_packed(MemoTable *table, uint64_t packed, Value result) {
-    Group *group = find_group(table, group_key(packed));
-    const size_t index = packed % GROUP_SIZE;
-    table->group_count += group->key == 0;
-    group->key = group_key(packed);
-    value_release(group_item(group, index));
-    group->tags[index] = (uint8_t)result.tag;
-    group->payloads[index] = result.word;
-}
-
-static double bytes_if_long(Value result) {
-    if (result.tag != VALUE_BIG && result.tag != VALUE_FRACTION)
-        return 0;
-    mpq_srcptr number = AS_MPQ(result);
-    const size_t limbs = mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number));
-    return limbs > LONG_LIMBS ? (double)(limbs * sizeof(mp_limb_t)) : 0;
-}
-
-static void note_long(const Context *context, MemoTable *table, uint64_t packed, double bytes) {
-    table->long_keys = memory_reserve(table->long_keys, &table->long_capacity,
-                                      table->long_count + 1, sizeof packed);
-    table->long_keys[table->long_count++] = packed;
-    table->long_bytes += bytes;
-    const double budget = fmin(context->limits.bytes / 4, 0x1p29);
-    while (table->long_bytes > budget && table->long_count - table->long_first > 64) {
-        const uint64_t oldest = table->long_keys[table->long_first++];
-        table->long_bytes -=
-            bytes_if_long(group_item(find_group(table, group_key(oldest)), oldest % GROUP_SIZE));
-        set_packed(table, oldest, (Value){.tag = VALUE_NONE});
+Value memo_find(Memo *memo, const Domain *domain, const Value *arguments) {
+    MemoTable *const tables[] = {table_for(memo, domain), memo->exact};
+    bool has_entries = false;
+    for (size_t i = 0; i < 2; i++) {
+        const int64_t *cell = tables[i] ? find_cell(tables[i], arguments, arity_of(memo)) : NULL;
+        if (cell && *cell != 0) {
+            memo->budget->hits++;
+            return (Value){.tag = *cell & ((1 << CELL_TAG_BITS) - 1),
+                           .word = *cell >> CELL_TAG_BITS};
+        }
+        has_entries |= tables[i] && tables[i]->count > 0;
     }
+    return has_entries ? find_hashed(memo, tables, arguments) : (Value){.tag = VALUE_NONE};
 }
 
-static Status store_loose(Context *context, MemoTable *table, uint64_t hash, const Value *arguments,
-                          size_t arity, Value result) {
-    if (3 * (table->loose_count + 1) > 2 * table->loose_capacity) {
-        const size_t old_capacity = table->loose_capacity,
-                     capacity = old_capacity ? 2 * old_capacity : 8;
-        TRY(afford_table(context, capacity,
-                         sizeof(Loose) + sizeof(Bundle) + arity * sizeof(Value)));
-        SCOPED(scoped_memory_free) Loose *old = table->loose;
-        table->loose = memory_zeroed(capacity, sizeof(Loose));
-        table->loose_capacity = capacity;
-        for (size_t i = 0; i < old_capacity; i++)
-            if (old[i].arguments.tag != VALUE_NONE)
-                *find_loose(table, old[i].hash, value_bundle(old[i].arguments)->items, arity) =
-                    old[i];
+/* A new row is made as long as the others of its level have needed to be. */
+static bool grow_row(Memo *memo, MemoTable *table, DenseRow *row, size_t level, uint64_t index) {
+    const size_t size = level + 1 == arity_of(memo) ? sizeof(int64_t) : sizeof(DenseRow);
+    const size_t credit =
+        FREE_CELLS + 2 * table->dense_stores + word_min(4 * memo->all_stores, MOST_CELLS_ON_CREDIT);
+    if (index >= credit)
+        return false;
+    const size_t usual = row->count > 0 ? row->count + row->count / 2 : table->widths[level];
+    const size_t count = index < usual ? usual : index + 1;
+    const size_t cells = (count - row->count) * (size / sizeof(int64_t)) + 4;
+    if (table->dense_cells + cells > credit || !has_room(memo, (double)(count * size)))
+        return false;
+    row->cells = memory_resize(row->cells, count, size);
+    memset((char *)row->cells + row->count * size, 0, (count - row->count) * size);
+    row->count = count;
+    table->dense_cells += cells;
+    charge(memo, table, (double)(cells * sizeof(int64_t)));
+    return true;
+}
+
+/* How much of a row is in use. */
+static size_t used_width(const DenseRow *row, bool is_last) {
+    size_t width = row->count;
+    while (width > 0 && (is_last ? row->cells[width - 1] == 0 : row->rows[width - 1].count == 0))
+        width--;
+    return width;
+}
+
+static int64_t *make_cell(Memo *memo, MemoTable *table, const Value *arguments) {
+    const size_t arity = arity_of(memo);
+    for (size_t i = 0; i < arity; i++)
+        if (arguments[i].tag != VALUE_WORD || arguments[i].word < 0)
+            return NULL;
+    DenseRow *row = &table->dense, *parent = NULL;
+    for (size_t i = 0; i < arity; parent = row, row = &row->rows[arguments[i++].word]) {
+        const uint64_t index = (uint64_t)arguments[i].word;
+        if (row->count == 0 && parent && row > parent->rows && row[-1].count > 0)
+            table->widths[i] = used_width(row - 1, i + 1 == arity);
+        if (index >= row->count && !grow_row(memo, table, row, i, index))
+            return NULL;
+        if (i + 1 == arity)
+            return &row->cells[index];
     }
-    Loose *place = find_loose(table, hash, arguments, arity);
-    if (place->arguments.tag == VALUE_NONE) {
-        table->loose_count++;
-        place->hash = hash;
-        place->arguments = bundle_of(arguments, arity);
+    return NULL;
+}
+
+static bool store_dense(Memo *memo, MemoTable *table, const Value *arguments, Value result) {
+    _Static_assert(VALUE_RESIDUE < 1 << CELL_TAG_BITS, "three tags fit a cell");
+    const int64_t shifted = (int64_t)(result.residue << CELL_TAG_BITS);
+    if (result.tag > VALUE_RESIDUE || shifted >> CELL_TAG_BITS != result.word ||
+        arity_of(memo) > MOST_DENSE_ARGUMENTS)
+        return false;
+    int64_t *cell = find_cell(table, arguments, arity_of(memo));
+    if (!cell && !(cell = make_cell(memo, table, arguments)))
+        return false;
+    *cell = shifted | (int64_t)result.tag;
+    table->dense_stores++;
+    return true;
+}
+
+static bool grow_entries(Memo *memo, MemoTable *table) {
+    const size_t arity = arity_of(memo), capacity = table->capacity ? 2 * table->capacity : 8;
+    const size_t each = entry_words(arity) * sizeof *table->entries + 2 * sizeof *table->index;
+    if (capacity > MOST_ENTRIES || !has_room(memo, (double)(capacity * each)))
+        return false;
+    charge(memo, table, (double)((capacity - table->capacity) * each));
+    memory_free(table->index);
+    table->entries = memory_resize(table->entries, capacity * entry_words(arity), sizeof(uint64_t));
+    table->index = memory_array(2 * capacity, sizeof *table->index);
+    table->index_mask = 2 * capacity - 1;
+    table->capacity = capacity;
+    index_entries(table, arity);
+    return true;
+}
+
+/* When there is no room, the older half goes. */
+static bool make_room_for_entry(Memo *memo, MemoTable *table, double held) {
+    const size_t arity = arity_of(memo);
+    const double frame = (double)(table->capacity * (entry_words(arity) + 1) + table->dense_cells) *
+                         sizeof(uint64_t);
+    const bool fits =
+        held == 0 || (table->bytes - frame <= MOST_HELD_BYTES && has_room(memo, held));
+    if (fits && (table->count < table->capacity || grow_entries(memo, table)))
+        return true;
+    if (table->count < 2)
+        return table->count < table->capacity || (held > 0 && grow_entries(memo, table));
+    drop_oldest(memo, table, table->count / 2);
+    index_entries(table, arity);
+    return true;
+}
+
+static bool store_entry(Memo *memo, MemoTable *table, const Value *arguments, Value result) {
+    const size_t arity = arity_of(memo);
+    double held = held_by(memo, result, arity);
+    for (size_t i = 0; i < arity; i++)
+        held += held_by(memo, arguments[i], i);
+    if (!make_room_for_entry(memo, table, held))
+        return false;
+    charge(memo, table, held);
+    uint64_t *entry = table->entries + table->count++ * entry_words(arity);
+    size_t place = entry[0] = hash_arguments(memo->routine, arguments);
+    for (size_t i = 0; i <= arity; i++) {
+        const Value value = value_retain(i < arity ? arguments[i] : result);
+        ((uint8_t *)(entry + 1))[i] = (uint8_t)value.tag;
+        entry[1 + tag_words(arity) + i] = value.residue;
+        if (value_is_on_heap(value) && value_is_long_container(value))
+            memo->holds_containers = memo->budget->holds_containers = true;
     }
-    value_replace(&place->result, value_retain(result));
-    return STATUS_OK;
+    while (table->index[place & table->index_mask] != 0)
+        place++;
+    table->index[place & table->index_mask] = (uint32_t)table->count;
+    memo->all_stores++;
+    if (++memo->stores >= STORES_PER_REVIEW)
+        review_toll(memo);
+    return true;
 }
 
 static MemoTable *add_table(Memo *memo, const Domain *domain) {
-    MemoTable *table = memory_zeroed(1, sizeof *table);
+    MemoTable *table = memory_zeroed(1, sizeof *table), *last = table;
     table->key = domain->key;
     table->next = memo->others;
     memo->others = table;
-    memo->domains_met++;
-    MemoTable *last = table;
-    for (size_t kept = 1; kept < MAX_DOMAINS && last->next; kept++)
+    for (size_t kept = 1; kept < MOST_DOMAINS && last->next; kept++)
         last = last->next;
-    table_free(last->next);
+    memo->has_too_many_moduli |= last->next && last->next->key.kind == DOMAIN_RESIDUE;
+    free_tables(memo, last->next);
     last->next = NULL;
     return table;
 }
 
-bool value_is_exact_result(Value result) {
-    return result.tag != VALUE_FAILURE && !value_is_inexact(result) &&
-           !(result.tag == VALUE_LIST && value_list(result)->has_inexact);
-}
-
-Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments,
-                  size_t arity, Value result) {
+bool memo_store(Memo *memo, const Domain *domain, const Value *arguments, Value result,
+                int64_t ticks) {
+    assert(result.tag != VALUE_NONE && result.tag != VALUE_FAILURE);
     MemoTable *table;
-    if (value_is_exact_result(result))
+    if (result.tag != VALUE_DEFERRED && !value_holds_inexact(result))
         table = memo->exact ? memo->exact : (memo->exact = memory_zeroed(1, sizeof *table));
     else if (!(table = table_for(memo, domain)))
         table = add_table(memo, domain);
-    uint64_t packed;
-    if (!pack(arguments, arity, &packed))
-        return store_loose(context, table, hash_arguments(&memo->hasher, arguments, arity),
-                           arguments, arity, result);
-    if (3 * (table->group_count + 1) > 2 * table->group_capacity)
-        TRY(grow_groups(context, table));
-    set_packed(table, packed, value_retain(result));
-    const double bytes = bytes_if_long(result);
-    if (bytes > 0)
-        note_long(context, table, packed, bytes);
-    return STATUS_OK;
+    memo->has_deferred |= result.tag == VALUE_DEFERRED;
+    if (store_dense(memo, table, arguments, result))
+        return true;
+    /* A long number has cost more than its tick. */
+    if (value_is_on_heap(result))
+        ticks += (int64_t)(own_bytes(result) / 256);
+    return ticks > memo->toll && store_entry(memo, table, arguments, result);
 }

@@ -1,41 +1,73 @@
-/* The results of a recursive function, by arguments and by the domain they were found in. */
+/* The results of a recursive routine, by arguments and by the domain they were found in. It is a
+ * cache: it may forget anything at any time, and never fails. */
 #ifndef COMBI_EVAL_MEMO_H
 #define COMBI_EVAL_MEMO_H
 
 #include "domain/domain.h"
-#include "eval/memo_key.h"
+#include "ir/ir.h"
 
-typedef struct MemoTable MemoTable;
-
-/* Starts as {0}. An exact result serves every domain. */
+/* What the memos of one thread share. */
 typedef struct {
-    MemoTable *exact;
+    Context *context;
+    double bytes;
+    bool holds_containers;
+    uint64_t hits;
+} MemoBudget;
+
+enum { MOST_DENSE_ARGUMENTS = 4, CELL_TAG_BITS = 2 };
+
+/* Arguments that are small natural numbers index nested rows. A cell is 0, or a payload of 62 bits
+ * above the tag of a word, a truth value or a residue. Machine code reads and writes the cells. */
+typedef struct DenseRow {
+    size_t count;
+    union {
+        int64_t *cells; /* for the last argument */
+        struct DenseRow *rows;
+    };
+} DenseRow;
+
+typedef struct MemoTable {
+    DenseRow dense;
+    size_t dense_stores;
+    /* Any other call is an entry of words: its hash, the tags, the arguments and the result. Entries
+     * stand in the order in which they came, and `index` is a hash table of 1 + their numbers. */
+    size_t count, capacity;
+    uint64_t *entries;
+    uint32_t *index;
+    size_t index_mask;
+
+    DomainKey key;
+    struct MemoTable *next;
+    size_t dense_cells, widths[MOST_DENSE_ARGUMENTS];
+    double bytes;
+} MemoTable;
+
+/* Starts as zeros, but for the budget. */
+typedef struct {
+    MemoTable *exact;  /* its results serve every domain */
     MemoTable *others; /* the most recently used first */
-    size_t domains_met;
-    KeyHasher hasher;
+    /* A call that the dense rows do not take is kept only if it cost more ticks than this, not
+     * counting calls that were kept. It rises while entries go unused, and falls when they are used:
+     * so a routine that never repeats a call pays little, and none loses more than this factor. */
+    int64_t toll;
+    uint32_t hits, stores; /* of entries, since the toll last changed */
+    uint64_t all_stores;
+    const Routine *routine;
+    MemoBudget *budget;
+    bool holds_containers, has_deferred;
+    bool has_too_many_moduli; /* tables have had to make way for others */
 } Memo;
 
-void memo_clear(Memo *memo);
-/* Borrowed; VALUE_NONE if it is not there. */
-Value memo_find(Memo *memo, const Domain *domain, const Value *arguments, size_t arity);
-/* The result may also be a VALUE_FAILURE, which holds for its own domain alone. */
-Status memo_store(Context *context, Memo *memo, const Domain *domain, const Value *arguments,
-                  size_t arity, Value result);
+void memo_empty(Memo *memo);
 
-/* Whether a result that was found in some domain is good in all. */
-bool value_is_exact_result(Value result);
-
-/* Whether a failure would only come again, after a driver has tried its other routes. Each level of
- * a recursion has such a driver, so forgetting it would take exponential time. */
-static inline bool failure_is_lasting(const Domain *domain, Status status) {
-    return domain->key.kind == DOMAIN_EAGER ? status_defers(status) : status == STATUS_IRRATIONAL;
+static inline bool memo_is_empty(const Memo *memo) {
+    return !memo->exact && !memo->others;
 }
 
-/* Describes a failure that was remembered. */
-static inline Status fail_again(Context *context, Status status) {
-    return FAIL(context, status, "%s",
-                status == STATUS_IRRATIONAL ? "this is a real number, which has no exact value"
-                                            : "this value waits until it is asked for");
-}
+/* Borrowed; VALUE_NONE if it is not there. There is an argument for each parameter of the routine. */
+Value memo_find(Memo *memo, const Domain *domain, const Value *arguments);
+/* Says whether it has kept the result. */
+bool memo_store(Memo *memo, const Domain *domain, const Value *arguments, Value result,
+                int64_t ticks);
 
 #endif

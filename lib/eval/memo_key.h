@@ -3,22 +3,23 @@
 #ifndef COMBI_EVAL_MEMO_KEY_H
 #define COMBI_EVAL_MEMO_KEY_H
 
-#include "value/value.h"
+#include "ir/ir.h"
 
-enum { KEPT_HASHES = 4 };
+/* An argument too long to read at each call goes by its address. */
+uint64_t hash_arguments(const Routine *routine, const Value *arguments);
 
-/* The hashes of the latest long lists, since a recursion often hands one down unchanged. Holding a
- * list keeps it from being changed in place. Starts as {0}. */
-typedef struct {
-    struct KeptHash {
-        Value list;
-        uint64_t hash;
-    } latest_first[KEPT_HASHES];
-} KeyHasher;
+bool same_object(Value left, Value right);
 
-void key_hasher_clear(KeyHasher *hasher);
-uint64_t hash_arguments(KeyHasher *hasher, const Value *arguments, size_t count);
-/* Numbers, lists and ranges go by content and form; anything else by address. */
+/* Data go by content and form, and deferred values and functions by how they were made. */
+static inline bool same_argument(Value left, Value right) {
+    return left.tag == right.tag && (left.word == right.word || left.tag == VALUE_NONE ||
+                                     (value_is_on_heap(left) && same_object(left, right)));
+}
+
 bool same_arguments(const Value *left, const Value *right, size_t count);
+
+bool value_is_too_long_to_read(Value value);
+/* Whether copying it would cost more than a call. */
+bool value_is_long_container(Value value);
 
 #endif

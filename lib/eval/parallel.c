@@ -1,105 +1,143 @@
 #include "eval/parallel.h"
 
 #include "base/threads.h"
+#include "domain/container.h"
 #include "domain/residue.h"
-#include "eval/thunk.h"
+#include "eval/function.h"
+#include "syntax/parser.h"
+#include "value/order.h"
 
 /* A loop is split only once it has run this long, and then in pieces that take about this long. */
 static const double WARM_UP_SECONDS = 4e-3;
-enum { PIECES_PER_THREAD = 16, FEWEST_TURNS = 8, MOST_SHARED_LISTS = 1 << 22 };
+enum { PIECES_PER_THREAD = 16, FEWEST_TURNS = 8, MOST_SHARED_PARTS = 1 << 22, MOST_DEPTH = 100 };
 
-/* Reading it changes nothing, so several threads may. A tree whose branches are shared may hold more
- * lists than could be visited. */
-static bool is_shareable(Value value, size_t *lists_left) {
-    value = value_plain(thunk_shortcut(value));
-    if (value.tag != VALUE_LIST)
-        return value.tag != VALUE_DEFERRED && (value.tag != VALUE_OBJECT || value_range(value));
-    if (*lists_left == 0)
-        return false;
-    --*lists_left;
-    for (size_t i = 0; i < value_list(value)->count; i++)
-        if (!is_shareable(list_at(value_list(value), i), lists_left))
+static bool is_shareable(Value value, size_t *parts_left, unsigned depth);
+
+static bool code_is_shareable(const Code *code, size_t *parts_left, unsigned depth) {
+    const List *kept = value_list(code->kept);
+    for (size_t i = 0; i < kept->count; i++) {
+        const Value constant = list_at(kept, i);
+        if (!value_is_source(constant) && !is_shareable(constant, parts_left, depth))
             return false;
-    return true;
+    }
+    return !code->library || code_is_shareable(code->library, parts_left, depth);
 }
 
-static bool can_share(const Frame *frame, const Scope *scope) {
-    size_t lists_left = MOST_SHARED_LISTS;
-    bool can = is_shareable(scope->fields, &lists_left);
-    for (uint32_t i = 0; can && i < frame->statement->frame_size; i++)
-        can = is_shareable(frame->slots[i], &lists_left);
-    for (size_t i = 0; can && i < scope->capacity; i++)
-        can = is_shareable(scope->bindings[i].variable, &lists_left);
+/* Reading it changes nothing, so several threads may. A tree whose branches are shared may have more
+ * parts than could be visited. */
+static bool is_shareable(Value value, size_t *parts_left, unsigned depth) {
+    value = value_plain(deferred_shortcut(value));
+    const FunctionValue *function = value_function(value);
+    if (value.tag != VALUE_LIST && !value_is_map(value) && !function)
+        return value.tag != VALUE_DEFERRED &&
+               (value.tag != VALUE_OBJECT || value_range(value) || value_is_container(value));
+    if (*parts_left == 0 || ++depth > MOST_DEPTH)
+        return false;
+    --*parts_left;
+    bool can = !function || code_is_shareable(function->callable->code, parts_left, depth);
+    for (size_t i = 0; can && function && i < function->count; i++)
+        can = is_shareable(function->captures[i], parts_left, depth);
+    Value key;
+    for (size_t cursor = 0; can && value_is_map(value) && table_next(value, &cursor, &key);)
+        can = is_shareable(map_find(value, key), parts_left, depth);
+    const List *list = value.tag == VALUE_LIST ? value_list(value) : NULL;
+    for (size_t i = 0; can && list && !list_is_words(list) && i < list->count; i++)
+        can = is_shareable(list_at(list, i), parts_left, depth);
+    return can;
+}
+
+static bool can_share(const Ir *node, const Frame *frame) {
+    size_t parts_left = MOST_SHARED_PARTS;
+    bool can = code_is_shareable(frame->code, &parts_left, 0);
+    for (uint32_t i = 0; can && i < node->first_slot; i++)
+        can = !(node->reads & slot_bit(i)) || is_shareable(frame->slots[i], &parts_left, 0);
     return can;
 }
 
 typedef struct {
-    const Loop *loop;
+    const Ir *node;
+    const Frame *frame;
+    Domain *domain;
     const WordRange *range;
-    Scope *scope;
     Context **workers;
     uint64_t first, piece_length;
     size_t piece_count;
     Value *subtotals;   /* VALUE_NONE for a piece that failed or was not started */
     atomic_size_t next; /* piece to hand out */
-} Batch;
+} LoopBatch;
 
-static Status run_piece(const Batch *batch, const Frame *frame, Domain *domain, size_t piece) {
+/* A least or a greatest item comes in a list, since the piece may have none. */
+static Status run_piece(const LoopBatch *batch, const Frame *own, Domain *domain, size_t piece) {
     SCOPED(total_clear) Total total;
-    total_start(&total, frame->context, domain, batch->loop->total->kind);
-    Loop loop = loop_into_total(frame, &total);
-    loop.generator = batch->loop->generator;
-    const uint64_t first = batch->first + piece * batch->piece_length;
-    TRY(loop_over_words(&loop, 0, batch->range, first, first + batch->piece_length));
-    return total_finish(&total, &batch->subtotals[piece]);
+    Sink sink = sink_of_total(&total, own, domain, batch->frame->sink->total->kind);
+    total.may_wait = false;
+    sink.outermost = batch->node;
+    const Frame frame = frame_with_sink(own, &sink);
+    uint64_t done = batch->first + piece * batch->piece_length;
+    const Value result = loop_over_words(batch->node, &frame, domain, batch->range, &done,
+                                         done + batch->piece_length);
+    if (failed(result))
+        return (Status)result.word;
+    if (total.kind <= TOTAL_COUNT)
+        return total_finish(&total, &batch->subtotals[piece]);
+    batch->subtotals[piece] = list_of(&total.latest, total.latest.tag != VALUE_NONE);
+    return STATUS_OK;
 }
 
 static void work(void *state, size_t worker) {
-    Batch *batch = state;
+    LoopBatch *batch = state;
     Context *context = batch->workers[worker];
-    const Frame *shared = batch->loop->frame;
-    const size_t size = shared->statement->frame_size;
-    const Frame frame = {SLOTS_OPEN(size), batch->scope, shared->statement, context->machine,
-                         context};
-    for (size_t i = 0; i < size; i++)
-        frame.slots[i] = value_retain(shared->slots[i]);
-    const Domain *wanted = batch->loop->total->domain;
+    const Ir *node = batch->node;
+    const Frame frame = {SLOTS_OPEN(node->end_slot), batch->frame->code, context->machine, context,
+                         NULL};
+    for (uint32_t i = 0; i < node->first_slot; i++)
+        frame.slots[i] = value_retain(batch->frame->slots[i]);
+    const Domain *wanted = batch->domain;
     SCOPED(residue_domain_clear) ResidueDomain own = {.domain = *wanted};
     if (wanted->key.kind == DOMAIN_RESIDUE)
         own = residue_domain_copy(context, wanted, wanted->key.second & RESIDUES_OF_INTEGERS);
     for (size_t piece; (piece = batch->next++) < batch->piece_count;)
         if (run_piece(batch, &frame, &own.domain, piece) != STATUS_OK)
             batch->next = batch->piece_count;
-    slots_close(frame.slots, size);
+    slots_close(frame.slots, node->end_slot);
 }
 
-/* Moves `first` past the pieces that succeeded in order, and says whether all did. */
-static Status run_batch(Batch *batch, unsigned threads, bool *is_whole) {
-    Context *context = batch->loop->frame->context;
+/* STATUS_UNABLE if the piece has to be done again here. */
+static Status merge_piece(Total *total, Value subtotal) {
+    if (total->kind <= TOTAL_COUNT)
+        return value_is_rational(subtotal) || value_is_inexact(subtotal)
+                   ? total_merge(total, subtotal)
+                   : STATUS_UNABLE;
+    if (subtotal.tag != VALUE_LIST || !value_is_data(subtotal))
+        return STATUS_UNABLE;
+    return value_list(subtotal)->count > 0 ? total_visit(total, list_at(value_list(subtotal), 0))
+                                           : STATUS_OK;
+}
+
+/* Moves `first` past the pieces that succeeded in order. STATUS_UNABLE unless all did. */
+static Status run_batch(LoopBatch *batch, unsigned threads) {
+    Context *context = batch->frame->context;
+    Total *total = batch->frame->sink->total;
     batch->next = 0;
     parallel_for(context, threads, work, batch);
     Status status = STATUS_OK;
     for (size_t i = 0; i < batch->piece_count; i++) {
-        const Value subtotal = value_take(&batch->subtotals[i]);
-        *is_whole &=
-            status == STATUS_OK && (value_is_rational(subtotal) || value_is_inexact(subtotal));
-        if (*is_whole) {
-            status = total_merge(batch->loop->total, subtotal);
+        LOCAL_VALUE(subtotal);
+        subtotal = value_take(&batch->subtotals[i]);
+        if (status == STATUS_OK && (status = merge_piece(total, subtotal)) == STATUS_OK)
             batch->first += batch->piece_length;
-        }
-        value_release(subtotal);
     }
-    TRY(status);
-    const Progress *outer = batch->loop->frame->machine->progress;
+    TRY(total->latest.tag == VALUE_DEFERRED && status == STATUS_OK ? STATUS_UNABLE : status);
+    const Progress *outer = batch->frame->machine->progress;
     return context_progress(context, "items", (double)(outer ? outer->done : batch->first),
                             outer ? outer->total : (double)batch->range->count);
 }
 
 /* Each thread has a context and a machine of its own. A piece that fails there, for whatever reason,
  * is left to the caller with all that follows it, so that errors are those of one thread. */
-static Status run_batches(Batch *batch) {
-    Context *context = batch->loop->frame->context;
-    const unsigned threads = context->threads > 2 ? context->threads : 2;
+static Status run_batches(LoopBatch *batch) {
+    Context *context = batch->frame->context;
+    const unsigned threads = context->threads;
     const size_t most_pieces = (size_t)threads * PIECES_PER_THREAD;
     LOCAL_ARRAY(Context *, workers, threads);
     LOCAL_ARRAY(Value, subtotals, most_pieces);
@@ -109,16 +147,15 @@ static Status run_batches(Batch *batch) {
         machine_new(workers[i] = context_fork(context));
         workers[i]->limits.bytes /= threads;
     }
+    context->shortcuts_taken |= SHORTCUT_THREADS;
+    NOTE_METHOD(context, "turns shared among %u threads", threads);
     Status status = STATUS_OK;
-    for (bool is_whole = true; is_whole && status == STATUS_OK;) {
-        const uint64_t left = batch->range->count - batch->first;
-        if (left < 2)
-            break;
+    for (uint64_t left; status == STATUS_OK && (left = batch->range->count - batch->first) >= 2;) {
         batch->piece_count = left < most_pieces ? left : most_pieces;
         if (batch->piece_length > left / batch->piece_count)
             batch->piece_length = left / batch->piece_count;
         const double start = context_clock();
-        status = run_batch(batch, threads, &is_whole);
+        status = run_batch(batch, threads);
         const double pieces_worth =
             (context_clock() - start) / (PIECES_PER_THREAD * WARM_UP_SECONDS);
         if (pieces_worth < 0.5)
@@ -130,38 +167,50 @@ static Status run_batches(Batch *batch) {
         machine_free(workers[i]->machine);
         context_free(workers[i]);
     }
-    return status;
+    return status == STATUS_UNABLE ? STATUS_OK : status;
 }
 
-Status loop_in_parallel(const Loop *loop, const WordRange *range) {
-    const Frame *frame = loop->frame;
+/* Short loops must not pay for the clock: it is first read after a poll, or many turns. */
+static Value warm_up(const Ir *node, const Frame *frame, Domain *domain, const WordRange *range,
+                     uint64_t *done) {
+    const uint64_t polls = frame->machine->polls;
+    double start = 0;
+    for (uint64_t length = 1; *done < range->count; length += length / 2 + 1) {
+        const uint64_t end = length < range->count - *done ? *done + length : range->count;
+        const Value result = loop_over_words(node, frame, domain, range, done, end);
+        if (result.tag != VALUE_NONE || *done < end)
+            return result;
+        if (frame->machine->polls == polls && length < 32)
+            continue;
+        const double now = context_clock();
+        if (start > 0 && now - start > WARM_UP_SECONDS)
+            break;
+        start = start > 0 ? start : now;
+    }
+    return no_value();
+}
+
+Value loop_in_parallel(const Ir *node, const Frame *frame, Domain *domain, const WordRange *range,
+                       uint64_t *done) {
     const Context *context = frame->context;
-    const DomainKind kind = loop->total->domain->key.kind;
-    uint64_t done = 0;
-    if (context->threads > 1 && range->count >= FEWEST_TURNS && kind <= DOMAIN_RESIDUE &&
-        !context->on_trial && !context->host.method) {
-        /* Short loops must not pay for the clock: it is first read after a poll, or many turns. */
-        const uint64_t recursions = frame->machine->recursions, polls = frame->machine->polls;
-        double start = 0;
-        for (uint64_t length = 1; done < range->count; length += length / 2 + 1) {
-            const uint64_t end = length < range->count - done ? done + length : range->count;
-            TRY(loop_over_words(loop, 0, range, done, end));
-            done = end;
-            if (frame->machine->polls == polls && done < 64)
-                continue;
-            const double now = context_clock();
-            if (start > 0 && now - start > WARM_UP_SECONDS)
-                break;
-            start = start > 0 ? start : now;
-        }
-        /* A memo is state that the turns share. */
-        if (range->count - done >= FEWEST_TURNS / 2 && frame->machine->recursions == recursions) {
-            Batch batch = {loop, range, machine_lasting_scope(frame->machine, frame->scope),
-                           .first = done, .piece_length = done / 2 + 1};
-            if (can_share(frame, batch.scope))
-                TRY(run_batches(&batch));
-            done = batch.first;
+    const Machine *machine = frame->machine;
+    if (context->threads > 1 && range->count >= FEWEST_TURNS &&
+        domain->key.kind <= DOMAIN_RESIDUE && frame->sink->total->kind <= TOTAL_MAX &&
+        !context->on_trial && !(context->shortcuts_off & SHORTCUT_THREADS)) {
+        const uint64_t hits = machine->memos.hits, first = *done;
+        const Value result = warm_up(node, frame, domain, range, done);
+        if (result.tag != VALUE_NONE)
+            return result;
+        /* A memo that is used is state that the turns share. */
+        if (range->count - *done >= FEWEST_TURNS / 2 && machine->memos.hits == hits &&
+            frame->sink->total->latest.tag != VALUE_DEFERRED && can_share(node, frame)) {
+            LoopBatch batch = {node,  frame,          domain,
+                               range, .first = *done, .piece_length = (*done - first) / 2 + 1};
+            const Status status = run_batches(&batch);
+            *done = batch.first;
+            if (status != STATUS_OK)
+                return failure(status);
         }
     }
-    return loop_over_words(loop, 0, range, done, range->count);
+    return loop_over_words(node, frame, domain, range, done, range->count);
 }

@@ -1,11 +1,12 @@
-/* Long sums, products and counts, split over threads. */
+/* Long totals, split over threads. */
 #ifndef COMBI_EVAL_PARALLEL_H
 #define COMBI_EVAL_PARALLEL_H
 
-#include "eval/generator.h"
+#include "eval/loop.h"
 
-/* Runs the first clause of a loop that has a total, with the result and the first error that one
- * thread would give. */
-Status loop_in_parallel(const Loop *loop, const WordRange *range);
+/* As loop_over_words, to the end of the range, for the outermost loop of a total. The result and the
+ * first error are those that one thread would give. */
+Value loop_in_parallel(const Ir *node, const Frame *frame, Domain *domain, const WordRange *range,
+                       uint64_t *done);
 
 #endif

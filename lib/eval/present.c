@@ -2,7 +2,7 @@
 
 #include "domain/reduce.h"
 #include "domain/rounding.h"
-#include "eval/call.h"
+#include "eval/planning.h"
 #include "eval/thunk.h"
 
 /* A result under a standing modulus. One that is no number, such as a game, passes through. */
@@ -23,7 +23,7 @@ static Status evaluate_sifted(Context *context, Object *self, Domain *domain, Va
     return STATUS_OK;
 }
 
-static Status reduce_result(Context *context, const Node *node, const Frame *frame, Value modulus,
+static Status reduce_result(Context *context, const Ir *node, const Frame *frame, Value modulus,
                             Value *out) {
     static const ObjectType type = {.noun = "a number", .evaluate = evaluate_sifted};
     Sifted sifted = {OBJECT_ON_STACK(&type), PENDING(node, frame), {.tag = VALUE_NONE}};
@@ -35,44 +35,40 @@ static Status reduce_result(Context *context, const Node *node, const Frame *fra
     return status;
 }
 
-static inline Status evaluate_directly(const Node *node, const Frame *frame,
-                                       const Receiver *receiver, Value *out) {
-    if (node->kind == NODE_WHERE && receiver->prints_only) {
-        Status status = bind_locals(node, frame);
-        if (status == STATUS_OK)
-            status = evaluate_directly(node->children[node->count - 1], frame, receiver, out);
-        unbind_locals(node, frame);
-        return status;
+static Value evaluate_to_print(const Ir *node, const Frame *frame, const Receiver *receiver) {
+    if (node->walker == IR_LET) {
+        const Value value = evaluate_lazily(node->children[0], frame);
+        if (failed(value))
+            return value;
+        frame->slots[node->slot] = value;
+        const Value result = evaluate_to_print(node->children[1], frame, receiver);
+        value_clear(&frame->slots[node->slot]);
+        return result;
     }
-    LOCAL_TEXT(digits);
-    const Status status =
-        receiver->prints_only ? evaluate_to_decimal(node, frame, &digits) : STATUS_UNABLE;
-    if (status == STATUS_OK)
-        *out = value_formatted_text(thunk_new(node, frame, STATUS_TOO_LARGE), &digits);
-    if (status != STATUS_UNABLE)
-        return status;
-    const Value value = evaluate(node, frame, &frame->machine->exact);
-    return deliver(failed(value) && value.word == STATUS_IRRATIONAL
-                       ? defer_after(node, frame, STATUS_IRRATIONAL)
-                       : value,
-                   out);
+    /* The planner may know a way to its digits, if it gets to see the value before it is built. */
+    const bool may_be_huge = node->kind == IR_BUILTIN ? node->entry->builtin->decimal != NULL
+                                                      : node->kind == IR_POWER && node->is_plain;
+    if (!may_be_huge || !receiver->prints_only)
+        return evaluate(node, frame, &frame->machine->exact);
+    const Value value = evaluate_lazily(node, frame);
+    return value.tag == VALUE_DEFERRED ? print_by_plan(node, frame, value) : value;
 }
 
-Status present(const Session *session, const Node *node, const Frame *frame,
-               const Receiver *receiver, ResultKind kind, Value *answer) {
+Status present(const Session *session, const Ir *node, const Frame *frame, const Receiver *receiver,
+               ResultKind kind, Value *answer) {
     Context *context = frame->context;
     LOCAL_VALUE(value);
     LOCAL_VALUE(shown);
-    SPOTLIGHT(node, frame);
+    SPOTLIGHT(context, node->span);
     if (session->modulus.tag != VALUE_NONE) {
         TRY(reduce_result(context, node, frame, session->modulus, &shown));
         if (answer)
             value = thunk_new(node, frame, STATUS_OK);
     } else if (session->digits > 0) {
-        TRY(deliver(evaluate_or_defer(node, frame), &value));
+        TRY(deliver(evaluate_lazily(node, frame), &value));
         TRY(approximate_value(context, value, session->digits, &shown));
     } else {
-        TRY(evaluate_directly(node, frame, receiver, &value));
+        TRY(deliver(evaluate_to_print(node, frame, receiver), &value));
         TRY(value_for_printing(context, value, &shown));
     }
     if (receiver->receive)

@@ -7,7 +7,7 @@
 
 /* Hands the node's value to the receiver. `answer`, if not NULL, gets the value as it was before it
  * was reduced or rounded. */
-Status present(const Session *session, const Node *node, const Frame *frame,
-               const Receiver *receiver, ResultKind kind, Value *answer);
+Status present(const Session *session, const Ir *node, const Frame *frame, const Receiver *receiver,
+               ResultKind kind, Value *answer);
 
 #endif

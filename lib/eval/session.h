@@ -2,6 +2,7 @@
 #ifndef COMBI_EVAL_SESSION_H
 #define COMBI_EVAL_SESSION_H
 
+#include "ir/lower.h"
 #include "syntax/parser.h"
 
 typedef enum {
@@ -28,10 +29,11 @@ typedef struct {
     bool skips_answer; /* nothing will mention `ans`, so it need not be bound */
 
     /* The rest is private. */
-    struct Scope *scope;
+    Scope scope;
+    uint64_t epoch;          /* of the routines that the machine remembers */
+    const Statement *latest; /* only compared */
     Symbol *answer;
     Value last_source;
-    bool functions_use_fields;
 } Session;
 
 Session *session_new(void);
@@ -52,12 +54,12 @@ Status session_record(Session *session, Statement *statement);
 Status session_evaluate(Session *session, Statement *statement, Value *out);
 
 /* Takes over the value. */
-void session_bind(Session *session, Symbol *symbol, Value value);
+void session_bind(Session *session, const Symbol *symbol, Value value);
 /* Forgets the variable and the function of this name; with NULL, all of them. */
-void session_forget(Session *session, Symbol *symbol);
+void session_forget(Session *session, const Symbol *symbol);
 bool session_has_variable(const Session *session, const Symbol *symbol);
 bool session_has_function(const Session *session, const Symbol *symbol);
-/* How many different names the statement uses as variables that have no value; and one of them. */
-size_t session_unbound_names(Session *session, Statement *statement, const Symbol **one);
+/* Free them, on failure too. */
+Status session_mentions(Session *session, const Statement *statement, Mentions *out);
 
 #endif

@@ -1,165 +1,146 @@
 #include "eval/thunk.h"
 
-/* A tower of exponents asks for the same value modulo each of a chain of totients. */
-enum { MAX_ANSWERS = 64 };
+#include "eval/call.h"
 
-typedef struct {
-    DomainKey key;
-    Value value;
-} Answer;
+/* The first slot from this one on that is bound outside the node and mentioned in it, or its
+ * `first_slot`. */
+static uint32_t next_outer_slot(const Ir *node, uint32_t slot) {
+    while (slot < node->first_slot && !((node->reads | node->writes) & slot_bit(slot)))
+        slot++;
+    return slot;
+}
+
+#define FOR_OUTER_SLOTS(node, slot)                                                                \
+    for (uint32_t slot = next_outer_slot(node, 0); (slot) < (node)->first_slot;                    \
+         (slot) = next_outer_slot(node, (slot) + 1))
+
+Value *capture_frame(const Ir *node, const Frame *frame, size_t *count) {
+    const size_t most =
+        (size_t)__builtin_popcountll(node->reads | node->writes) * (node->first_slot / 64 + 1);
+    Value *captured = memory_array(most + 2, sizeof *captured);
+    captured[0] = code_value(frame->code);
+    *count = 1;
+    FOR_OUTER_SLOTS(node, slot)
+    captured[(*count)++] = frame->slots[slot];
+    return captured;
+}
+
+Value walk_captured(Context *context, const Ir *node, const Value *captured, Domain *domain,
+                    CapturedWalker walker, void *state) {
+    Machine *machine = context->machine;
+    const Status status = machine_tick(machine);
+    if (status != STATUS_OK)
+        return failure(status);
+    /* The value that held the code may turn into another while this runs. */
+    LOCAL_VALUE(code);
+    code = value_retain(*captured++);
+    const Frame frame = {SLOTS_OPEN(node->end_slot), (Code *)code.object, machine, context, NULL};
+    FOR_OUTER_SLOTS(node, slot)
+    frame.slots[slot] = value_retain(*captured++);
+    const Value result = walker(node, &frame, domain, state);
+    slots_close(frame.slots, node->end_slot);
+    return result;
+}
+
+static Value walk_whole(const Ir *node, const Frame *frame, Domain *domain, void *state) {
+    (void)state;
+    return evaluate_whole(node, frame, domain);
+}
+
+static Status compute_thunk(Context *context, Deferred *self, Domain *domain, Value *out) {
+    return deliver(walk_captured(context, self->subject, self->operands, domain, walk_whole, NULL),
+                   out);
+}
+
+static const DeferredType thunk_type = {DEFERRED_OBJECT, compute_thunk, false};
+
+Value thunk_new(const Ir *node, const Frame *frame, Status reason) {
+    size_t count;
+    SCOPED(scoped_memory_free) Value *captured = capture_frame(node, frame, &count);
+    return deferred_new(&thunk_type, node, 0, captured, count, reason);
+}
+
+const Ir *thunk_node(Value value) {
+    const Deferred *thunk = deferred_of_type(value, &thunk_type);
+    return thunk ? thunk->subject : NULL;
+}
+
+Value walk_thunk(const Ir *node, const Frame *frame, Domain *domain) {
+    (void)domain;
+    const Ir *expression = node->children[0];
+    const Value held =
+        expression->kind == IR_LOCAL ? frame->slots[expression->slot] : expression->constant;
+    return held.tag ? value_retain(held) : thunk_new(expression, frame, STATUS_OK);
+}
+
+static Value walk_bound(const Ir *binder, const Frame *frame, Domain *domain, void *argument) {
+    frame->slots[binder->slot] = value_retain(*(const Value *)argument);
+    return evaluate_whole(binder->children[0], frame, domain);
+}
+
+static Status compute_bound(Context *context, Deferred *self, Domain *domain, Value *out) {
+    return deliver(walk_captured(context, self->subject, self->operands, domain, walk_bound,
+                                 &self->operands[self->count - 1]),
+                   out);
+}
 
 typedef struct {
     Object object;
-    const Node *node;
-    Statement *statement;
-    Scope *scope; /* NULL once the exact value is kept */
-    Value exact;
-    Status reason;
-    /* A huge value is kept only when it is wanted again: a chain of them would not fit. */
-    bool keeps_huge;
-    uint32_t bound_slot; /* of a closure */
-    uint32_t answer_count;
-    Answer *answers;
-    Value slots[];
-} Thunk;
+    const Ir *node;
+    size_t count;
+    Value *captured;
+} Binder;
 
-static void let_go(Thunk *thunk, Reaper *reaper) {
-    if (!thunk->scope)
-        return;
-    for (uint32_t i = 0; i < thunk->statement->frame_size; i++)
-        value_reap(thunk->slots[i], reaper);
-    for (uint32_t i = 0; i < thunk->answer_count && i < MAX_ANSWERS; i++)
-        value_reap(thunk->answers[i].value, reaper);
-    memory_free(thunk->answers);
-    value_reap(value_object(VALUE_OBJECT, thunk->scope), reaper);
-    thunk->scope = NULL;
+static void clear_binder(Object *self, Reaper *reaper) {
+    const Binder *binder = (const Binder *)self;
+    for (size_t i = 0; i < binder->count; i++)
+        value_reap(binder->captured[i], reaper);
+    memory_free(binder->captured);
 }
 
-static void clear_thunk(Object *self, Reaper *reaper) {
-    Thunk *thunk = (Thunk *)self;
-    let_go(thunk, reaper);
-    value_reap(thunk->exact, reaper);
-    value_reap(value_object(VALUE_OBJECT, thunk->statement), reaper);
-}
-
-static void remember(const Context *context, Thunk *thunk, const Domain *domain, Value result) {
-    if (failed(result) && !failure_is_lasting(domain, (Status)result.word))
-        return;
-    if (failed(result) && domain->key.kind == DOMAIN_EAGER) {
-        thunk->reason = (Status)result.word;
-    } else if (!value_is_exact_result(result)) {
-        const uint32_t place = thunk->answer_count++ % MAX_ANSWERS;
-        if (thunk->answer_count <= MAX_ANSWERS)
-            thunk->answers = memory_resize(thunk->answers, thunk->answer_count, sizeof(Answer));
-        else
-            value_release(thunk->answers[place].value);
-        thunk->answers[place] = (Answer){domain->key, value_retain(result)};
-    } else if (thunk->keeps_huge || !value_is_rational(result) ||
-               value_bits(result) <= context->thresholds.eager_bits) {
-        Reaper reaper = {NULL};
-        thunk->exact = value_retain(result);
-        let_go(thunk, &reaper);
-        reaper_finish(&reaper);
-    } else {
-        thunk->keeps_huge = true;
-    }
-}
-
-static Status evaluate_thunk(Context *context, Object *self, Domain *domain, Value *out) {
-    Thunk *thunk = (Thunk *)self;
-    if (!thunk->scope)
-        return deliver(value_retain(thunk->exact), out);
-    if (domain->key.kind == DOMAIN_EAGER && thunk->reason != STATUS_OK)
-        return fail_again(context, thunk->reason);
-    for (uint32_t i = 0; i < thunk->answer_count && i < MAX_ANSWERS; i++) {
-        const Answer *answer = &thunk->answers[i];
-        if (domain_keys_equal(&answer->key, &domain->key))
-            return failed(answer->value) ? fail_again(context, (Status)answer->value.word)
-                                         : deliver(value_retain(answer->value), out);
-    }
-    TRY(machine_tick(context->machine));
-    const size_t count = thunk->statement->frame_size;
-    const Frame frame = {SLOTS_OPEN(count), thunk->scope, thunk->statement, context->machine,
-                         context};
-    for (size_t i = 0; i < count; i++)
-        frame.slots[i] = value_retain(thunk->slots[i]);
-    const Value result = evaluate(thunk->node, &frame, domain);
-    slots_close(frame.slots, count);
-    remember(context, thunk, domain, result);
-    return deliver(result, out);
-}
-
-static const ObjectType thunk_type = {
-    .noun = "a huge or real number", .clear = clear_thunk, .evaluate = evaluate_thunk};
-
-static Thunk *capture(const ObjectType *type, const Node *node, Statement *statement, Scope *scope,
-                      const Value *slots) {
-    Thunk *thunk = object_new(type, sizeof *thunk + statement->frame_size * sizeof(Value));
-    thunk->node = node;
-    thunk->statement = statement;
-    thunk->scope = scope;
-    value_retain(value_object(VALUE_OBJECT, statement));
-    value_retain(value_object(VALUE_OBJECT, scope));
-    for (uint32_t i = 0; i < statement->frame_size; i++)
-        thunk->slots[i] = value_retain(slots[i]);
-    return thunk;
-}
-
-static Thunk *capture_frame(const ObjectType *type, const Node *node, const Frame *frame) {
-    return capture(type, node, frame->statement,
-                   machine_lasting_scope(frame->machine, frame->scope), frame->slots);
-}
-
-Value thunk_new(const Node *node, const Frame *frame, Status reason) {
-    Thunk *thunk = capture_frame(&thunk_type, node, frame);
-    thunk->reason = reason;
-    return value_object(VALUE_DEFERRED, thunk);
-}
-
-Value thunk_lasting(Value thunk) {
-    if (value_as(thunk, &thunk_type))
-        ((Thunk *)thunk.object)->keeps_huge = true;
-    return thunk;
-}
-
-Value thunk_shortcut(Value value) {
-    const Thunk *thunk = value_as(value, &thunk_type);
-    return thunk && !thunk->scope ? thunk->exact : value;
-}
-
-Value defer_after(const Node *node, const Frame *frame, Status reason) {
-    Value held = {.tag = VALUE_NONE};
-    if (node->kind == NODE_LOCAL)
-        held = frame->slots[node->slot];
-    else if (node->kind == NODE_NAME)
-        held = scope_find(frame->scope, node->symbol)->variable;
-    return held.tag == VALUE_DEFERRED ? value_retain(held) : thunk_new(node, frame, reason);
-}
-
-static Status apply_closure(Context *context, Object *self, const Value *arguments, size_t count,
-                            Value *out) {
+static Status apply_binder(Context *context, Object *self, const Value *arguments, size_t count,
+                           Value *out) {
+    static const DeferredType type = {DEFERRED_OBJECT, compute_bound, false};
     (void)context;
     (void)count;
-    const Thunk *closure = (const Thunk *)self;
-    Thunk *thunk =
-        capture(&thunk_type, closure->node, closure->statement, closure->scope, closure->slots);
-    value_replace(&thunk->slots[closure->bound_slot], value_retain(arguments[0]));
-    *out = value_object(VALUE_DEFERRED, thunk);
+    const Binder *binder = (const Binder *)self;
+    binder->captured[binder->count] = arguments[0];
+    *out = deferred_new(&type, binder->node, 0, binder->captured, binder->count + 1, STATUS_OK);
     return STATUS_OK;
 }
 
-Value closure_new(const Node *node, const Frame *frame, uint32_t slot) {
-    static const ObjectType closure_type = {
-        .noun = "a function", .clear = clear_thunk, .apply = apply_closure};
-    Thunk *closure = capture_frame(&closure_type, node, frame);
-    closure->bound_slot = slot;
-    return value_object(VALUE_OBJECT, closure);
+Value walk_binder(const Ir *node, const Frame *frame, Domain *domain) {
+    static const ObjectType type = {
+        .noun = "a function", .clear = clear_binder, .apply = apply_binder};
+    (void)domain;
+    Binder *binder = object_new(&type, sizeof *binder);
+    binder->node = node;
+    binder->captured = capture_frame(node, frame, &binder->count);
+    for (size_t i = 0; i < binder->count; i++)
+        value_retain(binder->captured[i]);
+    return value_object(VALUE_OBJECT, binder);
+}
+
+static Status compute_failure(Context *context, Deferred *self, Domain *domain, Value *out) {
+    (void)domain;
+    (void)out;
+    return FAIL_WITH_HINT(context, (Status)self->detail, value_string(self->operands[1]), "%s",
+                          value_string(self->operands[0]));
+}
+
+Value deferred_failure(Context *context, Status status) {
+    static const DeferredType type = {DEFERRED_OBJECT, compute_failure, false};
+    const Failure *cause = &context->failure;
+    Value texts[] = {value_text(cause->message, strlen(cause->message)),
+                     value_text(cause->hint, strlen(cause->hint))};
+    const Value deferred = deferred_new(&type, NULL, status, texts, 2, STATUS_OK);
+    slots_close(texts, 2);
+    return deferred_at(deferred, cause->span);
 }
 
 static Status evaluate_pending(Context *context, Object *self, Domain *domain, Value *out) {
-    (void)context;
-    const Pending *pending = (const Pending *)self;
-    return deliver(evaluate(pending->node, pending->frame, domain), out);
+    const PendingNode *pending = (const PendingNode *)self;
+    return insist(context, evaluate_root(pending->node, pending->frame, domain), domain, out);
 }
 
 const ObjectType pending_node_type = {.noun = "a number", .evaluate = evaluate_pending};

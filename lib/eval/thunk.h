@@ -1,37 +1,37 @@
-/* Expressions that wait, with their locals and the definitions of their moment. */
+/* Nodes that wait, with the locals that they read. */
 #ifndef COMBI_EVAL_THUNK_H
 #define COMBI_EVAL_THUNK_H
 
 #include "eval/walk.h"
 
-/* `reason` is why the eager domain gave up on it, or STATUS_OK if that has not been tried. */
-Value thunk_new(const Node *node, const Frame *frame, Status reason);
-/* For a thunk that will be asked for often: it keeps its exact value from the first time on. */
-Value thunk_lasting(Value thunk);
-/* The exact value if this is a thunk that knows it; else the value itself. Borrowed. */
-Value thunk_shortcut(Value value);
-/* A function of one argument, which goes to `slot`, whose results are thunks. */
-Value closure_new(const Node *node, const Frame *frame, uint32_t slot);
+/* The frame's code, then each slot that the node mentions. They are borrowed, and there is room for
+ * one more. Free the array. */
+Value *capture_frame(const Ir *node, const Frame *frame, size_t *count);
+/* Evaluates the node, by the walker, on a frame made from what was captured. */
+typedef Value (*CapturedWalker)(const Ir *node, const Frame *frame, Domain *domain, void *state);
+Value walk_captured(Context *context, const Ir *node, const Value *captured, Domain *domain,
+                    CapturedWalker walker, void *state);
 
-Value defer_after(const Node *node, const Frame *frame, Status reason);
+/* `reason` is why the eager domain gives up on it, or STATUS_OK if that has not been tried. */
+Value thunk_new(const Ir *node, const Frame *frame, Status reason);
+/* The node of a thunk that has not become something else; or NULL. */
+const Ir *thunk_node(Value value);
 
-/* The exact value if it is small and rational; else a deferred one. */
-static inline Value evaluate_or_defer(const Node *node, const Frame *frame) {
-    const Value value = evaluate(node, frame, &frame->machine->eager);
-    return failed(value) && status_defers((Status)value.word)
-               ? defer_after(node, frame, (Status)value.word)
-               : value;
-}
+Value walk_thunk(const Ir *node, const Frame *frame, Domain *domain);
+Value walk_binder(const Ir *node, const Frame *frame, Domain *domain);
+
+/* A value that has the context's latest failure, whenever it is asked for. */
+Value deferred_failure(Context *context, Status status);
 
 /* A deferred value that costs nothing to make, and lasts only as long as its block and its frame. */
 typedef struct {
     Object object;
-    const Node *node;
+    const Ir *node;
     const Frame *frame;
-} Pending;
+} PendingNode;
 
 extern const ObjectType pending_node_type;
 #define PENDING(node, frame)                                                                       \
-    value_object(VALUE_DEFERRED, &(Pending){OBJECT_ON_STACK(&pending_node_type), node, frame})
+    value_object(VALUE_DEFERRED, &(PendingNode){OBJECT_ON_STACK(&pending_node_type), node, frame})
 
 #endif

@@ -1,121 +1,171 @@
-/* The walker's table, and the nodes that name, choose and hold values. */
+/* The table of walkers, and the nodes that name and hold values. */
 #include "eval/walk.h"
 
-#include "domain/deferred.h"
-#include "domain/rounding.h"
-#include "eval/names.h"
+#include "domain/container.h"
+#include "eval/call.h"
+#include "eval/function.h"
+#include "eval/loop.h"
+#include "eval/sink.h"
 #include "eval/thunk.h"
-#include "kernel/word.h"
-#include "value/range.h"
 
 typedef struct {
     Walker walker;
-    const Node *node;
+    const Ir *node;
     const Frame *frame;
     Domain *domain;
     Value result;
-} Errand;
+} WalkErrand;
 
 static Status run_errand(void *state) {
-    Errand *errand = state;
+    WalkErrand *errand = state;
     errand->result = errand->walker(errand->node, errand->frame, errand->domain);
     return STATUS_OK;
 }
 
-Value walk_further(Walker walker, const Node *node, const Frame *frame, Domain *domain) {
-    Errand errand = {walker, node, frame, domain, {.tag = VALUE_NONE}};
-    const Status status = stack_extend(frame->context, &frame->machine->stack, run_errand, &errand);
+Value walk_further(Walker walker, const Ir *node, const Frame *frame, Domain *domain) {
+    WalkErrand errand = {walker, node, frame, domain, {.tag = VALUE_NONE}};
+    const Status status = stack_extend(frame->context, &frame->context->stack, run_errand, &errand);
     return outcome(node, frame, status, &errand.result);
 }
 
-Value fail_at(const Node *node, const Frame *frame, Status status) {
-    if (!frame->context->failure.span.source && is_users_own(node))
+static Value walk_tall(const Ir *node, const Frame *frame, Domain *domain) {
+    return stack_is_low(&frame->context->stack)
+               ? walk_further(walkers[node->kind], node, frame, domain)
+               : walkers[node->kind](node, frame, domain);
+}
+
+Value fail_at(const Ir *node, const Frame *frame, Status status) {
+    if (status < STATUS_DONE && !frame->context->failure.span.source)
         frame->context->failure.span = node->span;
     return failure(status);
 }
 
-static Value held_value(const Node *node, const Frame *frame, Value held, Domain *domain) {
-    if (held.tag != VALUE_DEFERRED)
-        return value_retain(held);
-    Value value;
-    return outcome(node, frame, value_in(frame->context, held, domain, &value), &value);
+Status insist(Context *context, Value value, Domain *domain, Value *out) {
+    if (value.tag != VALUE_DEFERRED)
+        return deliver(value, out);
+    const Status status = value_in(context, value, domain, out);
+    value_release(value);
+    return status;
 }
 
-static Value walk_constant(const Node *node, const Frame *frame, Domain *domain) {
-    (void)frame;
-    (void)domain;
-    return value_retain(node->constant);
+Value resolve(const Ir *node, const Frame *frame, Value value, Domain *domain) {
+    if (value.tag != VALUE_DEFERRED)
+        return value;
+    Value result;
+    const Status status = value_in_or_waiting(frame->context, value, domain, &result);
+    value_release(value);
+    return outcome(node, frame, status, &result);
 }
 
-static Value walk_local(const Node *node, const Frame *frame, Domain *domain) {
-    return held_value(node, frame, frame->slots[node->slot], domain);
+bool reads_inexact(const Ir *node, const Frame *frame) {
+    for (SlotSet left = node->reads; left; left &= left - 1)
+        for (uint32_t i = (uint32_t)__builtin_ctzll(left); i < node->first_slot; i += 64)
+            if (value_holds_inexact(frame->slots[i]))
+                return true;
+    return false;
 }
 
-static Value walk_name(const Node *node, const Frame *frame, Domain *domain) {
-    const Value variable = scope_find(frame->scope, node->symbol)->variable;
-    if (variable.tag != VALUE_NONE)
-        return held_value(node, frame, variable, domain);
-    if (is_builtin_constant(node->symbol))
-        return walk_builtin(node, frame, domain);
-    return fail_at(node, frame, unknown_variable(frame, node->symbol));
+/* A value that is only handed on stays as it is. */
+Domain *holding_domain(const Ir *node, const Frame *frame, Domain *domain) {
+    const bool is_own = domain_is_exact(domain)
+                            ? node->hold == HOLD_BUILT
+                            : node->hold >= HOLD_IN_DOMAIN ||
+                                  (node->hold == HOLD_INFECTED && reads_inexact(node, frame));
+    return is_own ? domain : &frame->machine->eager;
 }
 
-static Value walk_field(const Node *node, const Frame *frame, Domain *domain) {
-    const Value fields = frame->scope->fields;
+/* What the domain cannot hold may never be used, so its error waits. */
+Value evaluate_for_holding(const Ir *node, const Frame *frame, Domain *domain) {
+    domain = node->kind <= IR_LOCAL ? &frame->machine->eager : holding_domain(node, frame, domain);
+    const Value value = walkers[node->walker](node, frame, domain);
+    if (!failed(value) || domain_is_exact(domain))
+        return value;
+    const Status status = (Status)value.word;
+    return status == STATUS_IRRATIONAL || (status_gives_way(status) && status != STATUS_IMPRECISE)
+               ? deferred_failure(frame->context, status)
+               : value;
+}
+
+static Value walk_constant(const Ir *node, const Frame *frame, Domain *domain) {
+    return resolve(node, frame, value_retain(node->constant), domain);
+}
+
+Value unset_variable(const Ir *node, const Frame *frame) {
+    return fail_at(node, frame,
+                   FAIL_WITH_HINT(frame->context, STATUS_USAGE, "give it one first, as in `s = 0`",
+                                  "%.60s has no value",
+                                  node->symbol ? node->symbol->name : "this"));
+}
+
+Value walk_local(const Ir *node, const Frame *frame, Domain *domain) {
+    Value *slot = &frame->slots[node->slot];
+    if (!value_is_on_heap(*slot))
+        return slot->tag != VALUE_NONE || node->may_be_unset ? *slot : unset_variable(node, frame);
+    const bool moves =
+        node->move == MOVE_ANYTHING || (node->move == MOVE_CONTAINER && value_is_container(*slot));
+    return resolve(node, frame, moves ? value_take(slot) : value_retain(*slot), domain);
+}
+
+static Value walk_field(const Ir *node, const Frame *frame, Domain *domain) {
+    const Ir *row = node->children[0];
+    const Value fields = row->kind == IR_LOCAL ? frame->slots[row->slot] : row->constant;
     if (fields.tag != VALUE_LIST)
         return fail_at(node, frame,
                        FAIL_WITH_HINT(frame->context, STATUS_USAGE,
                                       "give the program with -e or -f, and pipe rows into it",
-                                      "$%u has no value, since there is no row", node->slot));
+                                      "$%u has no value, since there is no row", node->number));
     const List *list = value_list(fields);
-    if (node->slot > list->count)
+    if (node->number > list->count)
         return fail_at(node, frame,
                        FAIL_WITH_HINT(frame->context, STATUS_USAGE,
                                       "fields are split at blanks, unless -F gives a separator",
-                                      "there is no $%u: the row has %zu field%s", node->slot,
+                                      "there is no $%u: the row has %zu field%s", node->number,
                                       list->count, list->count == 1 ? "" : "s"));
-    return held_value(node, frame, node->slot == 0 ? fields : list_at(list, node->slot - 1),
-                      domain);
+    return resolve(node, frame,
+                   value_retain(node->number == 0 ? fields : list_at(list, node->number - 1)),
+                   domain);
 }
 
-static Value walk_if(const Node *node, const Frame *frame, Domain *domain) {
-    const Value condition = evaluate_condition(node->children[0], frame);
-    return failed(condition) ? condition
-                             : evaluate(node->children[condition.word ? 1 : 2], frame, domain);
+static Value walk_fault(const Ir *node, const Frame *frame, Domain *domain) {
+    (void)domain;
+    const Fault *fault = node->fault;
+    return fail_at(
+        node, frame,
+        FAIL_WITH_HINT(frame->context, fault->status, fault->hint, "%s", fault->message));
 }
 
-Status bind_locals(const Node *where, const Frame *frame) {
-    for (uint32_t i = 0; i + 1 < where->count; i++) {
-        const Node *binding = where->children[i];
-        const Value value = evaluate_or_defer(binding->children[0], frame);
-        if (failed(value))
-            return (Status)value.word;
-        value_replace(&frame->slots[binding->slot], value);
-    }
-    return STATUS_OK;
-}
-
-void unbind_locals(const Node *where, const Frame *frame) {
-    for (uint32_t i = 0; i + 1 < where->count; i++)
-        value_clear(&frame->slots[where->children[i]->slot]);
-}
-
-static Value walk_where(const Node *node, const Frame *frame, Domain *domain) {
-    const Status status = bind_locals(node, frame);
-    const Value result = status == STATUS_OK
-                             ? evaluate(node->children[node->count - 1], frame, domain)
-                             : failure(status);
-    unbind_locals(node, frame);
+static Value walk_let(const Ir *node, const Frame *frame, Domain *domain) {
+    const Value value = evaluate_held(node->children[0], frame, domain);
+    if (failed(value))
+        return value;
+    frame->slots[node->slot] = value;
+    const Value result = evaluate(node->children[1], frame, domain);
+    value_clear(&frame->slots[node->slot]);
     return result;
 }
 
-Value evaluate_item(const Node *node, const Frame *frame, Domain *domain) {
-    const bool is_modular =
-        domain && (domain->key.kind == DOMAIN_RESIDUE || domain->key.kind == DOMAIN_PADIC);
-    return is_modular ? evaluate(node, frame, domain) : evaluate_or_defer(node, frame);
+static Value walk_once(const Ir *node, const Frame *frame, Domain *domain) {
+    Value *kept = &frame->slots[node->slot];
+    if (kept->tag != VALUE_NONE)
+        return value_retain(*kept);
+    const Value value = evaluate(node->children[0], frame, domain);
+    if (value_is_rational(value))
+        *kept = value_retain(value);
+    return value;
 }
 
-static Value walk_list(const Node *node, const Frame *frame, Domain *domain) {
+static Value walk_scope(const Ir *node, const Frame *frame, Domain *domain) {
+    const Value result = evaluate(node->children[0], frame, domain);
+    clear_inner_slots(node, frame);
+    return result;
+}
+
+Value evaluate_item(const Ir *node, const Frame *frame, Domain *domain) {
+    return domain_is_modular(domain) ? evaluate(node, frame, domain)
+                                     : evaluate_held(node, frame, domain);
+}
+
+static Value walk_list(const Ir *node, const Frame *frame, Domain *domain) {
     LOCAL_VALUE(list);
     list = list_new(node->count);
     for (uint32_t i = 0; i < node->count; i++) {
@@ -129,145 +179,62 @@ static Value walk_list(const Node *node, const Frame *frame, Domain *domain) {
     return value_take(&list);
 }
 
-Value rational_or_failure(const Node *node, const Frame *frame, Value value, const char *what) {
-    Context *context = frame->context;
-    Value number;
-    Status status = failed(value) ? (Status)value.word
-                                  : number_in(context, value, &frame->machine->exact, &number);
-    value_release(value);
-    if (status == STATUS_IRRATIONAL)
-        status = FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it",
-                                "%s must be exact, but is a real number", what);
-    return outcome(node, frame, finally(status), &number);
-}
-
-/* A real end, as in 2..sqrt(n), moves back to the last item. */
-static Status last_item_before(const Node *end, const Frame *frame, Value first, Value step,
-                               Value *out) {
-    Context *context = frame->context;
-    LOCAL_VALUE(length);
-    LOCAL_VALUE(steps);
-    LOCAL_VALUE(last);
-    length = thunk_new(end, frame, STATUS_IRRATIONAL);
-    value_replace(&length, deferred_operation(SUBTRACT, length, first));
-    steps = deferred_operation(DIVIDE, length, step);
-    TRY(finally(floor_value(context, steps, &last)));
-    TRY(domain_accumulate(context, &frame->machine->exact, MULTIPLY, &last, step));
-    return domain_operate(context, &frame->machine->exact, ADD, last, first, out);
-}
-
-/* Trial division ends at sqrt(n), and intervals would cost more than its usual few turns. */
-static bool is_root_of_word(const Node *node, const Frame *frame, int64_t *radicand) {
-    const Entry *entry = node->kind == NODE_CALL ? scope_builtin(frame->scope, node->symbol) : NULL;
-    return entry && node->count == 1 && strcmp(entry->name, "sqrt") == 0 &&
-           holds_word(node->children[0], frame, radicand) && *radicand >= 0;
-}
-
-Status evaluate_range_bounds(const Node *node, const Frame *frame, Value bounds[3]) {
-    bounds[0] = bounds[1] = (Value){.tag = VALUE_NONE};
-    bounds[2] = value_word(1);
-    TRY(deliver(evaluate_rational(node->children[0], frame, "the start of a range"), &bounds[0]));
-    if (node->children[2])
-        TRY(deliver(evaluate_rational(node->children[2], frame, "the step of a range"),
-                    &bounds[2]));
-    if (bounds[2].tag == VALUE_WORD && bounds[2].word == 0)
-        return FAIL(frame->context, STATUS_UNDEFINED, "the step of a range must not be zero");
-    const Node *end = node->children[1];
-    if (!end)
-        return STATUS_OK;
-    int64_t radicand;
-    if (bounds[0].tag == VALUE_WORD && bounds[2].tag == VALUE_WORD && bounds[2].word > 0 &&
-        is_root_of_word(end, frame, &radicand)) {
-        bounds[1] = value_word((int64_t)word_isqrt((uint64_t)radicand));
-        return STATUS_OK;
-    }
-    const Value last = evaluate(end, frame, &frame->machine->exact);
-    if (failed(last) && last.word == STATUS_IRRATIONAL)
-        return last_item_before(end, frame, bounds[0], bounds[2], &bounds[1]);
-    return deliver(value_is_rational(last)
-                       ? last
-                       : rational_or_failure(end, frame, last, "the end of a range"),
-                   &bounds[1]);
-}
-
-static Value walk_range(const Node *node, const Frame *frame, Domain *domain) {
-    (void)domain;
-    Value bounds[3];
-    const Status status = evaluate_range_bounds(node, frame, bounds);
-    const Value range = status == STATUS_OK ? range_new(bounds[0], bounds[1], bounds[2])
-                                            : fail_at(node, frame, status);
-    slots_close(bounds, 3);
-    return range;
-}
-
-/* For a list that has no exact value, and was not made item by item. */
-static Value sequence_of_reals(const Node *node, const Frame *frame) {
-    LOCAL_VALUE(waiting);
-    waiting = defer_after(node, frame, STATUS_IRRATIONAL);
-    Value sequence;
-    Status status = deferred_as_sequence(frame->context, waiting, &sequence);
-    if (status == STATUS_OK && sequence.tag == VALUE_NONE)
-        status = FAIL(frame->context, STATUS_UNDEFINED,
-                      "expected a list or a range, but got a real number");
-    return outcome(node, frame, status, &sequence);
-}
-
-Value evaluate_sequence(const Node *node, const Frame *frame, Domain *domain) {
-    Value value = evaluate(node, frame, &frame->machine->eager);
-    if (failed(value) && status_defers((Status)value.word))
-        value = evaluate(node, frame, domain);
-    if (failed(value) && value.word == STATUS_IRRATIONAL && domain->key.kind == DOMAIN_EXACT)
-        value = sequence_of_reals(node, frame);
-    if (failed(value) || value_is_sequence(value))
-        return value;
-    context_describe(frame->context, "expected a list or a range, but got %s",
-                     value_is_inexact(value) ? "a number" : BRIEF(value));
-    value_release(value);
-    return fail_at(node, frame, STATUS_UNDEFINED);
-}
-
-static Value walk_index(const Node *node, const Frame *frame, Domain *domain) {
-    LOCAL_VALUE(sequence);
-    LOCAL_VALUE(index);
-    LOCAL_VALUE(item);
-    if (failed(sequence = evaluate_sequence(node->children[0], frame, domain)))
-        return sequence;
-    if (failed(index = evaluate_rational(node->children[1], frame, "an index")))
-        return index;
-    if (sequence.tag == VALUE_LIST && index.tag == VALUE_WORD &&
-        (uint64_t)index.word < value_list(sequence)->count)
-        return held_value(node, frame, list_at(value_list(sequence), (size_t)index.word), domain);
-    if (!value_is_integer(index))
-        return fail_at(node, frame,
-                       FAIL(frame->context, STATUS_UNDEFINED,
-                            "an index must be an integer, but is %s", BRIEF(index)));
-    const Status status = sequence_item(frame->context, sequence, AS_MPZ(index), &item);
-    return status == STATUS_OK ? held_value(node, frame, item, domain)
-                               : fail_at(node, frame, status);
-}
-
-/* Clauses are left to their parents. */
-const Walker walkers[] = {
-    [NODE_CONSTANT] = walk_constant,
-    [NODE_NAME] = walk_name,
-    [NODE_LOCAL] = walk_local,
-    [NODE_FIELD] = walk_field,
-    [NODE_SUM] = walk_sum,
-    [NODE_PRODUCT] = walk_product,
-    [NODE_COMPARE] = walk_compare,
-    [NODE_AND] = walk_connective,
-    [NODE_OR] = walk_connective,
-    [NODE_XOR] = walk_xor,
-    [NODE_NOT] = walk_not,
-    [NODE_NEGATE] = walk_negate,
-    [NODE_POWER] = walk_power,
-    [NODE_MOD] = walk_mod,
-    [NODE_OPERATOR] = walk_builtin,
-    [NODE_CALL] = walk_call,
-    [NODE_INDEX] = walk_index,
-    [NODE_RANGE] = walk_range,
-    [NODE_IF] = walk_if,
-    [NODE_LIST] = walk_list,
-    [NODE_WHERE] = walk_where,
-    [NODE_GENERATOR] = walk_generator,
+/* Patterns are left to their parents. */
+const Walker walkers[IR_WALKERS] = {
+    [IR_CONSTANT] = walk_constant,
+    [IR_LOCAL] = walk_local,
+    [IR_FIELD] = walk_field,
+    [IR_FAULT] = walk_fault,
+    [IR_ADD] = walk_add,
+    [IR_SUBTRACT] = walk_subtract,
+    [IR_MULTIPLY] = walk_multiply,
+    [IR_DIVIDE] = walk_divide,
+    [IR_FLOOR_DIVIDE] = walk_floor_divide,
+    [IR_REMAINDER] = walk_remainder,
+    [IR_MOD] = walk_mod,
+    [IR_POWER] = walk_power,
+    [IR_XOR] = walk_bits,
+    [IR_BIT_OR] = walk_bits,
+    [IR_BIT_AND] = walk_bits,
+    [IR_SHIFT_LEFT] = walk_shift,
+    [IR_SHIFT_RIGHT] = walk_shift,
+    [IR_COMPARE] = walk_compare,
+    [IR_IN] = walk_in,
+    [IR_AND] = walk_connective,
+    [IR_OR] = walk_connective,
+    [IR_NOT] = walk_not,
+    [IR_IS_FUNCTION] = walk_is_function,
+    [IR_FITS] = walk_fits,
+    [IR_IF] = walk_if,
+    [IR_SWITCH] = walk_switch,
+    [IR_LET] = walk_let,
+    [IR_ONCE] = walk_once,
+    [IR_SCOPE] = walk_scope,
+    [IR_MATCH] = walk_match,
+    [IR_MISFIT] = walk_misfit,
+    [IR_NO_MATCH] = walk_no_match,
+    [IR_LIST] = walk_list,
+    [IR_RANGE] = walk_range,
+    [IR_INDEX] = walk_index,
+    [IR_CALL] = walk_call,
+    [IR_BUILTIN] = walk_builtin,
+    [IR_APPLY] = walk_apply,
+    [IR_FUNCTION] = walk_function,
+    [IR_THUNK] = walk_thunk,
+    [IR_BINDER] = walk_binder,
+    [IR_GENERATOR] = walk_generator,
+    [IR_TOTAL] = walk_total,
+    [IR_COLLECT] = walk_collect,
+    [IR_BLOCK] = walk_block,
+    [IR_SEQUENCE] = walk_sequence,
+    [IR_FOR] = walk_for,
+    [IR_WHILE] = walk_while,
+    [IR_YIELD] = walk_yield,
+    [IR_STORE] = walk_store,
+    [IR_UPDATE] = walk_update,
+    [IR_BREAK] = walk_jump,
+    [IR_CONTINUE] = walk_jump,
+    [IR_RETURN] = walk_jump,
+    [IR_TALL] = walk_tall,
+    [IR_QUOTIENT] = walk_quotient,
 };

@@ -67,11 +67,11 @@ static Status afford_numeral(Context *context, FamilyShape shape) {
                                  .seconds = 10 * GMP_CALL_SECONDS * (bits + (double)shape.k)});
 }
 
-static bool tuples_first(FamilyShape shape, Code *code) {
+static bool tuples_first(FamilyShape shape, MemberCode *code) {
     return multisets_kind.first(shape, code);
 }
 
-static size_t tuples_next(FamilyShape shape, Code *code) {
+static size_t tuples_next(FamilyShape shape, MemberCode *code) {
     for (size_t i = shape.k; i-- > 0; code->digits[i] = 0)
         if (++code->digits[i] < shape.n)
             return i;
@@ -82,12 +82,13 @@ static Status tuples_count(Context *context, FamilyShape shape, mpz_ptr count) {
     return bases_product(&(Bases){context, shape.n, 0}, 0, shape.k, count);
 }
 
-static Status tuples_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
+static Status tuples_rank(Context *context, FamilyShape shape, const MemberCode *code,
+                          mpz_ptr rank) {
     TRY(afford_numeral(context, shape));
     return join_digits(&(Bases){context, shape.n, 0}, code->digits, 0, shape.k, rank);
 }
 
-static Status tuples_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status tuples_unrank(Context *context, FamilyShape shape, mpz_ptr rank, MemberCode *code) {
     TRY(afford_numeral(context, shape));
     code->length = shape.k;
     return split_digits(&(Bases){context, shape.n, 0}, rank, 0, shape.k, code->digits);
@@ -107,7 +108,7 @@ static size_t permutations_walk_room(FamilyShape shape) {
     return 2 * shape_k_of_n(shape);
 }
 
-static bool permutations_first(FamilyShape shape, Code *code) {
+static bool permutations_first(FamilyShape shape, MemberCode *code) {
     const size_t k = shape_k_of_n(shape);
     code_fill(code, k, 2 * k, 0, 1);
     code_fill(code, 0, k, 0, 1);
@@ -147,7 +148,7 @@ static size_t use_position(size_t *used, size_t count, size_t least, size_t n) {
     return used[place] = least;
 }
 
-static size_t permutations_next(FamilyShape shape, Code *code) {
+static size_t permutations_next(FamilyShape shape, MemberCode *code) {
     size_t *digits = code->digits, *used = digits + shape.k;
     if (shape.k == shape.n)
         return next_of_all(shape.n, digits);
@@ -204,7 +205,7 @@ static void convert_digits(size_t *digits, size_t count, bool decode) {
     convert_lehmer(entries, entries + count, count, decode, digits);
 }
 
-static Status permutations_rank(Context *context, FamilyShape shape, const Code *code,
+static Status permutations_rank(Context *context, FamilyShape shape, const MemberCode *code,
                                 mpz_ptr rank) {
     TRY(afford_numeral(context, shape));
     LOCAL_ARRAY(size_t, digits, shape.k);
@@ -213,7 +214,8 @@ static Status permutations_rank(Context *context, FamilyShape shape, const Code 
     return join_digits(&(Bases){context, shape.n, 1}, digits, 0, shape.k, rank);
 }
 
-static Status permutations_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status permutations_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
+                                  MemberCode *code) {
     TRY(afford_numeral(context, shape));
     TRY(split_digits(&(Bases){context, shape.n, 1}, rank, 0, shape.k, code->digits));
     convert_digits(code->digits, shape.k, true);

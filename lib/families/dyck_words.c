@@ -7,7 +7,7 @@ static size_t longest(FamilyShape shape) {
 }
 
 /* The least ending: straight down, then up and down in turn. */
-static void finish_word(Code *code, size_t start, size_t height) {
+static void finish_word(MemberCode *code, size_t start, size_t height) {
     size_t i = start;
     for (; i < start + height; i++)
         code->digits[i] = 0;
@@ -17,14 +17,14 @@ static void finish_word(Code *code, size_t start, size_t height) {
     }
 }
 
-static bool first(FamilyShape shape, Code *code) {
+static bool first(FamilyShape shape, MemberCode *code) {
     code->length = 2 * shape.n;
     finish_word(code, 0, 0);
     return true;
 }
 
 /* The word ends in 0, a run of ones and a run of zeros. That 0 becomes a 1. */
-static size_t next(FamilyShape shape, Code *code) {
+static size_t next(FamilyShape shape, MemberCode *code) {
     (void)shape;
     size_t i = code->length, height = 0;
     for (; i > 0 && code->digits[i - 1] == 0; i--)
@@ -38,7 +38,7 @@ static size_t next(FamilyShape shape, Code *code) {
     return i - 1;
 }
 
-static bool admits(FamilyShape shape, const Code *code) {
+static bool admits(FamilyShape shape, const MemberCode *code) {
     size_t height = 0;
     for (size_t i = 0; i < code->length; i++) {
         if (code->digits[i] > 1 || (code->digits[i] == 0 && height == 0))
@@ -85,11 +85,11 @@ static Status follow_word(Context *context, FamilyShape shape, const size_t *giv
     return STATUS_OK;
 }
 
-static Status rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr out) {
+static Status rank(Context *context, FamilyShape shape, const MemberCode *code, mpz_ptr out) {
     return follow_word(context, shape, code->digits, NULL, out);
 }
 
-static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, Code *code) {
+static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, MemberCode *code) {
     code->length = 2 * shape.n;
     return follow_word(context, shape, NULL, code->digits, index);
 }

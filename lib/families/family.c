@@ -9,7 +9,7 @@ static void clear_family(Object *self, Reaper *reaper) {
     value_reap(((Family *)self)->items, reaper);
 }
 
-static Value build_member(const Family *family, const Code *code) {
+static Value build_member(const Family *family, const MemberCode *code) {
     const bool in_blocks = family->kind->form == FORM_BLOCKS;
     const Value member = list_new(code->length);
     if (!in_blocks) {
@@ -49,7 +49,7 @@ static void walker_clear(MemberWalker *walker) {
 }
 
 /* Replaces the items from `changed` on. What the list knows of its items stays true, if cautious. */
-static bool update_items(const MemberWalker *walker, const Code *code, size_t changed) {
+static bool update_items(const MemberWalker *walker, const MemberCode *code, size_t changed) {
     List *list = value_list(walker->member);
     if (list->capacity < code->length)
         return false;
@@ -75,7 +75,7 @@ static bool update_items(const MemberWalker *walker, const Code *code, size_t ch
 
 /* The items from `changed` on are the last of their blocks, and an emptied block is the last one. The
  * member as a whole keeps the same items, so what it knows of them stays true. */
-static bool update_blocks(MemberWalker *walker, const Code *code, size_t changed) {
+static bool update_blocks(MemberWalker *walker, const MemberCode *code, size_t changed) {
     List *blocks = value_list(walker->member);
     for (size_t i = 0; i < blocks->count; i++)
         if (!value_is_unshared(list_at(blocks, i)))
@@ -94,7 +94,7 @@ static bool update_blocks(MemberWalker *walker, const Code *code, size_t changed
     return true;
 }
 
-static void rebuild(MemberWalker *walker, const Code *code) {
+static void rebuild(MemberWalker *walker, const MemberCode *code) {
     value_replace(&walker->member, build_member(walker->family, code));
     if (!walker->block_of)
         return;
@@ -120,7 +120,7 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
     const size_t room = (kind->walk_room ? kind->walk_room : kind->longest)(family->shape);
     TRY(afford_digits(context, family, room));
     LOCAL_ARRAY(size_t, digits, room);
-    Code code = {digits, 0};
+    MemberCode code = {digits, 0};
     if (!kind->first(family->shape, &code))
         return STATUS_OK;
     SCOPED(walker_clear) MemberWalker walker = {.family = family};
@@ -158,7 +158,7 @@ static Status family_member(Context *context, Object *self, mpz_srcptr index, Va
     LOCAL_ARRAY(size_t, digits, room);
     LOCAL_MPZ(rank);
     mpz_set(rank, index);
-    Code code = {digits, 0};
+    MemberCode code = {digits, 0};
     TRY(family->kind->unrank(context, family->shape, rank, &code));
     *out = build_member(family, &code);
     return STATUS_OK;
@@ -166,7 +166,7 @@ static Status family_member(Context *context, Object *self, mpz_srcptr index, Va
 
 Status family_rank(Context *context, const Family *family, Value member, bool *found,
                    mpz_ptr rank) {
-    Code code = {NULL, 0};
+    MemberCode code = {NULL, 0};
     Status status = family_read(context, family, member, &code, found);
     if (status == STATUS_OK && *found && rank) {
         mpz_set_ui(rank, 0);

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     size_t *digits;
     size_t length;
-} Code;
+} MemberCode;
 
 #define CODE_END SIZE_MAX
 
@@ -36,16 +36,16 @@ typedef struct {
     /* If a walk keeps more than the code in `digits`: how many in all. */
     size_t (*walk_room)(FamilyShape shape);
     /* False if the family is empty. */
-    bool (*first)(FamilyShape shape, Code *code);
+    bool (*first)(FamilyShape shape, MemberCode *code);
     /* Returns the index of the first digit that changed, or CODE_END after the last member. */
-    size_t (*next)(FamilyShape shape, Code *code);
+    size_t (*next)(FamilyShape shape, MemberCode *code);
     Status (*count)(Context *context, FamilyShape shape, mpz_ptr count);
     /* For a code that belongs to the family. `rank` starts as 0. */
-    Status (*rank)(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank);
+    Status (*rank)(Context *context, FamilyShape shape, const MemberCode *code, mpz_ptr rank);
     /* The rank is in range, and may be overwritten. The code starts empty, with room. */
-    Status (*unrank)(Context *context, FamilyShape shape, mpz_ptr rank, Code *code);
+    Status (*unrank)(Context *context, FamilyShape shape, mpz_ptr rank, MemberCode *code);
     /* For FORM_NUMBERS: whether the code belongs to the family. */
-    bool (*admits)(FamilyShape shape, const Code *code);
+    bool (*admits)(FamilyShape shape, const MemberCode *code);
 } FamilyKind;
 
 extern const FamilyKind all_subsets_kind, subsets_kind, multisets_kind;
@@ -66,7 +66,8 @@ static inline size_t shape_k_of_n(FamilyShape shape) {
 }
 
 /* Sets the digits from `start` to below `end` to first, first + step, ..., and ends the code there. */
-static inline void code_fill(Code *code, size_t start, size_t end, size_t first, size_t step) {
+static inline void code_fill(MemberCode *code, size_t start, size_t end, size_t first,
+                             size_t step) {
     for (size_t i = start; i < end; i++, first += step)
         code->digits[i] = first;
     code->length = end;

@@ -32,7 +32,7 @@ static int compare_positions(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool obeys_form(const Family *family, const Code *code) {
+static bool obeys_form(const Family *family, const MemberCode *code) {
     const CodeForm form = family->kind->form;
     if (form == FORM_NUMBERS)
         return family->kind->admits(family->shape, code);
@@ -46,14 +46,14 @@ static bool obeys_form(const Family *family, const Code *code) {
     return true;
 }
 
-static bool read_from_range(const Family *family, const List *member, Code *code) {
+static bool read_from_range(const Family *family, const List *member, MemberCode *code) {
     for (size_t i = 0; i < member->count; i++)
         if (!position_in_range(&family->range, list_at(member, i), &code->digits[i]))
             return false;
     return obeys_form(family, code);
 }
 
-static bool read_in_order(const List *items, const List *member, bool repeats, Code *code) {
+static bool read_in_order(const List *items, const List *member, bool repeats, MemberCode *code) {
     for (size_t i = 0, position = 0; i < member->count; i++, position += !repeats) {
         while (position < items->count &&
                value_order(list_at(items, position), list_at(member, i)) != 0)
@@ -67,7 +67,8 @@ static bool read_in_order(const List *items, const List *member, bool repeats, C
 
 /* Each item in turn goes to the first entry of the member that equals it and has no position yet; or,
  * with repeats, to all of them. The entries that are equal form a chain. */
-static bool read_in_any_order(const List *items, const List *member, bool repeats, Code *code) {
+static bool read_in_any_order(const List *items, const List *member, bool repeats,
+                              MemberCode *code) {
     SCOPED(value_set_clear) ValueSet wanted = {0};
     LOCAL_ARRAY(size_t, heads, member->count); /* 1 + an index, or 0 at the end */
     LOCAL_ARRAY(size_t, links, member->count);
@@ -90,8 +91,8 @@ static bool read_in_any_order(const List *items, const List *member, bool repeat
 
 /* Deals the items to the blocks, each of which must get its own in order. Only repeated items can
  * make a choice wrong, and then it is taken back. */
-static Status read_blocks(Context *context, const Family *family, const List *member, Code *code,
-                          bool *found) {
+static Status read_blocks(Context *context, const Family *family, const List *member,
+                          MemberCode *code, bool *found) {
     size_t n = 0;
     for (size_t i = 0; i < member->count; i++) {
         if (list_at(member, i).tag != VALUE_LIST || value_list(list_at(member, i))->count == 0)
@@ -100,7 +101,7 @@ static Status read_blocks(Context *context, const Family *family, const List *me
     }
     if (n != family->shape.n)
         return STATUS_OK;
-    *code = (Code){memory_array(n, sizeof(size_t)), n};
+    *code = (MemberCode){memory_array(n, sizeof(size_t)), n};
     LOCAL_ARRAY(size_t, filled, member->count);
     for (size_t i = 0, block = 0, steps = 1; i < n; steps++) {
         if (steps % STEPS_PER_REPORT == 0)
@@ -126,7 +127,8 @@ static Status read_blocks(Context *context, const Family *family, const List *me
     return STATUS_OK;
 }
 
-Status family_read(Context *context, const Family *family, Value member, Code *code, bool *found) {
+Status family_read(Context *context, const Family *family, Value member, MemberCode *code,
+                   bool *found) {
     *found = false;
     if (value_kind(member) != KIND_LIST || sequence_is_endless(member))
         return STATUS_OK;
@@ -141,7 +143,7 @@ Status family_read(Context *context, const Family *family, Value member, Code *c
         return read_blocks(context, family, list, code, found);
     if (family->kind->has_k && list->count != family->shape.k)
         return STATUS_OK;
-    *code = (Code){memory_array(list->count, sizeof(size_t)), list->count};
+    *code = (MemberCode){memory_array(list->count, sizeof(size_t)), list->count};
     if (family->items.tag != VALUE_LIST)
         *found = read_from_range(family, list, code);
     else if (form == FORM_RISING || form == FORM_NOT_FALLING)

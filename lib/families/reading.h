@@ -6,6 +6,7 @@
 
 /* Where items repeat, several members are equal: this finds the first. The caller frees the digits,
  * whatever the result. */
-Status family_read(Context *context, const Family *family, Value member, Code *code, bool *found);
+Status family_read(Context *context, const Family *family, Value member, MemberCode *code,
+                   bool *found);
 
 #endif

@@ -11,13 +11,13 @@ static size_t walk_room(FamilyShape shape) {
     return 2 * shape.n;
 }
 
-static bool first(FamilyShape shape, Code *code) {
+static bool first(FamilyShape shape, MemberCode *code) {
     code_fill(code, shape.n, 2 * shape.n, 1, 0);
     code_fill(code, 0, shape.n, 0, 0);
     return true;
 }
 
-static size_t next(FamilyShape shape, Code *code) {
+static size_t next(FamilyShape shape, MemberCode *code) {
     size_t *digits = code->digits, *blocks_before = digits + shape.n;
     for (size_t i = shape.n; i-- > 1;)
         if (digits[i] < blocks_before[i]) {
@@ -77,7 +77,7 @@ static Status add_block(CompletionColumn *column, size_t rest) {
     return STATUS_OK;
 }
 
-static Status rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr out) {
+static Status rank(Context *context, FamilyShape shape, const MemberCode *code, mpz_ptr out) {
     TRY(afford_column(context, shape));
     LOCAL_NUMBER_ROW(ways, shape.n);
     CompletionColumn column = {.context = context, .ways = ways.at};
@@ -91,7 +91,7 @@ static Status rank(Context *context, FamilyShape shape, const Code *code, mpz_pt
     return STATUS_OK;
 }
 
-static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, Code *code) {
+static Status unrank(Context *context, FamilyShape shape, mpz_ptr index, MemberCode *code) {
     TRY(afford_column(context, shape));
     LOCAL_NUMBER_ROW(ways, shape.n);
     LOCAL_MPZ(quotient);

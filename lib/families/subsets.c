@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-static bool all_subsets_first(FamilyShape shape, Code *code) {
+static bool all_subsets_first(FamilyShape shape, MemberCode *code) {
     (void)shape;
     code->length = 0;
     return true;
 }
 
-static size_t all_subsets_next(FamilyShape shape, Code *code) {
+static size_t all_subsets_next(FamilyShape shape, MemberCode *code) {
     const size_t following = code->length ? code->digits[code->length - 1] + 1 : 0;
     if (following < shape.n) {
         code->digits[code->length] = following;
@@ -32,7 +32,7 @@ static Status all_subsets_count(Context *context, FamilyShape shape, mpz_ptr cou
 }
 
 /* Before a subset come its proper prefixes, and 2^(n-1-j) more for each position j that it skips. */
-static Status all_subsets_rank(Context *context, FamilyShape shape, const Code *code,
+static Status all_subsets_rank(Context *context, FamilyShape shape, const MemberCode *code,
                                mpz_ptr rank) {
     TRY(context_afford(context, (Cost){.bits = (double)shape.n}));
     for (size_t i = 0, position = 0; i < code->length; i++, position++)
@@ -42,7 +42,8 @@ static Status all_subsets_rank(Context *context, FamilyShape shape, const Code *
     return STATUS_OK;
 }
 
-static Status all_subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status all_subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
+                                 MemberCode *code) {
     (void)context;
     for (size_t position = 0; mpz_sgn(rank) > 0; position++) {
         mpz_sub_ui(rank, rank, 1);
@@ -61,12 +62,12 @@ const FamilyKind all_subsets_kind = {.form = FORM_RISING,
                                      .rank = all_subsets_rank,
                                      .unrank = all_subsets_unrank};
 
-static bool subsets_first(FamilyShape shape, Code *code) {
+static bool subsets_first(FamilyShape shape, MemberCode *code) {
     code_fill(code, 0, shape_k_of_n(shape), 0, 1);
     return shape.k <= shape.n;
 }
 
-static size_t subsets_next(FamilyShape shape, Code *code) {
+static size_t subsets_next(FamilyShape shape, MemberCode *code) {
     for (size_t i = shape.k; i-- > 0;)
         if (code->digits[i] < shape.n - shape.k + i) {
             code_fill(code, i, shape.k, code->digits[i] + 1, 1);
@@ -164,8 +165,8 @@ static Status cursor_fit(BinomialCursor *cursor, mpz_srcptr bound) {
 }
 
 /* Adding i to the i-th position of a multiset makes it a subset of n + k - 1: `spread` is then 1. */
-static Status rank_spread(Context *context, FamilyShape shape, const Code *code, size_t spread,
-                          mpz_ptr rank) {
+static Status rank_spread(Context *context, FamilyShape shape, const MemberCode *code,
+                          size_t spread, mpz_ptr rank) {
     LOCAL_MPZ(term);
     BinomialCursor cursor = {.context = context, .value = term};
     TRY(cursor_start(&cursor, shape));
@@ -179,7 +180,7 @@ static Status rank_spread(Context *context, FamilyShape shape, const Code *code,
 }
 
 static Status unrank_spread(Context *context, FamilyShape shape, mpz_ptr rank, size_t spread,
-                            Code *code) {
+                            MemberCode *code) {
     LOCAL_MPZ(term);
     BinomialCursor cursor = {.context = context, .value = term};
     TRY(cursor_start(&cursor, shape));
@@ -195,11 +196,12 @@ static Status unrank_spread(Context *context, FamilyShape shape, mpz_ptr rank, s
     return STATUS_OK;
 }
 
-static Status subsets_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
+static Status subsets_rank(Context *context, FamilyShape shape, const MemberCode *code,
+                           mpz_ptr rank) {
     return rank_spread(context, shape, code, 0, rank);
 }
 
-static Status subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status subsets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, MemberCode *code) {
     return unrank_spread(context, shape, rank, 0, code);
 }
 
@@ -216,12 +218,12 @@ static FamilyShape spread_shape(FamilyShape shape) {
     return (FamilyShape){shape.n ? shape.n + shape.k - 1 : 0, shape.k};
 }
 
-static bool multisets_first(FamilyShape shape, Code *code) {
+static bool multisets_first(FamilyShape shape, MemberCode *code) {
     code_fill(code, 0, shape.k, 0, 0);
     return shape.n > 0 || shape.k == 0;
 }
 
-static size_t multisets_next(FamilyShape shape, Code *code) {
+static size_t multisets_next(FamilyShape shape, MemberCode *code) {
     for (size_t i = shape.k; i-- > 0;)
         if (code->digits[i] + 1 < shape.n) {
             code_fill(code, i, shape.k, code->digits[i] + 1, 0);
@@ -234,11 +236,13 @@ static Status multisets_count(Context *context, FamilyShape shape, mpz_ptr count
     return subsets_count(context, spread_shape(shape), count);
 }
 
-static Status multisets_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
+static Status multisets_rank(Context *context, FamilyShape shape, const MemberCode *code,
+                             mpz_ptr rank) {
     return rank_spread(context, spread_shape(shape), code, 1, rank);
 }
 
-static Status multisets_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status multisets_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
+                               MemberCode *code) {
     return unrank_spread(context, spread_shape(shape), rank, 1, code);
 }
 

@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-static bool all_ones(FamilyShape shape, Code *code) {
+static bool all_ones(FamilyShape shape, MemberCode *code) {
     code_fill(code, 0, shape.n, 1, 0);
     return true;
 }
 
-static bool compositions_admit(FamilyShape shape, const Code *code) {
+static bool compositions_admit(FamilyShape shape, const MemberCode *code) {
     size_t rest = shape.n;
     for (size_t i = 0; i < code->length; rest -= code->digits[i++])
         if (code->digits[i] == 0 || code->digits[i] > rest)
@@ -19,7 +19,7 @@ static bool compositions_admit(FamilyShape shape, const Code *code) {
     return rest == 0;
 }
 
-static size_t compositions_next(FamilyShape shape, Code *code) {
+static size_t compositions_next(FamilyShape shape, MemberCode *code) {
     (void)shape;
     if (code->length < 2)
         return CODE_END;
@@ -34,7 +34,7 @@ static Status compositions_count(Context *context, FamilyShape shape, mpz_ptr co
 }
 
 /* The rank has a bit for each gap between n ones, from the left, which is 0 where a part ends. */
-static Status compositions_rank(Context *context, FamilyShape shape, const Code *code,
+static Status compositions_rank(Context *context, FamilyShape shape, const MemberCode *code,
                                 mpz_ptr rank) {
     TRY(compositions_count(context, shape, rank));
     mpz_sub_ui(rank, rank, 1);
@@ -45,7 +45,8 @@ static Status compositions_rank(Context *context, FamilyShape shape, const Code 
     return STATUS_OK;
 }
 
-static Status compositions_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status compositions_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
+                                  MemberCode *code) {
     (void)context;
     for (size_t rest = shape.n, part = 1; rest-- > 0; part++)
         if (rest == 0 || !mpz_tstbit(rank, rest - 1)) {
@@ -64,7 +65,7 @@ const FamilyKind compositions_kind = {.form = FORM_NUMBERS,
                                       .unrank = compositions_unrank,
                                       .admits = compositions_admit};
 
-static bool partitions_admit(FamilyShape shape, const Code *code) {
+static bool partitions_admit(FamilyShape shape, const MemberCode *code) {
     for (size_t i = 1; i < code->length; i++)
         if (code->digits[i] > code->digits[i - 1])
             return false;
@@ -72,7 +73,7 @@ static bool partitions_admit(FamilyShape shape, const Code *code) {
 }
 
 /* Raises the last part that can be raised and has parts after it, and breaks those into ones. */
-static size_t partitions_next(FamilyShape shape, Code *code) {
+static size_t partitions_next(FamilyShape shape, MemberCode *code) {
     (void)shape;
     if (code->length < 2)
         return CODE_END;
@@ -128,7 +129,8 @@ static Status afford_row(Context *context, size_t n, double largest) {
 }
 
 /* Before a partition come, for each part, those that agree so far and go on with smaller parts. */
-static Status partitions_rank(Context *context, FamilyShape shape, const Code *code, mpz_ptr rank) {
+static Status partitions_rank(Context *context, FamilyShape shape, const MemberCode *code,
+                              mpz_ptr rank) {
     if (shape.n == 0)
         return STATUS_OK;
     TRY(afford_row(context, shape.n, (double)code->digits[0]));
@@ -145,7 +147,8 @@ static Status partitions_rank(Context *context, FamilyShape shape, const Code *c
     return STATUS_OK;
 }
 
-static Status partitions_unrank(Context *context, FamilyShape shape, mpz_ptr rank, Code *code) {
+static Status partitions_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
+                                MemberCode *code) {
     /* The first part of a typical partition is 0.4 sqrt(n) log n. */
     const double n = (double)shape.n;
     TRY(afford_row(context, shape.n,

@@ -21,22 +21,22 @@ typedef struct {
     size_t cuts;
     size_t ones;          /* chosen so far, modulo most + 1; 0 between columns */
     size_t held, unbound; /* in the rest of the column: ones of uncut piles, and free bits */
-} Builder;
+} MoveBuilder;
 
 static size_t most_piles(const Part *part) {
     return (size_t)part->rules.word < part->count ? (size_t)part->rules.word : part->count;
 }
 
-static bool is_free(const Builder *builder, size_t pile, size_t bit) {
+static bool is_free(const MoveBuilder *builder, size_t pile, size_t bit) {
     return builder->cut_at[pile] > bit + 1;
 }
 
-static bool is_held(const Builder *builder, size_t pile, size_t bit) {
+static bool is_held(const MoveBuilder *builder, size_t pile, size_t bit) {
     return !is_free(builder, pile, bit) && mpz_tstbit(AS_MPZ(builder->part->piles[pile]), bit);
 }
 
 /* Whether the rest of the column can make up a multiple, once this pile has this digit. */
-static bool can_choose(const Builder *builder, size_t pile, size_t bit, bool digit) {
+static bool can_choose(const MoveBuilder *builder, size_t pile, size_t bit, bool digit) {
     const bool held = is_held(builder, pile, bit), unbound = is_free(builder, pile, bit);
     const size_t cuts = builder->cuts + (held && !digit);
     if (cuts > builder->most || (digit && !held && !unbound))
@@ -47,7 +47,7 @@ static bool can_choose(const Builder *builder, size_t pile, size_t bit, bool dig
     return greatest - greatest % (builder->most + 1) >= least;
 }
 
-static void choose(Builder *builder, size_t pile, size_t bit, bool digit) {
+static void choose(MoveBuilder *builder, size_t pile, size_t bit, bool digit) {
     const bool held = is_held(builder, pile, bit);
     builder->held -= held;
     builder->unbound -= is_free(builder, pile, bit);
@@ -61,7 +61,7 @@ static void choose(Builder *builder, size_t pile, size_t bit, bool digit) {
 }
 
 /* Undoes `choose`, and returns the digit. */
-static bool take_back(Builder *builder, size_t pile, size_t bit) {
+static bool take_back(MoveBuilder *builder, size_t pile, size_t bit) {
     const bool digit = mpz_tstbit(builder->result[pile], bit);
     mpz_clrbit(builder->result[pile], bit);
     if (builder->cut_at[pile] == bit + 1) {
@@ -76,7 +76,7 @@ static bool take_back(Builder *builder, size_t pile, size_t bit) {
     return digit;
 }
 
-static Status offer_result(const Builder *builder, MoveSink sink) {
+static Status offer_result(const MoveBuilder *builder, MoveSink sink) {
     const size_t count = builder->part->count;
     LOCAL_VALUE(piles);
     piles = bundle_new(count);
@@ -85,7 +85,7 @@ static Status offer_result(const Builder *builder, MoveSink sink) {
     return offer_move(sink, 0, count, value_bundle(piles)->items, count);
 }
 
-static Status build_moves(Context *context, Builder *builder, MoveSink sink) {
+static Status build_moves(Context *context, MoveBuilder *builder, MoveSink sink) {
     const size_t count = builder->part->count, slots = builder->bits * count;
     bool forward = true;
     for (size_t slot = 0, steps = 1; forward || slot > 0; steps++) {
@@ -115,7 +115,7 @@ static Status build_moves(Context *context, Builder *builder, MoveSink sink) {
 }
 
 static Status moore_winning_moves(Context *context, const Part *part, MoveSink sink) {
-    Builder builder = {.part = part, .most = most_piles(part)};
+    MoveBuilder builder = {.part = part, .most = most_piles(part)};
     for (size_t i = 0; i < part->count; i++) {
         const size_t bits = mpz_sizeinbase(AS_MPZ(part->piles[i]), 2);
         builder.bits = bits > builder.bits ? bits : builder.bits;

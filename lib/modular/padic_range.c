@@ -180,15 +180,16 @@ typedef struct {
     mpz_t sides[2], logarithm;
     bool negated;
     const UnitSeries *series; /* once the logarithm is in use */
-} Unit;
+} PadicUnit;
 
-static void unit_clear(Unit *unit) {
+static void unit_clear(PadicUnit *unit) {
     mpz_clears(unit->sides[0], unit->sides[1], unit->logarithm, NULL);
 }
 
 /* Multiplies one side by the numbers prime to p up to n, from the nearest end of a block, and by a
  * constant that is the same for both sides. */
-static Status include_prefix(Context *context, Modulus *power, Unit *unit, int side, mpz_srcptr n) {
+static Status include_prefix(Context *context, Modulus *power, PadicUnit *unit, int side,
+                             mpz_srcptr n) {
     LOCAL_MPZ(block);
     LOCAL_MPZ(q);
     LOCAL_MPZ(rest);
@@ -211,7 +212,7 @@ static Status include_prefix(Context *context, Modulus *power, Unit *unit, int s
 }
 
 /* Multiplies by the numbers prime to p among the `length` after `after`. */
-static Status include_level(Context *context, Modulus *power, Unit *unit, mpz_srcptr after,
+static Status include_level(Context *context, Modulus *power, PadicUnit *unit, mpz_srcptr after,
                             mpz_srcptr length) {
     LOCAL_MPZ(low);
     LOCAL_MPZ(count);
@@ -229,7 +230,7 @@ static Status include_level(Context *context, Modulus *power, Unit *unit, mpz_sr
 }
 
 /* Does `levels` levels, or fewer if at most one number is left and `may_stop` allows. */
-static Status include_levels(Context *context, Modulus *power, Unit *unit, mpz_ptr low,
+static Status include_levels(Context *context, Modulus *power, PadicUnit *unit, mpz_ptr low,
                              mpz_ptr high, uint64_t levels, bool may_stop) {
     LOCAL_MPZ(length);
     for (; levels > 0; levels--) {
@@ -247,7 +248,7 @@ static Status include_levels(Context *context, Modulus *power, Unit *unit, mpz_p
 
 /* A level looks only at its start modulo p^e and its length modulo 2 p^e. So while the range is very
  * long, a batch of levels works on just the low digits. */
-static Status include_low_digits(Context *context, Modulus *power, Unit *unit, mpz_ptr low,
+static Status include_low_digits(Context *context, Modulus *power, PadicUnit *unit, mpz_ptr low,
                                  mpz_ptr high) {
     const uint64_t levels = 1 + BATCH_BITS / mpz_sizeinbase(power->prime, 2);
     LOCAL_MPZ(batch);
@@ -271,7 +272,7 @@ static Status include_low_digits(Context *context, Modulus *power, Unit *unit, m
     }
 }
 
-static Status include_range(Context *context, Modulus *power, Unit *unit, TermRange range) {
+static Status include_range(Context *context, Modulus *power, PadicUnit *unit, TermRange range) {
     LOCAL_MPZ(low);
     LOCAL_MPZ(high);
     mpz_sub_ui(low, range.first, 1);
@@ -294,7 +295,7 @@ static Status include_range(Context *context, Modulus *power, Unit *unit, TermRa
 }
 
 static Status compute_unit(Context *context, Modulus *power, TermRange range, mpz_ptr out) {
-    SCOPED(unit_clear) Unit unit = {.negated = false};
+    SCOPED(unit_clear) PadicUnit unit = {.negated = false};
     mpz_init_set_ui(unit.sides[0], 1);
     mpz_init_set_ui(unit.sides[1], 1);
     mpz_init(unit.logarithm);

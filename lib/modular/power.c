@@ -4,11 +4,15 @@
 
 #include <math.h>
 
+/* A squaring with its reduction for each bit. */
+double modulus_power_seconds(const Modulus *modulus, double exponent_bits) {
+    return 6 * LIMB_PRODUCT_SECONDS * pow((double)mpz_size(modulus->m), 1.6) * exponent_bits;
+}
+
 Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base,
                      mpz_srcptr exponent) {
-    /* A squaring with its reduction. */
-    const double step = 6 * LIMB_PRODUCT_SECONDS * pow((double)mpz_size(modulus->m), 1.6);
-    TRY(context_afford(context, (Cost){.seconds = step * (double)mpz_sizeinbase(exponent, 2)}));
+    const double bits = (double)mpz_sizeinbase(exponent, 2);
+    TRY(context_afford(context, (Cost){.seconds = modulus_power_seconds(modulus, bits)}));
     mpz_powm(out, base, exponent, modulus->m);
     return STATUS_OK;
 }

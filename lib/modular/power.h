@@ -4,6 +4,7 @@
 
 #include "modular/modulus.h"
 
+double modulus_power_seconds(const Modulus *modulus, double exponent_bits);
 /* For an exponent >= 0. `out` may be the base. */
 Status modulus_power(Context *context, const Modulus *modulus, mpz_ptr out, mpz_srcptr base,
                      mpz_srcptr exponent);

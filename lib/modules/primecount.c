@@ -9,7 +9,7 @@ typedef struct {
     uint64_t x;
     unsigned threads;
     uint64_t count; /* 0 after a failure */
-} Job;
+} CountJob;
 
 /* primecount_pi takes only a signed word. */
 static uint64_t ask_library(uint64_t x) {
@@ -46,7 +46,7 @@ static int startable_threads(unsigned wanted) {
 }
 
 static void *run_job(void *state) {
-    Job *job = state;
+    CountJob *job = state;
     primecount_set_num_threads(startable_threads(job->threads));
     job->count = ask_library(job->x);
     return NULL;
@@ -55,7 +55,7 @@ static void *run_job(void *state) {
 /* OpenMP keeps a pool for the thread that used it, and a forked child would wait on that pool for
  * ever. So the job runs on a thread of its own, whose pool ends with it. */
 static bool count_primes(uint64_t x, unsigned threads, uint64_t *count) {
-    Job job = {.x = x, .threads = threads};
+    CountJob job = {.x = x, .threads = threads};
     pthread_t thread;
     if (pthread_create(&thread, NULL, run_job, &job) == 0) {
         pthread_join(thread, NULL);

@@ -76,7 +76,7 @@ static Node *parse_field(Parser *parser) {
     Node *node = parser_leaf(parser, NODE_FIELD, token.start);
     if (number.significand.tag != VALUE_WORD || number.significand.word > MAX_FIELD)
         return parser_fail(parser, node->span, "no row has so many fields");
-    node->slot = (uint32_t)number.significand.word;
+    node->field = (uint32_t)number.significand.word;
     parser->statement->mentions_fields = true;
     return node;
 }

@@ -168,6 +168,10 @@ Status parse_statement(Context *context, SymbolTable *symbols, Cursor *cursor, S
     return status;
 }
 
+bool statement_prints_lines(const Statement *statement) {
+    return statement->kind == STATEMENT_PRINT && bare_generator(statement->body);
+}
+
 bool source_mentions_answer(const Source *source) {
     if (source->length >= UINT32_MAX)
         return true;

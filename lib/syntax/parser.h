@@ -6,6 +6,11 @@
 /* Copies both strings. Release it as value_object(VALUE_OBJECT, source). */
 Source *source_new(const char *name, const char *text, size_t length, size_t first_line);
 
+bool value_is_source(Value value);
+
+/* Whether it is a bare generator, which prints a line for each item. */
+bool statement_prints_lines(const Statement *statement);
+
 /* Whether the text may use `ans`. */
 bool source_mentions_answer(const Source *source);
 

@@ -32,9 +32,14 @@ static char *copy_bytes(const char *bytes, size_t count) {
     return copy;
 }
 
+static const ObjectType source_type = {.noun = "a source", .clear = source_clear};
+
+bool value_is_source(Value value) {
+    return value_as(value, &source_type);
+}
+
 Source *source_new(const char *name, const char *text, size_t length, size_t first_line) {
-    static const ObjectType type = {.noun = "a source", .clear = source_clear};
-    Source *source = object_new(&type, sizeof *source);
+    Source *source = object_new(&source_type, sizeof *source);
     source->name = copy_bytes(name, strlen(name));
     source->text = copy_bytes(text, length);
     source->length = length;
@@ -51,7 +56,7 @@ static void statement_clear(Object *self, Reaper *reaper) {
         older = block->older;
         memory_free(block);
     }
-    memory_free(statement->mentions);
+    value_reap(statement->code, reaper);
     value_reap(value_object(VALUE_OBJECT, statement->source), reaper);
 }
 

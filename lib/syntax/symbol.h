@@ -8,10 +8,7 @@ typedef struct {
     uint32_t id;          /* counts up from 0 */
     const Entry *builtin; /* of this name, or NULL */
     Signature signature;  /* of that built-in */
-    /* The evaluator's notes. */
-    bool used_by_function; /* binding it anew changes what some function means */
-    uint32_t local_slot;   /* while resolving: 1 + the slot of the innermost local, or 0 */
-    uint64_t mark;         /* of the last traversal that met it */
+    uint32_t local; /* while a statement is lowered: 1 + the place of the innermost local, or 0 */
     char name[];
 } Symbol;
 

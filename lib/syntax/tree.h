@@ -1,4 +1,4 @@
-/* The parsed form of a statement. It does not change once eval/resolve.c has given names their slots. */
+/* The parsed form of a statement. It never changes; ir/lower.h reads it. */
 #ifndef COMBI_SYNTAX_TREE_H
 #define COMBI_SYNTAX_TREE_H
 
@@ -22,8 +22,7 @@ struct Source {
 typedef enum {
     NODE_CONSTANT, /* none; `constant` is a number, a truth value or a text */
     NODE_NAME,     /* none; `symbol`. `_` is read as `ans` */
-    NODE_LOCAL,    /* none; a NODE_NAME that was resolved to `slot` */
-    NODE_FIELD,    /* none; $slot */
+    NODE_FIELD,    /* none; $`field` */
     NODE_SUM,      /* two or more, joined by JOIN_ADD and JOIN_SUBTRACT */
     NODE_PRODUCT,  /* two or more, joined by JOIN_MULTIPLY to JOIN_REMAINDER */
     NODE_COMPARE,  /* two or more, joined by JOIN_EQUAL to JOIN_NOT_IN */
@@ -42,7 +41,7 @@ typedef enum {
     NODE_LIST,     /* the items. A comprehension is a bare NODE_GENERATOR with `bracketed` set */
     /* NODE_BINDINGs, then the body. One that covers a generator is the generator's parent. */
     NODE_WHERE,
-    /* The value; `symbol`, `slot`. If `symbol` is NULL: the value, a NODE_LIST of patterns. */
+    /* The value; `symbol`. If `symbol` is NULL: the value, a NODE_LIST of patterns. */
     NODE_BINDING,
     /* Clauses from left to right, then the item. The first clause is a NODE_FOR, and each other a
      * NODE_FOR, a NODE_FILTER or, for `with`, a NODE_BINDING. */
@@ -101,14 +100,13 @@ struct Node {
     NodeKind kind;
     Join join; /* the operator between this node and its left sibling; JOIN_NONE on the first */
     uint32_t count;
-    uint32_t slot;
+    uint32_t field;
     Value constant;
     Symbol *symbol;
     Span span;
     uint32_t height; /* of the tree below it; 1 for a leaf */
     bool bracketed;
     bool in_round_brackets; /* a `bracketed` generator that need not be listed to be indexed */
-    bool cancels;           /* see eval/cancel.h */
     Node *children[];
 };
 
@@ -142,11 +140,10 @@ typedef struct {
     uint32_t depth;       /* at least the longest path in the tree */
     struct Arena *arena;  /* holds the nodes and their constants */
 
-    /* Filled in by eval/resolve.c. */
-    bool resolved;
-    uint32_t frame_size;
-    Symbol **mentions; /* the global names that it uses, each once; freed with the statement */
-    size_t mention_count;
+    /* The session's, for a statement that it runs again: its IR, and what owns that. */
+    bool has_run;
+    const void *unit;
+    Value code;
 } Statement;
 
 #endif

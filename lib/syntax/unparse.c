@@ -163,11 +163,10 @@ static void write_node(Writer *writer, const Node *node) {
             text_append(text, BRIEF(node->constant));
         break;
     case NODE_NAME:
-    case NODE_LOCAL:
         text_append(text, node->symbol->name);
         break;
     case NODE_FIELD:
-        text_printf(text, "$%u", node->slot);
+        text_printf(text, "$%u", node->field);
         break;
     case NODE_NOT:
     case NODE_NEGATE:

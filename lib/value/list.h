@@ -96,8 +96,6 @@ typedef Status (*Visitor)(void *state, Value item);
 
 Status list_walk(Context *context, const List *list, size_t start, Visitor visit, void *state);
 
-typedef struct Total Total;
-
 /* Any function but `walk` may be NULL; the sequence_ functions then manage by walking. */
 struct SequenceType {
     /* `domain` may be ignored. If it is not NULL, the visitor will take numbers of that domain. */
@@ -111,8 +109,6 @@ struct SequenceType {
     void (*expect_end)(Object *self);
     /* True if the index, which is >= 0, is in range for sure. It spares a length that is costly. */
     bool (*surely_has)(const Object *self, mpz_srcptr index);
-    /* Adds all the items to a total, by some faster way than a walk. */
-    Status (*fold)(Context *context, Object *self, Total *total);
 };
 
 static inline bool value_is_sequence(Value value) {

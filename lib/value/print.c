@@ -84,9 +84,9 @@ typedef struct {
     Text *text;
     Value container;
     bool is_first, wants_line;
-} Printer;
+} ListPrinter;
 
-static Status print_inner(const Printer *printer, Value item) {
+static Status print_inner(const ListPrinter *printer, Value item) {
     const PrintStyle style = printer->style;
     if (item.tag == VALUE_TEXT && style == PRINT_PLAIN) {
         append_quoted(printer->text, value_string(item), false);
@@ -100,7 +100,7 @@ static Status print_inner(const Printer *printer, Value item) {
 }
 
 static Status print_item(void *state, Value item) {
-    Printer *printer = state;
+    ListPrinter *printer = state;
     Text *text = printer->text;
     const PrintStyle style = printer->style;
     const bool is_pair = value_is_map(printer->container);
@@ -142,7 +142,7 @@ Status value_print(Context *context, Value value, PrintStyle style, Text *text) 
     if (style == PRINT_PLAIN && value_is_map(value) && table_count(value) == 0)
         text_append(text, ":");
     TRY(sequence_walk(context, value, NULL, print_item,
-                      &(Printer){context, style, text, value, true, false}));
+                      &(ListPrinter){context, style, text, value, true, false}));
     text_append_bytes(text, brackets + 1, has_brackets);
     return STATUS_OK;
 }

@@ -95,6 +95,7 @@ typedef struct {
     /* Gives a VALUE_DEFERRED as an exact value or a number of the domain; never as a deferred one. */
     Status (*evaluate)(Context *context, Object *self, Domain *domain, Value *out);
     const SequenceType *sequence;
+    const struct FunctionType *function;
 } ObjectType;
 
 /* The first member of every value on the heap. */
@@ -135,6 +136,20 @@ static inline bool value_is_on_heap(Value value) {
 static inline void *value_as(Value value, const ObjectType *type) {
     return value_is_on_heap(value) && value.object->type == type ? value.object : NULL;
 }
+
+static inline bool value_is_function(Value value) {
+    return value_is_on_heap(value) && value.object->type->apply;
+}
+
+/* What a function of the language can do beyond `apply`. */
+typedef struct FunctionType {
+    /* The arguments stay the caller's, but may be moved out. In an exact domain the result may be
+     * deferred. */
+    Status (*call)(Context *context, Object *self, Domain *domain, Value *arguments, size_t count,
+                   Value *out);
+    /* Whether this argument of so many may hold numbers of the domain. */
+    bool (*carries)(const Object *self, size_t count, size_t index);
+} FunctionType;
 
 /* Whether the caller holds the only reference, and so may change the object in place. */
 static inline bool value_is_unshared(Value value) {

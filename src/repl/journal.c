@@ -10,15 +10,17 @@ typedef struct {
     size_t count, capacity;
 } Indices;
 
-typedef struct Record {
+typedef struct JournalRecord {
     Statement *statement;
     const Symbol *symbol; /* `ans` for an expression */
     Indices needs;        /* earlier records, on which a variable relies */
     Value data, command;  /* from journal_set_data, or VALUE_NONE */
+    Mentions mentions;
+    bool is_changed; /* by a statement that is no definition, so only its value can be saved */
     bool in_force;
     bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
     bool wanted;
-} Record;
+} JournalRecord;
 
 typedef struct Meaning {
     size_t variable; /* 1 + its record, or 0 */
@@ -45,6 +47,7 @@ void journal_free(Journal *journal) {
         value_release(journal->records[i].data);
         value_release(journal->records[i].command);
         indices_free(&journal->records[i].needs);
+        mentions_free(&journal->records[i].mentions);
     }
     for (size_t i = 0; i < journal->meaning_count; i++) {
         indices_free(&journal->meanings[i].records);
@@ -63,10 +66,10 @@ static void cover_symbols(Journal *journal, size_t count) {
         journal->meanings[journal->meaning_count++] = (Meaning){0};
 }
 
-/* Adds the records in force that the statement mentions, unless this visit has met them. */
-static void add_mentioned(Journal *journal, const Statement *statement, Indices *needs) {
-    for (size_t i = 0; i < statement->mention_count; i++) {
-        Meaning *meaning = &journal->meanings[statement->mentions[i]->id];
+/* Adds the records in force that are mentioned, unless this visit has met them. */
+static void add_mentioned(Journal *journal, const Symbols *mentioned, Indices *needs) {
+    for (size_t i = 0; i < mentioned->count; i++) {
+        Meaning *meaning = &journal->meanings[mentioned->items[i]->id];
         if (meaning->visit == journal->visits)
             continue;
         meaning->visit = journal->visits;
@@ -78,14 +81,14 @@ static void add_mentioned(Journal *journal, const Statement *statement, Indices 
 }
 
 /* A function's body sees the definitions of the moment, so those are needed too. */
-static Indices find_needs(Journal *journal, const Statement *statement) {
+static Indices find_needs(Journal *journal, const Symbols *mentioned) {
     Indices needs = {0};
     journal->visits++;
-    add_mentioned(journal, statement, &needs);
+    add_mentioned(journal, mentioned, &needs);
     for (size_t i = 0; i < needs.count; i++) {
-        const Statement *needed = journal->records[needs.items[i]].statement;
-        if (needed->kind == STATEMENT_DEFINE)
-            add_mentioned(journal, needed, &needs);
+        const JournalRecord *needed = &journal->records[needs.items[i]];
+        if (needed->statement->kind == STATEMENT_DEFINE)
+            add_mentioned(journal, &needed->mentions.all, &needs);
     }
     return needs;
 }
@@ -126,7 +129,7 @@ static bool is_general(const Node *head) {
 /* Base cases of several arguments can overlap, and one that is replaced keeps its turn among them.
  * So the clause that first took that turn must be replayed with it. */
 static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
-    Record *record = &journal->records[index];
+    JournalRecord *record = &journal->records[index];
     const Node *head = record->statement->head;
     LOCAL_VALUE(shape);
     shape = head_shape(head, index);
@@ -135,7 +138,7 @@ static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
         add_index(&meaning->clauses, index);
         return;
     }
-    Record *old = &journal->records[meaning->clauses.items[turn]];
+    JournalRecord *old = &journal->records[meaning->clauses.items[turn]];
     if (head->count > 1 && !is_general(head) && turn + 1 < meaning->clauses.count)
         add_index(&record->needs, meaning->clauses.items[turn]);
     for (size_t i = 0; i < old->needs.count; i++)
@@ -144,19 +147,10 @@ static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
     meaning->clauses.items[turn] = index;
 }
 
-void journal_add(Journal *journal, Session *session, Statement *statement) {
-    if (statement->kind == STATEMENT_CHECK)
-        return;
-    const bool prints = statement->kind == STATEMENT_PRINT;
-    Record record = {
-        .statement = statement,
-        .symbol = prints ? symbol_intern(&session->symbols, "ans", 3) : statement->symbol,
-        .in_force = true,
-    };
+static void add_record(Journal *journal, JournalRecord record) {
+    Statement *statement = record.statement;
     value_retain(value_object(VALUE_OBJECT, statement));
-    cover_symbols(journal, session->symbols.count);
-    if (statement->kind != STATEMENT_DEFINE)
-        record.needs = find_needs(journal, statement);
+    record.in_force = true;
     const size_t index = journal->record_count++;
     journal->records =
         memory_reserve(journal->records, &journal->record_capacity, index + 1, sizeof record);
@@ -172,8 +166,29 @@ void journal_add(Journal *journal, Session *session, Statement *statement) {
     meaning->variable = index + 1;
 }
 
+void journal_add(Journal *journal, Session *session, Statement *statement) {
+    const Symbol *answer = symbol_intern(&session->symbols, "ans", 3);
+    JournalRecord record = {.statement = statement,
+                            .symbol =
+                                statement->kind == STATEMENT_PRINT ? answer : statement->symbol};
+    session_mentions(session, statement, &record.mentions); /* it has been lowered before */
+    cover_symbols(journal, session->symbols.count);
+    const Symbols *changed = &record.mentions.changed;
+    for (size_t i = 0; i < changed->count; i++)
+        add_record(journal, (JournalRecord){.statement = statement,
+                                            .symbol = changed->items[i],
+                                            .is_changed = true});
+    record.is_changed = changed->count > 0;
+    if (statement->kind != STATEMENT_DEFINE && !record.is_changed)
+        record.needs = find_needs(journal, &record.mentions.all);
+    if (record.symbol)
+        add_record(journal, record);
+    else
+        mentions_free(&record.mentions), indices_free(&record.needs);
+}
+
 void journal_set_data(Journal *journal, Value data, const char *command) {
-    Record *record = &journal->records[journal->record_count - 1];
+    JournalRecord *record = &journal->records[journal->record_count - 1];
     record->data = value_retain(data);
     record->command = value_text(command, strlen(command));
 }
@@ -183,7 +198,7 @@ void journal_forget(Journal *journal, const Symbol *symbol) {
         return;
     Meaning *meaning = &journal->meanings[symbol->id];
     for (size_t i = 0; i < meaning->records.count; i++) {
-        Record *record = &journal->records[meaning->records.items[i]];
+        JournalRecord *record = &journal->records[meaning->records.items[i]];
         record->in_force = false;
         record->intrudes = record->statement->kind == STATEMENT_DEFINE || symbol->builtin;
     }
@@ -191,7 +206,7 @@ void journal_forget(Journal *journal, const Symbol *symbol) {
     value_set_clear(&meaning->heads);
 }
 
-static Status write_data(Context *context, const Record *record, Text *text) {
+static Status write_data(Context *context, const JournalRecord *record, Text *text) {
     if (!value_reads_back(record->data))
         return FAIL_WITH_HINT(context, STATUS_REFUSED, "clear it and what was made from it",
                               "nothing was saved: the data of `%.60s` has a quote or another "
@@ -203,7 +218,7 @@ static Status write_data(Context *context, const Record *record, Text *text) {
     return STATUS_OK;
 }
 
-static void write_record(const Record *record, Text *text) {
+static void write_record(const JournalRecord *record, Text *text) {
     if (record->command.tag != VALUE_NONE) {
         text_printf(text, "%s\n", value_string(record->command));
         return;
@@ -214,14 +229,14 @@ static void write_record(const Record *record, Text *text) {
     text_append(text, "\n");
 }
 
-static bool is_answer(const Record *record) {
+static bool is_answer(const JournalRecord *record) {
     return strcmp(record->symbol->name, "ans") == 0;
 }
 
 size_t journal_list(const Journal *journal, const Symbol *only, Text *text) {
     size_t count = 0;
     for (size_t i = 0; i < journal->record_count; i++) {
-        const Record *record = &journal->records[i];
+        const JournalRecord *record = &journal->records[i];
         if (record->in_force && (only ? record->symbol == only : !is_answer(record))) {
             write_record(record, text);
             count++;
@@ -235,10 +250,10 @@ static void want_definitions(Journal *journal) {
     SCOPED(indices_free) Indices mentioned = {0};
     journal->visits++;
     for (size_t i = 0; i < journal->record_count; i++) {
-        Record *record = &journal->records[i];
+        JournalRecord *record = &journal->records[i];
         record->wanted = record->in_force && !is_answer(record);
         if (record->wanted && record->statement->kind == STATEMENT_DEFINE)
-            add_mentioned(journal, record->statement, &mentioned);
+            add_mentioned(journal, &record->mentions.all, &mentioned);
     }
     for (size_t i = 0; i < mentioned.count; i++)
         journal->records[mentioned.items[i]].wanted = true;
@@ -246,10 +261,10 @@ static void want_definitions(Journal *journal) {
 
 Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
                      Text *text) {
-    Record *records = journal->records;
+    JournalRecord *records = journal->records;
     LOCAL_ARRAY(bool, stranded, journal->record_count);
     for (size_t i = 0; i < journal->record_count; i++) {
-        stranded[i] = records[i].intrudes;
+        stranded[i] = records[i].intrudes || records[i].is_changed;
         for (size_t j = 0; j < records[i].needs.count; j++)
             stranded[i] |= stranded[records[i].needs.items[j]];
     }

@@ -7,7 +7,7 @@
 
 /* Starts as {0}. */
 typedef struct {
-    struct Record *records;
+    struct JournalRecord *records;
     size_t record_count, record_capacity;
     struct Meaning *meanings; /* by the id of the symbol */
     size_t meaning_count, meaning_capacity;

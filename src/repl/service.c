@@ -2,8 +2,6 @@
 
 #include "allocator.h"
 #include "data.h"
-#include "eval/generator.h"
-#include "eval/resolve.h"
 #include "how.h"
 #include "output.h"
 #include "printer.h"
@@ -75,16 +73,13 @@ static Status run_aside(Session *session, Statement *statement, Display *display
     return status;
 }
 
-static bool lacks_only_n(Session *session, Statement *statement) {
-    if (statement->kind != STATEMENT_PRINT || is_generator(statement->body) ||
-        resolve_statement(session->context, statement) != STATUS_OK)
+static bool lacks_only_n(Session *session, const Statement *statement) {
+    if (statement->kind != STATEMENT_PRINT || statement_prints_lines(statement))
         return false;
-    const Symbol *n = symbol_intern(&session->symbols, "n", 1), *unbound = NULL;
-    bool mentions_n = false;
-    for (size_t i = 0; i < statement->mention_count; i++)
-        mentions_n |= statement->mentions[i] == n;
-    return mentions_n && !session_has_variable(session, n) &&
-           session_unbound_names(session, statement, &unbound) == 1 && unbound == n;
+    SCOPED(mentions_free) Mentions mentions;
+    return session_mentions(session, statement, &mentions) == STATUS_OK &&
+           mentions.changed.count == 0 && mentions.unbound.count == 1 &&
+           strcmp(mentions.unbound.items[0]->name, "n") == 0;
 }
 
 /* A term that is too large to build is approximated, if that can be done. */
@@ -92,7 +87,7 @@ static Status run_approximately(Service *service, Statement *statement, Display 
                                 Status refusal) {
     Session *session = service->session;
     if ((refusal != STATUS_TOO_LARGE && refusal != STATUS_REFUSED) ||
-        statement->kind != STATEMENT_PRINT || is_generator(statement->body) ||
+        statement->kind != STATEMENT_PRINT || statement_prints_lines(statement) ||
         session->digits > 0 || session->modulus.tag != VALUE_NONE)
         return refusal;
     const Failure failure = service->context->failure;

@@ -1,7 +1,6 @@
 #include "repl/state.h"
 
 #include "data.h"
-#include "eval/generator.h"
 #include "repl/interrupt.h"
 #include "repl/service.h"
 #include "report.h"
@@ -36,7 +35,7 @@ Status repl_run_next(Repl *repl, Cursor *cursor, Manner manner) {
     LOCAL_TEXT(unused);
     const Message reply = worker_perform(&repl->worker, cursor->source, request, &unused);
     if (statement->kind == STATEMENT_PRINT && reply.status == STATUS_OK) {
-        repl->last_was_items = is_generator(statement->body);
+        repl->last_was_items = statement_prints_lines(statement);
         value_clear(&repl->last_table);
         if (!reply.took_effect)
             repl->last_table = value_retain(value_object(VALUE_OBJECT, statement));

@@ -3,7 +3,6 @@
 #include "fuzz/fuzz.h"
 
 #include "domain/rounding.h"
-#include "eval/generator.h"
 #include "eval/session.h"
 #include "value/print.h"
 
@@ -100,7 +99,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     context->limits = (Limits){.digits = 3000, .bytes = 64 << 20, .seconds = SECONDS_PER_RUN};
     context->threads = 1;
     static Stack stack; /* under AddressSanitizer a new one costs more than most programs */
-    context->machine->stack = stack;
+    context->stack = stack;
     Cursor cursor = {.source = source_new("input", (const char *)data, size, 1)};
     HOLD_OBJECT(source, cursor.source);
     for (Status status = STATUS_OK; status == STATUS_OK;) {
@@ -109,12 +108,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             !statement)
             break;
         HOLD_OBJECT(held, statement);
-        if (statement->kind == STATEMENT_PRINT && !is_generator(statement->body))
+        if (statement->kind == STATEMENT_PRINT && !statement_prints_lines(statement))
             require_agreement(session, statement, size);
         status = run(session, statement, &(Receiver){context, print_result, true});
     }
-    stack = context->machine->stack;
-    context->machine->stack = (Stack){0};
+    stack = context->stack;
+    context->stack = (Stack){0};
     session_free(session);
     return 0;
 }

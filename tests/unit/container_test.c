@@ -375,7 +375,7 @@ Test(container, a_first_argument_that_nothing_else_holds_is_reused) {
         for (int64_t step = 0; step < 1000; step++) {
             Value result;
             arguments[1] = i < 2 ? list_pair(value_word(step), value_word(-1)) : text_of("ab");
-            OK(builtins[i]->any(&(Call){context, &exact, "f", arguments, 2}, &result));
+            OK(builtins[i]->any(&(Call){context, &exact, "f", arguments, 2, builtins[i]}, &result));
             moves += result.object != arguments[0].object;
             value_replace(&arguments[0], result);
             value_release(arguments[1]);

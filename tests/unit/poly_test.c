@@ -30,12 +30,12 @@ typedef struct {
     const Ring *ring;
     size_t count;
     size_t sparse, dense; /* how many arguments took a recurrence, and Newton's iteration */
-} Trial;
+} Attempt;
 
 #define LOCAL_RESULT(name, trial) LOCAL_POLY(name, (trial)->ring, (trial)->count)
 #define SCOPED_POLY SCOPED(poly_clear) Poly
 
-static void get_term(const Trial *trial, mpz_ptr out, Poly a, size_t i) {
+static void get_term(const Attempt *trial, mpz_ptr out, Poly a, size_t i) {
     if (i >= a.count)
         mpz_set_ui(out, 0);
     else if (trial->z)
@@ -45,7 +45,7 @@ static void get_term(const Trial *trial, mpz_ptr out, Poly a, size_t i) {
                      STATUS_OK);
 }
 
-static void set_term(const Trial *trial, Poly a, size_t i, mpz_ptr x) {
+static void set_term(const Attempt *trial, Poly a, size_t i, mpz_ptr x) {
     mpz_mod(x, x, trial->modulus->m);
     if (trial->z)
         zmod_set(trial->z, poly_at(a, i), x);
@@ -53,7 +53,7 @@ static void set_term(const Trial *trial, Poly a, size_t i, mpz_ptr x) {
         value_replace(poly_at(a, i), value_take_mpz(x));
 }
 
-static BigPoly integers_of(const Trial *trial, Poly a) {
+static BigPoly integers_of(const Attempt *trial, Poly a) {
     const BigPoly integers = big_poly_new(a.count);
     for (size_t i = 0; i < a.count; i++)
         get_term(trial, integers.terms[i], a, i);
@@ -61,7 +61,7 @@ static BigPoly integers_of(const Trial *trial, Poly a) {
 }
 
 /* Dense or sparse, long or short, so that both sides of every threshold are met. */
-static Poly random_poly(Trial *trial, uint64_t constant) {
+static Poly random_poly(Attempt *trial, uint64_t constant) {
     const Poly a = poly_new(trial->ring, 1 + random_below(&trial->seed, ROOM));
     const uint64_t spacing = 1ULL << 2 * (random_below(&trial->seed, 6) % 4);
     LOCAL_MPZ(x);
@@ -78,7 +78,7 @@ static Poly random_poly(Trial *trial, uint64_t constant) {
     return a;
 }
 
-static Poly naive_product(const Trial *trial, Poly a, Poly b) {
+static Poly naive_product(const Attempt *trial, Poly a, Poly b) {
     SCOPED(big_poly_clear) BigPoly left = integers_of(trial, a), right = integers_of(trial, b);
     const Poly product = poly_new(trial->ring, trial->count);
     LOCAL_MPZ(sum);
@@ -91,13 +91,13 @@ static Poly naive_product(const Trial *trial, Poly a, Poly b) {
     return product;
 }
 
-static void naive_multiply(const Trial *trial, Poly *a, Poly b) {
+static void naive_multiply(const Attempt *trial, Poly *a, Poly b) {
     Poly product = naive_product(trial, *a, b);
     poly_replace(a, &product);
 }
 
 /* factor x a'. */
-static Poly naive_slope(const Trial *trial, Poly a, long factor) {
+static Poly naive_slope(const Attempt *trial, Poly a, long factor) {
     const Poly slope = poly_new(trial->ring, a.count);
     LOCAL_MPZ(x);
     for (size_t i = 0; i < a.count; i++) {
@@ -108,7 +108,7 @@ static Poly naive_slope(const Trial *trial, Poly a, long factor) {
     return slope;
 }
 
-static void expect_same(const Trial *trial, Poly a, Poly b) {
+static void expect_same(const Attempt *trial, Poly a, Poly b) {
     LOCAL_MPZ(x);
     LOCAL_MPZ(y);
     size_t i = 0;
@@ -119,34 +119,34 @@ static void expect_same(const Trial *trial, Poly a, Poly b) {
                  trial->seed);
 }
 
-static void expect_product(const Trial *trial, Poly a, Poly b, Poly expected) {
+static void expect_product(const Attempt *trial, Poly a, Poly b, Poly expected) {
     SCOPED_POLY product = naive_product(trial, a, b);
     expect_same(trial, product, expected);
 }
 
 /* Whether to go on. Values stay exact while they are small, so they may get past such a divisor. */
-static bool succeeded(const Trial *trial, Status status, bool divides_by_units) {
+static bool succeeded(const Attempt *trial, Status status, bool divides_by_units) {
     if (divides_by_units || trial->z)
         cr_assert_eq(status, divides_by_units ? STATUS_OK : STATUS_NOT_UNIT);
     return divides_by_units;
 }
 
-static bool is_unit(const Trial *trial, uint64_t word) {
+static bool is_unit(const Attempt *trial, uint64_t word) {
     return word && mpz_gcd_ui(NULL, trial->modulus->m, word) == 1;
 }
 
-static bool has_reciprocals(const Trial *trial) {
+static bool has_reciprocals(const Attempt *trial) {
     for (size_t i = 2; i < trial->count; i++)
         if (!is_unit(trial, i))
             return false;
     return true;
 }
 
-static void run_trials(void (*attempt)(Trial *trial)) {
+static void run_trials(void (*attempt)(Attempt *trial)) {
     LOCAL_CONTEXT(context);
     context->thresholds.kept_bits = 0;
     const bool avx2 = context->avx2;
-    Trial trial = {.seed = 7};
+    Attempt trial = {.seed = 7};
     LOCAL_MPZ(m);
     for (size_t round = 0; round < 60 + test_rounds(200); round++) {
         context->avx2 = avx2 && round % 2;
@@ -167,7 +167,7 @@ static void run_trials(void (*attempt)(Trial *trial)) {
     cr_assert(trial.sparse > 0 && trial.dense > 0);
 }
 
-static void try_product_and_quotient(Trial *trial) {
+static void try_product_and_quotient(Attempt *trial) {
     const uint64_t constant = 1 + random_below(&trial->seed, 100);
     SCOPED_POLY a = random_poly(trial, random_word(&trial->seed)), b = random_poly(trial, constant);
     LOCAL_RESULT(out, trial);
@@ -199,7 +199,7 @@ Test(poly, products_and_quotients) {
 }
 
 /* The square of a 2 by 2 matrix, whose entries each recur. */
-static void try_matrix_square(Trial *trial) {
+static void try_matrix_square(Attempt *trial) {
     Poly entries[4], sums[4];
     ProductTerm terms[8];
     for (size_t i = 0; i < 4; i++) {
@@ -225,18 +225,18 @@ Test(poly, matrices) {
 }
 
 /* y' = factor a' z. */
-static void expect_derivative(const Trial *trial, Poly y, long factor, Poly a, Poly z) {
+static void expect_derivative(const Attempt *trial, Poly y, long factor, Poly a, Poly z) {
     SCOPED_POLY left = naive_slope(trial, y, 1), right = naive_slope(trial, a, factor);
     expect_product(trial, right, z, left);
 }
 
-static void expect_constant(const Trial *trial, Poly a, uint64_t constant) {
+static void expect_constant(const Attempt *trial, Poly a, uint64_t constant) {
     LOCAL_MPZ(x);
     get_term(trial, x, a, 0);
     cr_assert_eq(mpz_cmp_ui(x, constant), 0);
 }
 
-static void try_functions(Trial *trial) {
+static void try_functions(Attempt *trial) {
     SCOPED_POLY a = random_poly(trial, 1);
     LOCAL_RESULT(out, trial);
     LOCAL_RESULT(other, trial);
@@ -260,7 +260,7 @@ Test(poly, functions_solve_their_equations) {
     run_trials(try_functions);
 }
 
-static void try_powers(Trial *trial) {
+static void try_powers(Attempt *trial) {
     const uint64_t constant = random_below(&trial->seed, 3);
     const uint64_t exponent = 1 + random_below(&trial->seed, 1ULL << random_below(&trial->seed, 8));
     SCOPED_POLY a = random_poly(trial, constant), expected = poly_new(trial->ring, 1);

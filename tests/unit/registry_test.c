@@ -22,10 +22,10 @@ typedef struct {
     uint64_t seed;
     Text call, exact, program, expected, found;
     mpz_t moduli[COUNT(moduli)];
-} Trial;
+} Attempt;
 
-static void trial_start(Trial *trial, uint64_t seed) {
-    *trial = (Trial){session_new(), session_new(), .seed = seed};
+static void attempt_start(Attempt *trial, uint64_t seed) {
+    *trial = (Attempt){session_new(), session_new(), .seed = seed};
     trial->plain->context->limits.digits = 6000;
     trial->forced->context->thresholds = (Thresholds){0};
     trial->plain->skips_answer = trial->forced->skips_answer = true;
@@ -35,7 +35,7 @@ static void trial_start(Trial *trial, uint64_t seed) {
     }
 }
 
-static void trial_clear(Trial *trial) {
+static void trial_clear(Attempt *trial) {
     session_free(trial->plain);
     session_free(trial->forced);
     Text *texts[] = {&trial->call, &trial->exact, &trial->program, &trial->expected, &trial->found};
@@ -48,7 +48,8 @@ static void trial_clear(Trial *trial) {
 static bool takes_numbers(const Entry *entry) {
     const char *signature = entry->builtin->signature;
     return signature[0] && !signature[strspn(signature, "zZnNpPqQxX|*")] &&
-           !entry->builtin->interactive && !strstr(entry->usage, "(M"); /* M is a map */
+           !entry->builtin->interactive && !entry->builtin->change &&
+           !strstr(entry->usage, "(M"); /* M is a map */
 }
 
 static Value random_argument(uint64_t *seed, char letter, uint64_t bound) {
@@ -63,7 +64,7 @@ static Value random_argument(uint64_t *seed, char letter, uint64_t bound) {
 }
 
 /* Half of the arguments are written as sums, which the forced session defers. */
-static Value random_call(Trial *trial, const Entry *entry) {
+static Value random_call(Attempt *trial, const Entry *entry) {
     static const uint64_t bounds[] = {3, 8, 24, 80, 400};
     uint64_t *seed = &trial->seed;
     size_t scale = random_below(seed, COUNT(bounds));
@@ -87,7 +88,7 @@ static Value random_call(Trial *trial, const Entry *entry) {
     return arguments;
 }
 
-static void expect_forced(Trial *trial, int status, const char *expected) {
+static void expect_forced(Attempt *trial, int status, const char *expected) {
     const char *program = text_string(&trial->program);
     const int found = run_program(trial->forced, program, &trial->found);
     cr_expect_eq(found, status, "%s: status %d, not %d: %s", program, found, status,
@@ -123,7 +124,7 @@ static bool reduce_text(const char *text, mpz_srcptr modulus, Text *out) {
     return true;
 }
 
-static void compare_residues(Trial *trial) {
+static void compare_residues(Attempt *trial) {
     for (size_t i = random_below(&trial->seed, 5); i < COUNT(moduli); i += 5) {
         const bool exists =
             reduce_text(text_string(&trial->exact), trial->moduli[i], &trial->expected);
@@ -133,7 +134,7 @@ static void compare_residues(Trial *trial) {
     }
 }
 
-static void compare_approximations(Trial *trial, const char *value) {
+static void compare_approximations(Attempt *trial, const char *value) {
     const unsigned digits =
         1 + (unsigned)random_below(&trial->seed, random_below(&trial->seed, 2) ? 8 : 60);
     text_truncate(&trial->program, 0);
@@ -145,7 +146,7 @@ static void compare_approximations(Trial *trial, const char *value) {
     expect_forced(trial, STATUS_OK, text_string(&trial->expected));
 }
 
-static void compare_size(Trial *trial, const Entry *entry, Value arguments) {
+static void compare_size(Attempt *trial, const Entry *entry, Value arguments) {
     LOCAL_MPQ(number);
     if (!entry->builtin->bits || mpq_set_str(number, text_string(&trial->exact), 10) != 0)
         return;
@@ -153,15 +154,15 @@ static void compare_size(Trial *trial, const Entry *entry, Value arguments) {
     result = value_take_mpq(number);
     Domain exact = domain_exact();
     LOCAL_ITEMS(items, arguments);
-    const Call call = {trial->plain->context, &exact, entry->name, items,
-                       value_list(arguments)->count};
+    const Call call = {trial->plain->context,        &exact,        entry->name, items,
+                       value_list(arguments)->count, entry->builtin};
     const double estimate = entry->builtin->bits(&call);
     cr_expect_geq(estimate, 0.95 * value_bits(result) - 16, "%s: %g bits, estimated as %g",
                   text_string(&trial->call), value_bits(result), estimate);
 }
 
 /* Says whether the call had a value. */
-static bool try_call(Trial *trial, const Entry *entry) {
+static bool try_call(Attempt *trial, const Entry *entry) {
     LOCAL_VALUE(arguments);
     arguments = random_call(trial, entry);
     const char *call = text_string(&trial->call);
@@ -195,8 +196,8 @@ static bool try_call(Trial *trial, const Entry *entry) {
 }
 
 static void walk_registry(const char *topics, bool is_listed, size_t rounds) {
-    SCOPED(trial_clear) Trial trial;
-    trial_start(&trial, strlen(topics));
+    SCOPED(trial_clear) Attempt trial;
+    attempt_start(&trial, strlen(topics));
     size_t functions = 0;
     for (const Entry *entry = registry_entries; entry < registry_entries + registry_entry_count;
          entry++) {

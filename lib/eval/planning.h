@@ -1,0 +1,15 @@
+/* Where the evaluator asks the planner, before it takes the plain route. */
+#ifndef COMBI_EVAL_PLANNING_H
+#define COMBI_EVAL_PLANNING_H
+
+#include "eval/walk.h"
+
+/* Adds all the turns of an IR_FOR over a range to the total of its sink; or gives STATUS_UNABLE. */
+Status total_by_plan(const Ir *loop, const Frame *frame, Domain *domain, const Value bounds[3]);
+/* For an outermost call. VALUE_NONE if the body should be run. */
+Value call_by_plan(const Routine *routine, const Frame *frame, Domain *domain, Record *record);
+/* These take over a deferred value. The second may give a formatted number, for printing alone. */
+Value build_by_plan(const Ir *node, const Frame *frame, Value value);
+Value print_by_plan(const Ir *node, const Frame *frame, Value value);
+
+#endif
