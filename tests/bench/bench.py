@@ -10,9 +10,13 @@ import os
 import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Optional
 
+from loops import LOOPS, MOST_MEAN_TIMES_C, MOST_TIMES_C, Loop
 from runner import Command, Failed, Run, Runner, Unavailable
 from workloads import WORKLOADS, Workload
 
@@ -20,8 +24,9 @@ SECONDS_PER_COMMAND = 3.0
 MOST_REPEATS = 101
 THREADED_FROM_SECONDS = 0.5
 THREADED_SPEED_UP = 1.6
-COLUMNS = ["combi", "peer", "its time", "ratio", "target", "2 threads", "peak MB", "result"]
-WIDTHS = [9, 26, 9, 7, 6, 9, 10, 0]
+COLUMNS = ["combi", "peer", "its time", "ratio", "target", "2 threads", "peak MB"]
+LOOP_COLUMNS = ["combi", "C", "times C", "PyPy", "native off", "CPython", "peak MB"]
+WIDTHS = {"peer": 26}
 
 
 @dataclass
@@ -29,10 +34,33 @@ class Result:
     cells: dict[str, str] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    times_c: Optional[float] = None
 
-    def row(self) -> list[str]:
-        verdict = "; ".join(self.faults + self.notes) or "ok"
-        return [self.cells.get(column, "") for column in COLUMNS[:-1]] + [verdict]
+
+@dataclass
+class Table:
+    columns: list[str]
+    markdown: bool
+    started: bool = False
+    passed: bool = True
+
+    def print_line(self, name: str, cells: list[str], verdict: str) -> None:
+        if self.markdown:
+            print("| " + " | ".join([name, *cells, verdict]) + " |", flush=True)
+        else:
+            padded = [cell.ljust(WIDTHS.get(key, 10)) for key, cell in zip(self.columns, cells)]
+            print(name.ljust(23), *padded, verdict, flush=True)
+
+    def add(self, name: str, result: Result) -> None:
+        if not self.started:
+            print()
+            self.print_line("workload", self.columns, "result")
+            if self.markdown:
+                print("|---" * (len(self.columns) + 2) + "|")
+        self.started = True
+        self.passed = self.passed and not result.faults
+        cells = [result.cells.get(column, "") for column in self.columns]
+        self.print_line(name, cells, "; ".join(result.faults + result.notes) or "ok")
 
 
 def show_number(value: float) -> str:
@@ -45,6 +73,8 @@ def show_time(seconds: float) -> str:
 
 def median_times(runner: Runner, first_runs: dict[Command, Run]) -> dict[Command, float]:
     """The commands take turns, so that a change in the machine's speed meets them all."""
+    if runner.once:
+        return {command: run.seconds for command, run in first_runs.items()}
     repeats = {
         command: min(MOST_REPEATS, int(SECONDS_PER_COMMAND / run.seconds) | 1)
         for command, run in first_runs.items()
@@ -105,19 +135,59 @@ def judge(workload: Workload, runner: Runner, combi: str, result: Result) -> Non
         result.cells["2 threads"] = f"{speed_up:.2f}x"
         if speed_up < THREADED_SPEED_UP:  # no fault, since not every method can be split
             result.notes.append(f"threads under {THREADED_SPEED_UP}x")
-    megabytes = first_runs[ours].megabytes
-    limit = f" of {workload.megabytes:g}" if workload.megabytes else ""
-    result.cells["peak MB"] = f"{megabytes:.0f}{limit}"
-    if workload.megabytes and megabytes > workload.megabytes:
+    judge_memory(first_runs[ours], workload.megabytes, result)
+
+
+def judge_memory(run: Run, most: Optional[float], result: Result) -> None:
+    result.cells["peak MB"] = f"{run.megabytes:.0f}" + (f" of {most:.0f}" if most else "")
+    if most and run.megabytes > most:
         result.faults.append("TOO MUCH MEMORY")
 
 
-def print_row(name: str, cells: list[str], markdown: bool) -> None:
-    if markdown:
-        print("| " + " | ".join([name, *cells]) + " |", flush=True)
-    else:
-        padded = [cell.ljust(width) for cell, width in zip(cells, WIDTHS)]
-        print(" ".join([name.ljust(23), *padded]), flush=True)
+def judge_loop(loop: Loop, runner: Runner, combi: str, only_c: bool, result: Result) -> None:
+    words = (combi, "-j1", "-e", loop.program)
+    commands = {"combi": Command(words), "C": runner.command_of(loop.peer("C", "loops.c"), "")}
+    if not only_c:
+        commands["native off"] = Command(words, environment=(("COMBI_NATIVE", "off"),))
+        for peer in loop.peer("CPython", "loops.py"), loop.peer("PyPy", "loops.py", "pypy3"):
+            try:
+                commands[peer.label] = runner.command_of(peer, "")
+            except Unavailable as reason:
+                result.notes.append(f"skipped: {reason}")
+    first_runs: dict[Command, Run] = {}
+    for label, command in commands.items():
+        first_runs[command] = runner.run(command, keep_output=True)
+        require_same(first_runs[commands["combi"]], first_runs[command], label)
+
+    medians = median_times(runner, first_runs)
+    times = {label: medians[command] for label, command in commands.items()}
+    result.cells.update({label: show_time(seconds) for label, seconds in times.items()})
+    result.times_c = times["combi"] / times["C"]
+    result.cells["times C"] = show_number(result.times_c)
+    if result.times_c > MOST_TIMES_C:
+        result.faults.append("TOO SLOW")
+    if not only_c and times["native off"] > times["CPython"]:
+        result.faults.append("TOO SLOW WITH NATIVE OFF")
+    most = loop.memory_times_c and loop.memory_times_c * first_runs[commands["C"]].megabytes
+    judge_memory(first_runs[commands["combi"]], most or loop.megabytes, result)
+
+
+def geometric_mean(results: list[Result]) -> Result:
+    """Of the rows that ran. One that did not is a fault already."""
+    ratios = [result.times_c for result in results if result.times_c]
+    if not ratios:
+        return Result()
+    mean = statistics.geometric_mean(ratios)
+    return Result({"times C": show_number(mean)}, ["TOO SLOW"] if mean > MOST_MEAN_TIMES_C else [])
+
+
+def outcome(judging: Callable[[Result], None]) -> Result:
+    result = Result()
+    try:
+        judging(result)
+    except Failed as reason:
+        result.faults.append(f"FAILED: {reason}")
+    return result
 
 
 def parse_options() -> argparse.Namespace:
@@ -126,36 +196,38 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--combi", default="./combi", help="the program to time")
     parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
     parser.add_argument("--list", action="store_true", help="list the workloads and run none")
+    parser.add_argument("--once", action="store_true", help="time each command only once")
+    parser.add_argument("--only-c", action="store_true", help="time native rows beside C alone")
     options = parser.parse_args()
     for name in options.names:
-        if not any(name in workload.name for workload in WORKLOADS):
+        if not any(name in row.name for row in [*WORKLOADS, *LOOPS]):
             parser.error(f"no workload has '{name}' in its name; try --list")
     return options
 
 
 def main() -> int:
     options = parse_options()
-    chosen = [w for w in WORKLOADS if any(name in w.name for name in options.names or [""])]
+    names = options.names or [""]
+    workloads = [w for w in WORKLOADS if any(name in w.name for name in names)]
+    loops = [loop for loop in LOOPS if any(name in loop.name for name in names)]
     if options.list:
-        for workload in chosen:
-            print(workload.name.ljust(23), workload.program)
+        for row in [*workloads, *loops]:
+            print(row.name.ljust(23), row.program)
         return 0
-    print_row("workload", COLUMNS, options.markdown)
-    if options.markdown:
-        print("|---" * (len(COLUMNS) + 1) + "|")
-    passed = True
+    combi = str(Path(options.combi).resolve())
+    table, loop_table = Table(COLUMNS, options.markdown), Table(LOOP_COLUMNS, options.markdown)
     with tempfile.TemporaryDirectory(prefix="combi-bench-") as scratch:
-        runner = Runner(Path(scratch))
-        for workload in chosen:
-            result = Result()
-            try:
-                judge(workload, runner, str(Path(options.combi).resolve()), result)
-            except Failed as reason:
-                result.faults.append(f"FAILED: {reason}")
-            passed = passed and not result.faults
+        runner = Runner(Path(scratch), options.once)
+        for workload in workloads:
             name = f"`{workload.program}`" if options.markdown else workload.name
-            print_row(name, result.row(), options.markdown)
-    return 0 if passed else 1
+            table.add(name, outcome(partial(judge, workload, runner, combi)))
+        results = []
+        for loop in loops:
+            results.append(outcome(partial(judge_loop, loop, runner, combi, options.only_c)))
+            loop_table.add(loop.name, results[-1])
+        if len(loops) > 1:
+            loop_table.add("geometric mean", geometric_mean(results))
+    return 0 if table.passed and loop_table.passed else 1
 
 
 if __name__ == "__main__":

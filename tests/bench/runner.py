@@ -27,6 +27,7 @@ class Failed(Exception):
 class Command:
     words: tuple[str, ...]
     input: str = ""
+    environment: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ def flint_flags() -> list[str]:
 
 
 class Runner:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, once: bool) -> None:
+        self.once = once  # whether the run that checks an answer is the only one
         self.scratch = scratch
         self.measure = self.build(HERE / "measure.c", [])
 
@@ -75,7 +77,7 @@ class Runner:
         elif source.suffix == ".gp":
             words = ["gp", "-q", "-f", "-s", "128M", str(source)]
         elif source.suffix == ".py":
-            words = [sys.executable, str(source)]
+            words = [peer.python or sys.executable, str(source)]
         else:
             words = [sys.executable if first == "python" else first]
         path = shutil.which(words[0])
@@ -88,7 +90,8 @@ class Runner:
         given.write_text(command.input)
         output = self.scratch / "output" if keep_output else Path(os.devnull)
         words = [self.measure, str(given), str(output), *command.words]
-        ended = subprocess.run(words, capture_output=True, text=True, check=False)
+        environment = {**os.environ, **dict(command.environment)}
+        ended = subprocess.run(words, capture_output=True, text=True, check=False, env=environment)
         if ended.returncode != 0:
             raise Failed(f"{shlex.join(command.words)} failed: {ended.stderr.strip()}")
         seconds, kibibytes = map(float, ended.stdout.split())

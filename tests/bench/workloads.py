@@ -16,6 +16,7 @@ class Peer:
     label: str
     command: tuple[str, ...]
     input: str = ""
+    python: Optional[str] = None  # what runs a .py, if not the Python that runs this
 
 
 @dataclass(frozen=True)
@@ -133,5 +134,11 @@ WORKLOADS = [
         "c(n,0) = 1; c(n,n) = 1; c(n,k) = c(n-1,k-1) + c(n-1,k); c(1000,500) mod 1e9+7",
         (Peer("Python with lru_cache", ("pascal.py",)),),
         4,
+    ),
+    Workload(
+        "reals-leading",
+        "count(log10(1.23) <= frac(j*log10(2)) < log10(1.24) for j in 1..1e7)",
+        (Peer("Python with floats", ("leading.py",)),),
+        1,
     ),
 ]
