@@ -49,3 +49,5 @@ library_sources += \
     lib/plan/read_form.c \
     lib/plan/reader.h \
     lib/plan/rule.h
+
+unit_sources += tests/unit/rules.c tests/unit/rules.h tests/unit/rules_test.c

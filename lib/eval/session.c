@@ -261,7 +261,10 @@ static Status run_statement(StatementRun *run) {
     Context *context = run->session->context;
     context->failure.span = (Span){0};
     context->current_span = run->statement->span;
+    const uint64_t hits = context->machine->memos.hits;
     const Status status = stack_call(context, lower_and_act, run);
+    if (context->machine->memos.hits != hits)
+        context->shortcuts_taken |= SHORTCUT_MEMO;
     follow_epoch(run->session);
     if (status == STATUS_OK)
         return status;

@@ -17,7 +17,7 @@ static Status receive(void *state, ResultKind kind, Value value) {
 
 int run_program(Session *session, const char *program, Text *printed) {
     text_truncate(printed, 0);
-    const Receiver receiver = {&(Listener){session->context, printed}, receive, false};
+    const Receiver receiver = {&(Listener){session->context, printed}, receive, true};
     return status_exit_code(session_run_text(session, "test", program, &receiver));
 }
 
