@@ -78,6 +78,8 @@ typedef struct Builtin {
     /* Clauses in combi's own language, as in "catalan(n) = binom(2n, n)/(n + 1)". They see no user
      * definition, and work in every domain. Under `*` they get the arguments as one list. */
     const char *formula;
+    /* Such clauses in place of a formula, for a step that a hook hands over by builtin_recipe. */
+    const char *recipe;
     /* For a `...` function of two words, in any domain: it spares making a list of them. */
     Value (*pair)(int64_t first, int64_t second);
     /* For two words that give an integer, modulo a word. It runs before every check and estimate,
@@ -125,5 +127,8 @@ void call_name_failure(const Call *call);
 /* Calls another built-in, with all the checks and fallbacks of a call by the user. */
 Status builtin_call(Context *context, Domain *domain, const char *name, const Value *arguments,
                     size_t count, Value *out);
+/* Runs the recipe on arguments of the caller's making, which nothing checks. */
+Status builtin_recipe(Context *context, Domain *domain, const Builtin *builtin,
+                      const Value *arguments, size_t count, Value *out);
 
 #endif

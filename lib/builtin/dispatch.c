@@ -157,3 +157,10 @@ Status builtin_call(Context *context, Domain *domain, const char *name, const Va
         return wrong_argument_count(context, entry, name, count);
     return invoke_on_copies(&invocation, arguments, out);
 }
+
+Status builtin_recipe(Context *context, Domain *domain, const Builtin *builtin,
+                      const Value *arguments, size_t count, Value *out) {
+    const Entry *entry = registry_entry_of(builtin);
+    return context->formulas->run(&(Call){context, domain, entry->name, arguments, count, builtin},
+                                  entry, out);
+}

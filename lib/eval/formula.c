@@ -22,7 +22,7 @@ static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
 }
 
 static Status parse(Machine *machine, const Entry *entry, Formula *formula) {
-    const char *text = entry->builtin->formula;
+    const char *text = entry->builtin->recipe ? entry->builtin->recipe : entry->builtin->formula;
     Cursor cursor = {.source = source_new(entry->name, text, strlen(text), 0)};
     const Status status = define_all(machine, &formula->scope, &cursor);
     value_release(value_object(VALUE_OBJECT, cursor.source));
@@ -41,7 +41,7 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
     if (!formula->symbol)
         TRY(parse(machine, entry, formula));
     const Signature signature = signature_read(entry->builtin->signature);
-    const bool takes_list = signature.repeats && !signature.gathers;
+    const bool takes_list = signature.repeats && !signature.gathers && !entry->builtin->recipe;
     LOCAL_VALUE(list);
     if (takes_list)
         list = list_of(call->arguments, call->count);
