@@ -18,6 +18,7 @@ CLEANFILES =
 include mk/core.mk
 include mk/evaluator.mk
 include mk/bigint.mk
+include mk/blocks.mk
 include mk/modular.mk
 include mk/approx.mk
 include mk/primes.mk
