@@ -25,6 +25,7 @@ include mk/primes.mk
 include mk/counting.mk
 include mk/games.mk
 include mk/series.mk
+include mk/sums.mk
 include mk/families.mk
 include mk/modules.mk
 include mk/program.mk

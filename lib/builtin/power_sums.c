@@ -119,7 +119,7 @@ static Status harmonic_approx(const Call *call, Interval *out) {
  * For n >= 0; `harmonic(0)` is 0. It grows like log(n). OEIS A001008 over A002805.
  *
  * The exact fraction has about 0.87 n digits, and comes from binary splitting over the primes. Under
- * `mod` it takes linear time. A prime up to n nearly always divides the denominator, and then there is
+ * `mod` its time is like sqrt(n). A prime up to n nearly always divides the denominator, and then there is
  * no residue. `approx` takes any n.
  *
  * > harmonic(5)

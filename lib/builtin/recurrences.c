@@ -75,8 +75,8 @@ SEQUENCE_HOOKS(schroeder, SCHROEDER)
  * Also written !n. For n >= 1 it is the integer nearest to n!/e, and `derangements(0)` is 1.
  * OEIS A000166.
  *
- * The exact value comes from binary splitting. Under `mod` it takes n steps, and 10^8 is quick; a
- * prime power p^e in the modulus takes at most p e, whatever n is. `approx` takes any n.
+ * The exact value comes from binary splitting. Under `mod` the time grows like sqrt(n); a
+ * prime power p^e in the modulus takes at most p e steps, whatever n is. `approx` takes any n.
  *
  * > [derangements(n) for n in 0..7]
  * [1, 0, 1, 2, 9, 44, 265, 1854]
@@ -97,7 +97,7 @@ const Builtin builtin_derangements = {.signature = "n",
  * The telephone numbers: the ways to pair off some of n people, and the standard Young tableaux with
  * n cells. OEIS A000085.
  *
- * The exact value comes from binary splitting. Under `mod` it takes n steps, and 10^8 is quick; small
+ * The exact value comes from binary splitting. Under `mod` the time grows like sqrt(n); small
  * primes in the modulus allow any n. `approx` samples the terms of a sum, for n to 10^18.
  *
  * > [involutions(n) for n in 0..7]
@@ -117,8 +117,8 @@ const Builtin builtin_involutions = {.signature = "n",
  * Equally, the paths of n steps up, level or down that end at the height where they start and never
  * go below it. OEIS A001006.
  *
- * It is the sum of binom(n, 2k) catalan(k): exactly by binary splitting, under `mod` in time linear in
- * n for any modulus, and under `approx` by sampling its terms, for n to 10^18.
+ * It is the sum of binom(n, 2k) catalan(k): exactly by binary splitting, under `mod` in time like
+ * sqrt(n), or n for a prime of the modulus below n, and under `approx` by sampling its terms, for n to 10^18.
  *
  * > [motzkin(n) for n in 0..7]
  * [1, 1, 2, 4, 9, 21, 51, 127]

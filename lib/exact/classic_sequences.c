@@ -1,9 +1,7 @@
 #include "exact/classic_sequences.h"
 
 #include "exact/count_sizes.h"
-#include "exact/divide.h"
 #include "exact/multiply.h"
-#include "exact/splitting.h"
 #include "exact/term_table.h"
 #include "kernel/tuning.h"
 #include "kernel/word.h"
@@ -52,13 +50,14 @@ double classic_bits(ClassicSequence sequence, double n) {
     }
 }
 
-static void ratio_term(const void *state, uint64_t j, mpz_ptr p, mpz_ptr q, mpz_ptr t) {
-    const TermSum *sum = state;
-    mpz_set_ui(p, linear_at(sum->up[0], j));
-    mpz_mul_ui(p, p, linear_at(sum->up[1], j));
-    mpz_set_ui(q, linear_at(sum->down[0], j));
-    mpz_mul_ui(q, q, linear_at(sum->down[1], j));
-    mpz_set(t, p);
+static IntPoly product_of(Pool *pool, const Linear factors[2]) {
+    return int_poly_mul(pool, int_poly_line(pool, factors[0].step, factors[0].start),
+                        int_poly_line(pool, factors[1].step, factors[1].start));
+}
+
+Holonomic term_sum_steps(Pool *pool, const TermSum *sum) {
+    const PolyRatio ratio = {product_of(pool, sum->up), product_of(pool, sum->down)};
+    return holonomic_of_sum(pool, ratio, poly_ratio_whole(int_poly_one()));
 }
 
 static double bits_per_term(const TermSum *sum) {
@@ -72,39 +71,24 @@ double term_sum_seconds(const Context *context, const TermSum *sum, double bits)
                                               big_mul_cost(context, bits).seconds;
 }
 
-/* Binary splitting of the whole sum would build numbers log n times the size of the result. So it
- * runs in blocks of about that size, each of which starts from an exact term. */
 Status term_sum(Context *context, mpz_ptr out, const TermSum *sum, double bits) {
     TRY(context_afford(context, (Cost){bits, big_mul_cost(context, 2 * bits).bytes + bits,
                                        term_sum_seconds(context, sum, bits)}));
     NOTE_METHOD(context, "binary splitting in blocks");
-    const uint64_t block = (uint64_t)(bits / bits_per_term(sum)) + 16;
-    LOCAL_MPZ(term);
-    LOCAL_MPZ(p);
-    LOCAL_MPZ(q);
-    LOCAL_MPZ(t);
-    mpz_set_ui(term, 1);
-    mpz_set_ui(out, 1);
-    for (uint64_t first = 0; first < sum->last; first += block) {
-        const bool is_last = sum->last - first <= block;
-        TRY(split_sum(context, is_last ? NULL : p, q, t, ratio_term, sum, first,
-                      is_last ? sum->last : first + block));
-        big_mul(context, t, t, term);
-        big_divide(context, t, NULL, t, q);
-        mpz_add(out, out, t);
-        if (!is_last) {
-            big_mul(context, p, p, term);
-            big_divide(context, term, NULL, p, q);
-        }
-    }
+    LOCAL_POOL(pool);
+    const Holonomic steps = term_sum_steps(pool, sum);
+    mpz_ptr vector = pool_integers(pool, 3), denominator = vector + 2;
+    mpz_set_ui(vector, 1);
+    mpz_set_ui(denominator, 1);
+    TRY(holonomic_advance_exactly(context, &steps, sum->last + 1, INFINITY, vector, denominator));
+    mpz_divexact(out, vector + 1, denominator);
     return STATUS_OK;
 }
 
 /* (-1)^n D(n) is the sum of (-1)^j n (n - 1) ... (n - j + 1). */
-static void derangement_term(const void *state, uint64_t j, mpz_ptr p, mpz_ptr q, mpz_ptr t) {
-    mpz_set_si(p, (int64_t)j - *(const int64_t *)state);
-    mpz_set_ui(q, 1);
-    mpz_set(t, p);
+Holonomic derangement_steps(Pool *pool, mpz_srcptr n) {
+    const IntPoly ratio = int_poly_sub(pool, int_poly_line(pool, 1, 0), int_poly_of(n, 1));
+    return holonomic_of_sum(pool, poly_ratio_whole(ratio), poly_ratio_whole(int_poly_one()));
 }
 
 Status classic_lone_term(Context *context, mpz_ptr out, ClassicSequence sequence, int64_t n) {
@@ -113,12 +97,15 @@ Status classic_lone_term(Context *context, mpz_ptr out, ClassicSequence sequence
         const TermSum sum = classic_sum(sequence, n);
         return term_sum(context, out, &sum, bits);
     }
-    TRY(context_afford(context, (Cost){.bits = bits}));
+    LOCAL_POOL(pool);
+    mpz_set_si(out, n);
+    const Holonomic steps = derangement_steps(pool, out);
+    TRY(context_afford(context, (Cost){bits, big_mul_cost(context, bits).bytes + bits / 2,
+                                       holonomic_exact_seconds(context, &steps, (double)n)}));
     NOTE_METHOD(context, "binary splitting");
-    LOCAL_MPZ(one);
-    TRY(split_sum(context, NULL, one, out, derangement_term, &n, 0, (uint64_t)n));
-    mpz_add_ui(out, out, 1);
-    mpz_abs(out, out);
+    mpz_ptr cells = pool_integers(pool, steps.cell_count);
+    TRY(holonomic_product(context, &steps, 0, (uint64_t)n + 1, cells));
+    mpz_abs(out, cells + steps.place[2]);
     return STATUS_OK;
 }
 

@@ -3,7 +3,7 @@
 #ifndef COMBI_EXACT_CLASSIC_SEQUENCES_H
 #define COMBI_EXACT_CLASSIC_SEQUENCES_H
 
-#include "base/context.h"
+#include "exact/holonomic.h"
 
 /* Arguments must be below this, so that every factor fits a word. */
 #define CLASSIC_LIMIT (INT64_C(1) << 61)
@@ -35,6 +35,10 @@ typedef enum {
 /* For any sequence but DERANGEMENTS, whose terms alternate. */
 TermSum classic_sum(ClassicSequence sequence, int64_t n);
 TermSum delannoy_sum(int64_t m, int64_t n);
+
+/* Sums of j < count, as holonomic_of_sum gives them. The second adds up to (-1)^n D(n). */
+Holonomic term_sum_steps(Pool *pool, const TermSum *sum);
+Holonomic derangement_steps(Pool *pool, mpz_srcptr n);
 
 double classic_bits(ClassicSequence sequence, double n);
 double delannoy_bits(double m, double n);

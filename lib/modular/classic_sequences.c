@@ -2,44 +2,28 @@
 
 #include "exact/count_sizes.h"
 #include "kernel/tuning.h"
+#include "modular/holonomic.h"
 #include "modular/term_sums.h"
 #include "modular/zmod.h"
 
 #include <math.h>
 
-static Status afford_steps(Context *context, const Modulus *modulus, double steps) {
-    return context_afford(
-        context, (Cost){.seconds = steps < 0x1p60 ? 2 * steps * zmod_seconds(modulus) : INFINITY});
-}
-
-/* f(i) = (-1)^i D(i) obeys f(i) = 1 - i f(i - 1). Once the product of the last few i is 0, it does
- * not matter where that starts. */
+/* The terms of the sum vanish once they have enough multiples of a small prime. */
 static Status derangement_part(Context *context, Modulus *part, const void *state,
                                mpz_ptr residue) {
     mpz_srcptr n = state;
-    double needed = rough_value(n);
-    const uint64_t p = small_prime(part, needed);
-    if (p)
-        needed =
-            fmin(needed, (double)mpz_fdiv_ui(n, p) + (double)p * (double)(part->exponent - 1) + 1);
-    TRY(afford_steps(context, part, needed));
-    NOTE_METHOD(context, "%.0f steps of a recurrence", needed);
-    const uint64_t steps = (uint64_t)needed;
-    LOCAL_ZMOD(z, context, part);
-    LOCAL_RESIDUES(z, f, 3);
-    mp_limb_t *i = ZMOD_AT(z, f, 1), *one = ZMOD_AT(z, f, 2);
-    f[0] = one[0] = 1;
-    mpz_sub_ui(residue, n, steps);
-    zmod_set(z, i, residue);
-    for (uint64_t step = 0; step < steps; step++) {
-        zmod_add(z, i, i, one);
-        zmod_mul(z, f, f, i);
-        zmod_sub(z, f, one, f);
-        TRY(zmod_poll(context, z, step, steps));
-    }
-    if (mpz_odd_p(n))
-        zmod_negate(z, f);
-    zmod_get(z, residue, f);
+    LOCAL_POOL(pool);
+    LOCAL_MPZ(count);
+    const uint64_t p = small_prime(part, rough_value(n));
+    mpz_set_ui(count, p);
+    mpz_mul_ui(count, count, part->exponent - 1);
+    mpz_add_ui(count, count, p ? mpz_fdiv_ui(n, p) : 0);
+    mpz_add_ui(count, p && mpz_cmp(count, n) < 0 ? count : n, 1);
+    mpz_mod(residue, n, part->m);
+    const Holonomic steps = derangement_steps(pool, residue);
+    TRY(holonomic_sum_mod(context, part, &steps, count, residue));
+    if (mpz_odd_p(n) && mpz_sgn(residue) != 0)
+        mpz_sub(residue, part->m, residue);
     return STATUS_OK;
 }
 
@@ -55,15 +39,15 @@ static Status lone_derangements(Context *context, Modulus *modulus, mpz_srcptr n
     return by_primes_if_long(context, modulus, derangement_part, n, residue);
 }
 
-/* Both sequences obey a(i) = c a(i - 1) + (i - 1) a(i - 2). Term i goes to terms[i & mask]. */
+/* Both sequences obey a(i) = c a(i - 1) + (i - 1) a(i - 2). */
 static Status run_recurrence(Context *context, const Zmod *z, ClassicSequence sequence,
-                             mp_limb_t *terms, uint64_t last, uint64_t mask) {
+                             mp_limb_t *terms, uint64_t last) {
     terms[0] = 1;
     *ZMOD_AT(z, terms, 1) = sequence == INVOLUTIONS;
     for (uint64_t i = 2; i <= last; i++) {
-        mp_limb_t *term = ZMOD_AT(z, terms, i & mask);
-        const mp_limb_t *old = ZMOD_AT(z, terms, (i - 1) & mask);
-        const mp_limb_t *older = ZMOD_AT(z, terms, (i - 2) & mask);
+        mp_limb_t *term = ZMOD_AT(z, terms, i);
+        const mp_limb_t *old = ZMOD_AT(z, terms, i - 1);
+        const mp_limb_t *older = ZMOD_AT(z, terms, i - 2);
         if (sequence == INVOLUTIONS) {
             zmod_scale(z, term, older, i - 1);
             zmod_add(z, term, term, old);
@@ -77,11 +61,11 @@ static Status run_recurrence(Context *context, const Zmod *z, ClassicSequence se
 }
 
 static Status fill_derangements(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
-    return run_recurrence(context, z, DERANGEMENTS, terms, count - 1, UINT64_MAX);
+    return run_recurrence(context, z, DERANGEMENTS, terms, count - 1);
 }
 
 static Status fill_involutions(Context *context, const Zmod *z, mp_limb_t *terms, size_t count) {
-    return run_recurrence(context, z, INVOLUTIONS, terms, count - 1, UINT64_MAX);
+    return run_recurrence(context, z, INVOLUTIONS, terms, count - 1);
 }
 
 /* 2^(n/4) divides I(n). Modulo an odd p^e the period is p^e, and the terms binom(n, 2j) (2j - 1)!!
@@ -102,12 +86,14 @@ static Status involution_part(Context *context, Modulus *part, const void *state
         sum.last = p * part->exponent;
         return term_sum_mod(context, part, &sum, residue);
     }
-    TRY(afford_steps(context, part, rough_value(n)));
-    NOTE_METHOD(context, "%.0f steps of a recurrence", mpz_get_d(n));
-    LOCAL_ZMOD(z, context, part);
-    LOCAL_RESIDUES(z, pair, 2);
-    TRY(run_recurrence(context, z, INVOLUTIONS, pair, mpz_get_ui(n), 1));
-    zmod_get(z, residue, ZMOD_AT(z, pair, mpz_odd_p(n)));
+    LOCAL_POOL(pool);
+    const PolyRatio rule[] = {poly_ratio_whole(int_poly_one()),
+                              poly_ratio_whole(int_poly_line(pool, 1, 0))};
+    const Holonomic steps = holonomic_of_recurrence(pool, 2, rule);
+    mpz_ptr pair = pool_integers(pool, 2);
+    mpz_set_ui(pair, 1);
+    TRY(holonomic_advance_mod(context, part, &steps, n, pair));
+    mpz_swap(residue, pair);
     return STATUS_OK;
 }
 
@@ -117,7 +103,8 @@ static Status lone_involutions(Context *context, Modulus *modulus, mpz_srcptr n,
 
 static Status lone_paths(Context *context, Modulus *modulus, ClassicSequence sequence, mpz_srcptr n,
                          mpz_ptr residue) {
-    TRY(afford_steps(context, modulus, rough_value(n)));
+    if (mpz_cmp_si(n, CLASSIC_LIMIT) >= 0)
+        return context_afford(context, (Cost){.seconds = INFINITY});
     const TermSum sum = classic_sum(sequence, mpz_get_si(n));
     return term_sum_mod(context, modulus, &sum, residue);
 }

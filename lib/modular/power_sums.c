@@ -5,6 +5,7 @@
 #include "exact/harmonic.h"
 #include "exact/term_table.h"
 #include "modular/factorial_table.h"
+#include "modular/holonomic.h"
 #include "modular/term_sums.h"
 
 #include <math.h>
@@ -272,23 +273,15 @@ static Status harmonic_part(Context *context, Modulus *part, const void *state, 
     const double size = rough_value(n);
     if (small_prime(part, size))
         return needs_padic(context);
-    double terms = size;
+    LOCAL_MPZ(count);
+    mpz_set(count, n);
     if (part->exponent == 1 && part->word_prime && size > (double)part->word_prime / 2 && size > 1)
-        terms = (double)(part->word_prime - 1 - mpz_get_ui(n)); /* H(p - 1 - n) = H(n) */
-    TRY(context_afford(
-        context, (Cost){.seconds = terms < 0x1p52 ? 2 * terms * zmod_seconds(part) : INFINITY}));
-    NOTE_METHOD(context, "a sum of fractions, with one inverse");
-    LOCAL_ZMOD(z, context, part);
-    LOCAL_RESIDUES(z, numerator, 2);
-    mp_limb_t *denominator = ZMOD_AT(z, numerator, 1);
-    denominator[0] = 1;
-    for (uint64_t i = 1, last = (uint64_t)terms; i <= last; i++) {
-        zmod_scale(z, numerator, numerator, i);
-        zmod_add(z, numerator, numerator, denominator);
-        zmod_scale(z, denominator, denominator, i);
-        TRY(zmod_poll(context, z, i, last));
-    }
-    return zmod_quotient(z, residue, numerator, denominator);
+        mpz_ui_sub(count, part->word_prime - 1, n); /* H(p - 1 - n) = H(n) */
+    LOCAL_POOL(pool);
+    const Holonomic steps =
+        holonomic_of_sum(pool, poly_ratio_whole(int_poly_one()),
+                         (PolyRatio){int_poly_one(), int_poly_line(pool, 1, 1)});
+    return holonomic_sum_mod(context, part, &steps, count, residue);
 }
 
 static Status lone_harmonic(Context *context, Modulus *modulus, mpz_srcptr n, mpz_ptr residue) {

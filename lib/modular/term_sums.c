@@ -1,5 +1,7 @@
 #include "modular/term_sums.h"
 
+#include "modular/holonomic.h"
+
 #include <math.h>
 
 Cost power_stream_cost(const Modulus *modulus, mpz_srcptr n, double last, double products) {
@@ -95,7 +97,15 @@ static double largest_divisor(const TermSum *sum) {
 
 static Status sum_terms(Context *context, Modulus *part, const void *state, mpz_ptr residue) {
     const TermSum *sum = state;
-    TRY(context_afford(context, (Cost){.seconds = 4 * (double)sum->last * zmod_seconds(part)}));
+    const double seconds = 4 * (double)sum->last * zmod_seconds(part);
+    if (seconds > GLANCE_SECONDS && !small_prime(part, largest_divisor(sum))) {
+        LOCAL_POOL(pool);
+        const Holonomic steps = term_sum_steps(pool, sum);
+        if (holonomic_mod_seconds(context, part, &steps, (double)sum->last) < seconds)
+            return holonomic_sum_mod(context, part, &steps, WORD_AS_MPZ(sum->last + 1), residue);
+    }
+    TRY(context_afford(context, (Cost){.seconds = seconds}));
+    NOTE_METHOD(context, "a sum of %zu terms, each from the one before", (size_t)sum->last + 1);
     LOCAL_ZMOD(z, context, part);
     SCOPED(valuation_clear)
     Valuation valuation = valuation_new(z, small_prime(part, largest_divisor(sum)));
@@ -116,7 +126,6 @@ static Status sum_terms(Context *context, Modulus *part, const void *state, mpz_
 }
 
 Status term_sum_mod(Context *context, Modulus *modulus, const TermSum *sum, mpz_ptr residue) {
-    NOTE_METHOD(context, "a sum of %zu terms, each from the one before", (size_t)sum->last + 1);
     return crt_over_small_primes(context, modulus, largest_divisor(sum), sum_terms, sum, residue);
 }
 
