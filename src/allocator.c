@@ -4,6 +4,7 @@
 #include "output.h"
 
 #include <gmp.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -15,12 +16,8 @@
 #include <malloc.h>
 #endif
 
-enum {
-    /* A thread draws on the shared count in batches, so that most calls touch nothing shared. */
-    BATCH = 64 << 10,
-    /* What malloc spends on each block. */
-    OVERHEAD = 16,
-};
+/* A thread draws on the shared count in batches, so that most calls touch nothing shared. */
+enum { BATCH = 64 << 10, LARGE_BLOCK = 1 << 20 };
 
 typedef struct {
     size_t credit;  /* counted as in use, but not yet spent */
@@ -29,6 +26,7 @@ typedef struct {
 
 static _Thread_local Account account;
 static atomic_size_t in_use;
+static atomic_size_t high_water; /* in use, or freed and not yet given back */
 static size_t limit = SIZE_MAX / 2;
 static pthread_key_t at_thread_exit;
 
@@ -47,15 +45,33 @@ static void close_account(void *closing) {
     *(Account *)closing = (Account){0};
 }
 
+/* Freed memory stays resident, and a large block may not fit its holes. So once the limit is in sight
+ * it is given back, and large blocks are mapped, which lets them grow without a copy. */
+static void make_way(size_t size) {
+#ifdef __GLIBC__
+    if (size < LARGE_BLOCK || high_water + size < limit / 2)
+        return;
+    mallopt(M_MMAP_MAX, INT_MAX);
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+    if (high_water > in_use + limit / 16)
+        allocator_trim();
+#else
+    (void)size;
+#endif
+}
+
 /* Spends `size`, and leaves the thread with one batch of credit. */
 __attribute__((noinline)) static void settle(size_t size) {
     if (size > limit)
         run_out(true);
     if (account.ceiling == 0)
         pthread_setspecific(at_thread_exit, &account);
+    make_way(size);
     const size_t change = size + BATCH - account.credit; /* modulo 2^64 */
     const size_t total = atomic_fetch_add(&in_use, change) + change;
     account = (Account){.credit = BATCH, .ceiling = 2 * BATCH};
+    if (total > high_water)
+        high_water = total;
     if (size > 0 && total > limit + BATCH)
         run_out(true);
 }
@@ -73,8 +89,13 @@ static void refund(size_t size) {
         settle(0);
 }
 
+/* What malloc takes for a block: a word more, in steps of 16 bytes, and at least 32. */
+static size_t footprint(size_t size) {
+    return size <= 24 ? 32 : (size + 23) & ~(size_t)15;
+}
+
 static void *allocate(size_t size) {
-    spend(size + OVERHEAD);
+    spend(footprint(size));
     void *block = malloc(size);
     if (!block)
         run_out(false);
@@ -83,18 +104,23 @@ static void *allocate(size_t size) {
 
 static void *reallocate(void *block, size_t old_size, size_t size) {
     if (size > old_size)
-        spend(size - old_size);
+        spend(footprint(size) - footprint(old_size));
     else
-        refund(old_size - size);
+        refund(footprint(old_size) - footprint(size));
+    const uintptr_t old_place = (uintptr_t)block;
     block = realloc(block, size);
     if (!block)
         run_out(false);
+    if (old_size >= LARGE_BLOCK && (uintptr_t)block != old_place) {
+        high_water += old_size;
+        make_way(size);
+    }
     return block;
 }
 
 static void release(void *block, size_t size) {
     free(block);
-    refund(size + OVERHEAD);
+    refund(footprint(size));
 }
 
 void allocator_install(void) {
@@ -124,4 +150,5 @@ void allocator_trim(void) {
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
+    high_water = in_use;
 }
