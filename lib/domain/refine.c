@@ -127,6 +127,7 @@ static Status try_intervals(Context *context, Question *question, double precisi
 static Status raise_precision(Context *context, Question *question) {
     ExactOutlook outlook = EXACT_UNTRIED;
     double lost = 0, precision = 1, seconds = 0;
+    bool met_limit = false;
     for (size_t attempt = 0, level = 0; attempt < MAX_ATTEMPTS && level < MARGIN_COUNT; attempt++) {
         const double extra = lost + MARGINS[level], next = ceil(question->bits + extra);
         const double expected = attempt > 0 ? seconds * pow(next / precision, 1.5) : 0;
@@ -143,6 +144,7 @@ static Status raise_precision(Context *context, Question *question) {
         const Status status = try_intervals(context, question, next, &lost);
         if (status != STATUS_IMPRECISE && (attempt == 0 || !status_gives_way(status)))
             return status;
+        met_limit = status == STATUS_TOO_LARGE;
         if (status != STATUS_IMPRECISE || is_out_of_reach(question->reached))
             break;
         seconds = context_clock() - start;
@@ -150,7 +152,9 @@ static Status raise_precision(Context *context, Question *question) {
         level += lost - lost_before < MARGINS[level];
     }
     const Status status = try_exactly(context, question, &outlook, INFINITY);
-    return status == STATUS_IMPRECISE ? refuse(context, question, precision) : status;
+    if (status != STATUS_IMPRECISE)
+        return status;
+    return met_limit ? STATUS_REFUSED : refuse(context, question, precision);
 }
 
 Status refine(Context *context, Question *question) {
