@@ -1,5 +1,7 @@
 #include "algebra/crt.h"
 
+#include "kernel/word.h"
+
 #include <assert.h>
 
 void crt_step_init(CrtStep *step, mpz_srcptr m, mpz_srcptr n) {
@@ -34,4 +36,12 @@ bool crt_join(mpz_ptr x, mpz_ptr m, mpz_srcptr y, mpz_srcptr n) {
         return false;
     mpz_mul(m, m, step.added);
     return true;
+}
+
+void crt_join_words(uint64_t *x, uint64_t *m, uint32_t y, uint32_t n) {
+    assert(*x < *m && y < n && *m <= UINT64_MAX / n);
+    uint64_t inverse = 0;
+    word_invert(*m % n, n, &inverse);
+    *x += (y + (n - *x % n)) % n * inverse % n * *m;
+    *m *= n;
 }

@@ -6,6 +6,7 @@
 #include "base/scoped.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* What is the same for all residues under one pair of moduli. */
 typedef struct {
@@ -27,5 +28,7 @@ void crt_step_clear(CrtStep *step);
 bool crt_lift(CrtStep *step, mpz_ptr x, mpz_srcptr y);
 /* A whole step for one residue, which also brings m up to date. */
 bool crt_join(mpz_ptr x, mpz_ptr m, mpz_srcptr y, mpz_srcptr n);
+/* The same for coprime moduli whose product fits a word. */
+void crt_join_words(uint64_t *x, uint64_t *m, uint32_t y, uint32_t n);
 
 #endif

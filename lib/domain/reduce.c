@@ -1,5 +1,6 @@
 #include "domain/reduce.h"
 
+#include "algebra/crt.h"
 #include "domain/deferred.h"
 #include "domain/padic_domain.h"
 #include "domain/rational.h"
@@ -30,8 +31,9 @@ typedef struct {
 } Joined;
 
 typedef struct {
-    Value m, n, inverse; /* 1/m mod n */
-    Value others;        /* the parts of y that are still to be joined, last first */
+    Value unit;    /* 0 modulo m, and 1 modulo n */
+    Value product; /* of m and n */
+    Value others;  /* the parts of y that are still to be joined, last first */
 } Joiner;
 
 static Status remainder_of(Context *context, void *modulus, Value integer, Value *out) {
@@ -58,12 +60,12 @@ static Status join_part(Context *context, void *state, Value x, Value *out) {
     return join_values(context, *joiner, x, y, out);
 }
 
-/* x + m * ((y - x) / m mod n) is x modulo m and y modulo n. An object with arithmetic goes by this as
+/* x + (y - x) * unit is x modulo m and y modulo n. An object with arithmetic goes by this as
  * a whole, since a polynomial's terms differ from one modulus to the next. */
 static Status join_values(Context *context, Joiner joiner, Value x, Value y, Value *out) {
     LOCAL_VALUE(work);
-    LOCAL_VALUE(result);
     if (value_has_parts(x) && !value_has_arithmetic(x)) {
+        LOCAL_VALUE(result);
         joiner.others = work = list_new(0);
         TRY(value_map(context, y, collect_part, &work, &result));
         list_reverse(work);
@@ -71,31 +73,28 @@ static Status join_values(Context *context, Joiner joiner, Value x, Value y, Val
     }
     Domain exact = domain_exact();
     TRY(domain_operate(context, &exact, SUBTRACT, y, x, &work));
-    TRY(domain_accumulate(context, &exact, MULTIPLY, &work, joiner.inverse));
-    TRY(map_numbers(context, work, &exact, remainder_of, &joiner.n, &result));
-    TRY(domain_accumulate(context, &exact, MULTIPLY, &result, joiner.m));
-    return domain_operate(context, &exact, ADD, x, result, out);
+    TRY(domain_accumulate(context, &exact, MULTIPLY, &work, joiner.unit));
+    TRY(domain_accumulate(context, &exact, ADD, &work, x));
+    return map_numbers(context, work, &exact, remainder_of, &joiner.product, out);
 }
 
 static Status join(Context *context, Joined *joined, Value residues, mpz_srcptr modulus) {
-    Value result = residues;
     if (joined->residues.tag == VALUE_NONE) {
-        value_retain(result);
-    } else {
-        NOTE_METHOD(context, "Chinese remainder theorem (CRT)");
-        LOCAL_MPZ(number);
-        LOCAL_VALUE(m);
-        LOCAL_VALUE(n);
-        LOCAL_VALUE(inverse);
-        mpz_invert(number, joined->modulus, modulus);
-        m = value_from_mpz(joined->modulus);
-        n = value_from_mpz(modulus);
-        inverse = value_take_mpz(number);
-        TRY(join_values(context, (Joiner){m, n, inverse, {.tag = VALUE_NONE}}, joined->residues,
-                        residues, &result));
+        joined->residues = value_retain(residues);
+        mpz_set(joined->modulus, modulus);
+        return STATUS_OK;
     }
+    NOTE_METHOD(context, "Chinese remainder theorem (CRT)");
+    LOCAL_MPZ(number);
+    LOCAL_VALUE(unit);
+    LOCAL_VALUE(product);
+    crt_join(number, joined->modulus, AS_MPZ(value_word(1)), modulus);
+    unit = value_take_mpz(number);
+    product = value_from_mpz(joined->modulus);
+    Value result;
+    TRY(join_values(context, (Joiner){unit, product, {.tag = VALUE_NONE}}, joined->residues,
+                    residues, &result));
     value_replace(&joined->residues, result);
-    mpz_mul(joined->modulus, joined->modulus, modulus);
     return STATUS_OK;
 }
 

@@ -7,6 +7,7 @@
  * r = 2^(n - 1). Tables give the sum for each byte of a word. The idea is David Harvey's. */
 #include "exact/voronoi.h"
 
+#include "algebra/crt.h"
 #include "base/threads.h"
 #include "exact/multimodular.h"
 #include "exact/power_sieve.h"
@@ -120,13 +121,9 @@ Status bernoulli_residue(Context *context, mpz_ptr residue, mpz_ptr modulus, uin
     for (size_t i = 0; i < job.count; i++) {
         if (found[i] == UNUSABLE)
             continue;
-        const uint64_t p = primes[i];
-        if (moduli[last] > UINT64_MAX / p)
+        if (moduli[last] > UINT64_MAX / primes[i])
             moduli[++last] = 1;
-        uint64_t inverse = 0;
-        word_invert(moduli[last] % p, p, &inverse);
-        residues[last] += (found[i] + p - residues[last] % p) * inverse % p * moduli[last];
-        moduli[last] *= p;
+        crt_join_words(&residues[last], &moduli[last], found[i], primes[i]);
     }
     return chinese_remainder(context, residue, modulus, moduli, residues, last + 1);
 }
