@@ -17,6 +17,7 @@ enum {
     STORES_PER_REVIEW = 1 << 13,
     HITS_PER_REVIEW = 1 << 8,
     HIGHEST_TOLL = 1 << 12,
+    MOST_MISSES = 1 << 19,
     /* A table that has left the cache costs about this many calls a visit. That is worth paying
      * against repeats that multiply, and not against those that only add up. */
     TICKS_PER_MISS = 32,
@@ -92,6 +93,11 @@ static void drop_oldest(Memo *memo, MemoTable *table, size_t count) {
     if (table->count > 0)
         memmove(table->entries, table->entries + count * words,
                 table->count * words * sizeof *table->entries);
+}
+
+static void forget_entries(Memo *memo, MemoTable *table, size_t count) {
+    drop_oldest(memo, table, count);
+    index_entries(table, arity_of(memo));
 }
 
 static void free_tables(Memo *memo, MemoTable *table) {
@@ -177,8 +183,17 @@ __attribute__((noinline)) static Value find_hashed(Memo *memo, MemoTable *const 
     for (size_t i = 0; i < 2 && result.tag == VALUE_NONE; i++)
         if (tables[i] && tables[i]->count > 0)
             result = find_entry(tables[i], hash, arguments, arity_of(memo));
+    /* Where repeats only add up, entries that are never found are not worth looking for. */
+    if (result.tag == VALUE_NONE && ++memo->misses > MOST_MISSES + 4 * memo->all_stores &&
+        !memo->routine->branches) {
+        for (size_t i = 0; i < 2; i++)
+            if (tables[i] && tables[i]->count > 0)
+                forget_entries(memo, tables[i], tables[i]->count);
+        memo->misses = 0;
+    }
     if (result.tag == VALUE_NONE)
         return result;
+    memo->misses = 0;
     memo->budget->hits++;
     if (++memo->hits >= HITS_PER_REVIEW && 8 * (uint64_t)memo->hits >= memo->stores)
         review_toll(memo);
@@ -210,7 +225,9 @@ static bool grow_row(Memo *memo, MemoTable *table, DenseRow *row, size_t level, 
     const size_t usual = row->count > 0 ? row->count + row->count / 2 : table->widths[level];
     const size_t count = index < usual ? usual : index + 1;
     const size_t cells = (count - row->count) * (size / sizeof(int64_t)) + 4;
-    if (table->dense_cells + cells > credit || !has_room(memo, (double)(count * size)))
+    /* Rows are never dropped one by one, so they leave room for entries, which are. */
+    const double reserve = memo->budget->context->limits.bytes / 8;
+    if (table->dense_cells + cells > credit || !has_room(memo, (double)(count * size) + reserve))
         return false;
     row->cells = memory_resize(row->cells, count, size);
     memset((char *)row->cells + row->count * size, 0, (count - row->count) * size);
@@ -286,8 +303,7 @@ static bool make_room_for_entry(Memo *memo, MemoTable *table, double held) {
         return true;
     if (table->count < 2)
         return table->count < table->capacity || (held > 0 && grow_entries(memo, table));
-    drop_oldest(memo, table, table->count / 2);
-    index_entries(table, arity);
+    forget_entries(memo, table, table->count / 2);
     return true;
 }
 
@@ -341,8 +357,8 @@ bool memo_store(Memo *memo, const Domain *domain, const Value *arguments, Value 
     memo->has_deferred |= result.tag == VALUE_DEFERRED;
     if (store_dense(memo, table, arguments, result))
         return true;
-    /* A long number has cost more than its tick. */
+    /* What had to be allocated has cost more than its tick, and more than a visit to the table. */
     if (value_is_on_heap(result))
-        ticks += (int64_t)(own_bytes(result) / 256);
+        ticks += TICKS_PER_MISS + (int64_t)(own_bytes(result) / 256);
     return ticks > memo->toll && store_entry(memo, table, arguments, result);
 }

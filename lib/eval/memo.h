@@ -52,6 +52,7 @@ typedef struct {
     int64_t toll;
     uint32_t hits, stores; /* of entries, since the toll last changed */
     uint64_t all_stores;
+    uint64_t misses; /* among entries, in a row */
     const Routine *routine;
     MemoBudget *budget;
     bool holds_containers, has_deferred;
