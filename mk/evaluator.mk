@@ -51,3 +51,4 @@ library_sources += \
     lib/plan/rule.h
 
 unit_sources += tests/unit/rules.c tests/unit/rules.h tests/unit/rules_test.c
+transcripts += tests/transcripts/evaluator.cases

@@ -60,11 +60,6 @@ Value thunk_new(const Ir *node, const Frame *frame, Status reason) {
     return deferred_new(&thunk_type, node, 0, captured, count, reason);
 }
 
-const Ir *thunk_node(Value value) {
-    const Deferred *thunk = deferred_of_type(value, &thunk_type);
-    return thunk ? thunk->subject : NULL;
-}
-
 Value walk_thunk(const Ir *node, const Frame *frame, Domain *domain) {
     (void)domain;
     const Ir *expression = node->children[0];

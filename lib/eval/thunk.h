@@ -14,8 +14,6 @@ Value walk_captured(Context *context, const Ir *node, const Value *captured, Dom
 
 /* `reason` is why the eager domain gives up on it, or STATUS_OK if that has not been tried. */
 Value thunk_new(const Ir *node, const Frame *frame, Status reason);
-/* The node of a thunk that has not become something else; or NULL. */
-const Ir *thunk_node(Value value);
 
 Value walk_thunk(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_binder(const Ir *node, const Frame *frame, Domain *domain);

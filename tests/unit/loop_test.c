@@ -1,4 +1,4 @@
-/* Loops in blocks and on threads, against the same loops taken turn by turn. */
+/* Loops over ranges and on threads, against the same loops over lists and on one thread. */
 #include "unit/expressions.h"
 
 /* E stands for an expression. Some leaves are near the ends of a word, or are no words at all. */
@@ -85,7 +85,7 @@ static void require_same_outcome(Session *fast, const char *program, Session *sl
                          program);
 }
 
-Test(loops, blocks_agree_with_single_turns) {
+Test(loops, ranges_agree_with_lists) {
     LOCAL_SESSION(session);
     LOCAL_SESSION(reference);
     LOCAL_TEXT(item);
@@ -96,7 +96,8 @@ Test(loops, blocks_agree_with_single_turns) {
     const char *const names = "big = 2^63 - 25; half = 1/2; table = [3, -1, 4, 1, 2^62]";
     cr_assert_eq(run_program(session, names, &item), STATUS_OK);
     cr_assert_eq(run_program(reference, names, &item), STATUS_OK);
-    session->context->threads = reference->context->threads = 1;
+    session->context->threads = 1;
+    reference->context->shortcuts_off = ~0U;
     uint64_t seed = 1;
     for (size_t round = 0; round < test_rounds(3000); round++) {
         text_truncate(&item, 0);
@@ -108,67 +109,11 @@ Test(loops, blocks_agree_with_single_turns) {
             random_term(&seed, 2, &filters);
         }
         const char *range = PICK(&seed, ranges), *loop = PICK(&seed, loops);
-        text_printf(&listed, "concat(%s, [])", range); /* a list is never walked in blocks */
+        text_printf(&listed, "concat(%s, [])", range);
         write_loop(loop, text_string(&item), range, text_string(&filters), &program);
         write_loop(loop, text_string(&item), text_string(&listed), text_string(&filters), &plain);
         require_same_outcome(session, text_string(&program), reference, text_string(&plain));
     }
-}
-
-Test(loops, sums_of_polynomials_agree_with_single_turns) {
-    /* The last few only look like polynomials. */
-    static const char *const items[] = {"7",
-                                        "k",
-                                        "-k^3 + outer",
-                                        "k*(k + 1)/2",
-                                        "(2k - half)^5 / 3",
-                                        "k^outer * 2^70",
-                                        "binom(k^2, 3) - rising(k, four)",
-                                        "falling(k/3, 2) * (outer // 2)",
-                                        "cube(k + 1) * cube(2)",
-                                        "(x^2 - x where x = 3k)",
-                                        "power(k, 2)",
-                                        "k^60",
-                                        "k * sum(j for j in 1..outer)",
-                                        "k/0",
-                                        "nim(3) + k",
-                                        "k // 2",
-                                        "1/(k - 550)",
-                                        "k^-1",
-                                        "choose(k - 9, 2)",
-                                        "abs(k - 600)",
-                                        "2^(k % 3)",
-                                        "k^2 % 5 * k",
-                                        "kink(k)",
-                                        "sum(j for j in 1..k % 9)",
-                                        "(1 where x = 1/(k - 550))",
-                                        "power(k, k % 2)",
-                                        "one(1/(k - 550))",
-                                        "binom(k, k)",
-                                        "sum(k^j for j in 1..0 by -1)"};
-    static const char *const sources[] = {"1..511", "1..514", "-700..800", "1300..1/2 by -3/2",
-                                          "2^70..2^70 + 600"};
-    static const char *const sums[] = {"sum(@)", "sum(@) mod 1e9+7", "sum(@) mod 720",
-                                       "approx(sum(@) * pi)", "[sum(@) for twice in 1..2]"};
-    LOCAL_SESSION(session);
-    LOCAL_SESSION(reference);
-    LOCAL_TEXT(listed);
-    LOCAL_TEXT(program);
-    LOCAL_TEXT(plain);
-    const char *const names = "half = 1/2; four = 4; cube(x) = x^3; power(x, n) = x^n; one(x) = 1;"
-                              "kink(555) = 0; kink(x) = x";
-    cr_assert_eq(run_program(session, names, &plain), STATUS_OK);
-    cr_assert_eq(run_program(reference, names, &plain), STATUS_OK);
-    for (size_t i = 0; i < sizeof items / sizeof *items; i++)
-        for (size_t j = 0; j < sizeof sources / sizeof *sources; j++)
-            for (size_t k = 0; k < sizeof sums / sizeof *sums; k++) {
-                text_truncate(&listed, 0);
-                text_printf(&listed, "concat(%s, [])", sources[j]);
-                write_loop(sums[k], items[i], sources[j], "", &program);
-                write_loop(sums[k], items[i], text_string(&listed), "", &plain);
-                require_same_outcome(session, text_string(&program), reference,
-                                     text_string(&plain));
-            }
 }
 
 Test(loops, threads_give_the_result_and_the_first_error_of_one) {
@@ -188,8 +133,17 @@ Test(loops, threads_give_the_result_and_the_first_error_of_one) {
     LOCAL_SESSION(one);
     many->context->threads = 3;
     one->context->threads = 1;
-    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
+    many->context->shortcuts_off = one->context->shortcuts_off = ~(unsigned)SHORTCUT_THREADS;
+    const size_t count = sizeof programs / sizeof *programs;
+    size_t split = 0;
+    for (size_t i = 0; i < count; i++) {
+        many->context->shortcuts_taken = 0;
         require_same_outcome(many, programs[i], one, programs[i]);
+        split += many->context->shortcuts_taken == SHORTCUT_THREADS;
+    }
+    cr_assert_gt(2 * split,
+                 count); /* a fast machine ends the shortest before it would split them */
+    cr_assert_eq(one->context->shortcuts_taken, 0);
 }
 
 Test(loops, an_endless_search_passes_the_end_of_a_word) {

@@ -36,6 +36,13 @@ static bool reduce_by_hand(const char *exact, mpz_srcptr modulus, mpz_ptr residu
     return true;
 }
 
+/* Two forms may drop a value, and an error in one that waits is then not met. It must not be met on the
+ * way to the exact value either, which this gives. */
+static bool error_is_never_met(Session *session, const char *program, Text *exact) {
+    return (strstr(program, "horner(") || strstr(program, "][")) &&
+           run_program(session, program, exact) == STATUS_OK;
+}
+
 static void compare_with_exact(uint64_t seed, Thresholds thresholds, size_t rounds) {
     LOCAL_SESSION(reference);
     LOCAL_SESSION(forced);
@@ -73,10 +80,9 @@ static void compare_with_exact(uint64_t seed, Thresholds thresholds, size_t roun
         char digits[64];
         text_printf(&program, " mod %s", mpz_get_str(digits, 10, modulus));
         const int status = run_program(forced, text_string(&program), &answer);
-        /* An error in an argument that waits, and is then never used, is not met. */
         if (wanted == STATUS_UNDEFINED && status == STATUS_OK && exact.length == 0 &&
-            thresholds.eager_bits < 1000 && strpbrk(text_string(&program), "[,="))
-            continue;
+            error_is_never_met(forced, text_string(&rational), &exact))
+            wanted = reduce_by_hand(text_string(&exact), modulus, residue) ? STATUS_OK : wanted;
         /* A route that is forced may come to need a number that the reference never built. */
         if (status == STATUS_REFUSED && ++refused <= 1 + rounds / 1000)
             continue;

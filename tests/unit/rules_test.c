@@ -106,3 +106,37 @@ Test(rules, remembered_calls) {
     };
     compare_with_plain_route((RuleTest){SHORTCUT_MEMO, grammar, 100, IN_ALL, 0});
 }
+
+static void ignore_method(void *state, Span span, const char *method) {
+    (void)state;
+    (void)span;
+    (void)method;
+}
+
+Test(rules, each_spelling_takes_its_rule_whether_or_not_methods_are_reported) {
+    static const struct {
+        Shortcut shortcut;
+        const char *program;
+    } cases[] = {
+        {SHORTCUT_POLYNOMIAL_SUM, "sum(C(k, 3) + k^0 for k in 1..900)"},
+        {SHORTCUT_POLYNOMIAL_SUM, "g(k, p) = k^p; n = 2; sum(g(k, n) for k in 1..900) mod 720"},
+        {SHORTCUT_POLYNOMIAL_SUM, "sum(x^2 where x = 3k for k in -700..800 if 2k < 99)"},
+        {SHORTCUT_POLYNOMIAL_SUM, "approx(sum(k^60 * pi for k in 13000..1/2 by -3/2))"},
+        {SHORTCUT_POLYNOMIAL_SUM, "sum(k * sum(j for j in 1..n) for k in 1..900) where n = 11"},
+        {SHORTCUT_LINEAR_RECURRENCE, "f(0) = 0; f(n) = f(n - 1) + binom(n, 2); f(5000) % 1009"},
+        {SHORTCUT_CANCEL, "20000! / 19998!"},
+        {SHORTCUT_DECIMAL, "7^n where n = 30000"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        LOCAL_SESSION(quiet);
+        LOCAL_SESSION(reporting);
+        LOCAL_TEXT(wanted);
+        LOCAL_TEXT(answer);
+        reporting->context->host.method = ignore_method;
+        cr_assert_eq(run_program(quiet, cases[i].program, &wanted), 0, "%s", cases[i].program);
+        cr_assert_eq(run_program(reporting, cases[i].program, &answer), 0);
+        cr_assert_str_eq(text_string(&answer), text_string(&wanted));
+        cr_assert(quiet->context->shortcuts_taken & cases[i].shortcut, "%s", cases[i].program);
+        cr_assert_eq(reporting->context->shortcuts_taken, quiet->context->shortcuts_taken);
+    }
+}
