@@ -37,6 +37,7 @@ library_sources += \
     lib/ir/passes.h \
     lib/ir/recursion.c \
     lib/ir/scope.c lib/ir/scope.h \
+    lib/ir/sharing.c \
     lib/ir/summary.c \
     lib/ir/unit.c \
     lib/plan/cancel.c \

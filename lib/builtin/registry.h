@@ -32,7 +32,7 @@ const Entry *registry_find(const char *name);
 
 /* For the built-ins that stand behind operators. */
 const Entry *registry_entry_of(const Builtin *builtin) __attribute__((returns_nonnull));
-extern const Builtin builtin_bitand, builtin_bitor, builtin_e, builtin_exp, builtin_iterate,
-    builtin_sqrt, builtin_xor;
+extern const Builtin builtin_bitand, builtin_bitor, builtin_e, builtin_exp, builtin_get,
+    builtin_iterate, builtin_keys, builtin_sqrt, builtin_xor;
 
 #endif

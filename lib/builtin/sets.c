@@ -130,6 +130,8 @@ static Status heap_any(const Call *call, Value *out) {
  *
  * > heap([5, 1, 4, 1])
  * [1, 1, 4, 5]
+ * > do { H = heap([5, 4]); push(H, 2); [pop(H), pop(H)] }
+ * [2, 4]
  */
 const Builtin builtin_heap = {.signature = "|s", .any = heap_any};
 
@@ -290,6 +292,8 @@ static Status get_any(const Call *call, Value *out) {
  *
  * `M[k]` is an error where the map lacks the key; this gives the default there.
  *
+ * > M = {1: 10}; [get(M, 1, 0), get(M, 2, 0)]
+ * [10, 0]
  * > get([1, 2], 0, 7)
  * ! 3 map
  */
@@ -310,8 +314,8 @@ static Status keys_any(const Call *call, Value *out) {
  *
  * A loop over the map itself gives the same.
  *
- * > keys([1, 2])
- * ! 3 map
+ * > keys({2: "b", 1: "a"})
+ * [1, 2]
  */
 const Builtin builtin_keys = {
     .signature = "X", .any = keys_any, .measures = ARGUMENT_1, .gives = GIVES_LIST};
@@ -335,8 +339,8 @@ static Status values_any(const Call *call, Value *out) {
  *
  * The result is a list, with repeats.
  *
- * > values([1, 2])
- * ! 3 map
+ * > values({2: "b", 1: "a"})
+ * ["a", "b"]
  */
 const Builtin builtin_values = {
     .signature = "X", .any = values_any, .carries = ARGUMENT_1, .gives = GIVES_LIST};
@@ -360,20 +364,25 @@ static Status items_any(const Call *call, Value *out) {
  *
  * `for [k, v] in items(M)` names both parts of each.
  *
- * > items([1, 2])
- * ! 3 map
+ * > items({2: "b", 1: "a"})
+ * [[1, "a"], [2, "b"]]
  */
 const Builtin builtin_items = {
     .signature = "X", .any = items_any, .carries = ARGUMENT_1, .gives = GIVES_KEYED_PAIRS};
 
+static Status append_printed(Context *context, Value value, Text *printed) {
+    LOCAL_VALUE(shown);
+    TRY(value_for_printing(context, value, &shown));
+    TRY(value_print(context, shown, PRINT_PLAIN, printed));
+    return afford_container(context, "a text", (double)printed->length,
+                            2 * (double)printed->length);
+}
+
 static Status text_any(const Call *call, Value *out) {
     LOCAL_TEXT(printed);
     const bool extends = call->count > 0 && call->arguments[0].tag == VALUE_TEXT;
-    for (size_t i = extends; i < call->count; i++) {
-        LOCAL_VALUE(shown);
-        TRY(value_for_printing(call->context, call->arguments[i], &shown));
-        TRY(value_print(call->context, shown, PRINT_PLAIN, &printed));
-    }
+    for (size_t i = extends; i < call->count; i++)
+        TRY(append_printed(call->context, call->arguments[i], &printed));
     if (extends)
         return text_extended(call->context, call->arguments[0], &printed, out);
     *out = value_text(text_string(&printed), printed.length);
@@ -383,7 +392,7 @@ static Status text_any(const Call *call, Value *out) {
 /** text(a, ...)
  * topic: lists
  * summary: the arguments as they print, joined into a text
- * see: concat digits approx
+ * see: join digits approx
  *
  * Nothing is put between them. A text is a sequence of one-character texts, so `len`, indices, slices
  * and `reverse` apply to the result.
@@ -396,3 +405,42 @@ static Status text_any(const Call *call, Value *out) {
  * [1, "a"]3.14
  */
 const Builtin builtin_text = {.signature = "XX+", .any = text_any};
+
+typedef struct {
+    const Call *call;
+    Text printed;
+    size_t count;
+} Joining;
+
+static Status join_item(void *state, Value item) {
+    Joining *joining = state;
+    if (joining->count++ > 0 && joining->call->count > 1)
+        text_append(&joining->printed, value_string(joining->call->arguments[1]));
+    return append_printed(joining->call->context, item, &joining->printed);
+}
+
+static Status join_any(const Call *call, Value *out) {
+    Joining joining = {.call = call};
+    TRY(sequence_afford_walk(call->context, call->arguments[0]));
+    const Status status =
+        sequence_walk(call->context, call->arguments[0], NULL, join_item, &joining);
+    if (status == STATUS_OK)
+        *out = value_text(text_string(&joining.printed), joining.printed.length);
+    text_free(&joining.printed);
+    return status;
+}
+
+/** join(L)
+ * join(L, separator)
+ * topic: lists
+ * summary: the items as they print, joined into a text
+ * see: text concat fromdigits
+ *
+ * Nothing is put between them unless a separator is given.
+ *
+ * > join(sort("BANANA"))
+ * AAABNN
+ * > join(divisors(6), " + ")
+ * 1 + 2 + 3 + 6
+ */
+const Builtin builtin_join = {.signature = "s|t", .any = join_any};

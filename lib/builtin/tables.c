@@ -62,22 +62,7 @@ static Status append_argument(const Call *call, Value list, Value given) {
     return STATUS_OK;
 }
 
-static Status concat_texts(const Call *call, Value *out) {
-    LOCAL_TEXT(rest);
-    for (size_t i = 1; i < call->count; i++) {
-        const size_t length = rest.length + text_value(call->arguments[i])->length;
-        TRY(afford_container(call->context, "a text", (double)length, 2 * (double)length));
-        text_append(&rest, value_string(call->arguments[i]));
-    }
-    return text_extended(call->context, call->arguments[0], &rest, out);
-}
-
 static Status concat_any(const Call *call, Value *out) {
-    size_t texts = 0;
-    while (texts < call->count && call->arguments[texts].tag == VALUE_TEXT)
-        texts++;
-    if (texts > 0 && texts == call->count)
-        return concat_texts(call, out);
     const bool in_place = call->count > 0 && call->arguments[0].tag == VALUE_LIST &&
                           value_is_unshared(call->arguments[0]);
     LOCAL_VALUE(list);
@@ -96,18 +81,18 @@ static Status concat_any(const Call *call, Value *out) {
 /** concat(lists...)
  * topic: lists
  * summary: lists joined end to end
- * see: reverse flatten union text
+ * see: reverse flatten union join
  *
  * The lists are given as arguments, or as one list or generator of them, which is so flattened by one
- * level. Texts alone are joined into a text. Otherwise a text counts as one item, as does anything that
- * is not a sequence. `L = concat(L, M)` in a block takes the time of M alone.
+ * level. A text counts as one item, as does anything that is not a sequence.
+ * `L = concat(L, M)` in a block takes the time of M alone.
  *
  * > concat([1, 2], 5..7, 9)
  * [1, 2, 5, 6, 7, 9]
  * > concat(1..n for n in 1..3)
  * [1, 1, 2, 1, 2, 3]
- * > concat(sort("BANANA"))
- * AAABNN
+ * > concat("a", "bc")
+ * ["a", "bc"]
  */
 const Builtin builtin_concat = {.signature = "X*", .any = concat_any, .carries = ALL_ARGUMENTS};
 

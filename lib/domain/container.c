@@ -375,3 +375,14 @@ Status container_pop(Context *context, Value *variable, Value *out) {
                                          : heap_order_take(list, 0);
     return STATUS_OK;
 }
+
+void container_vacate(Value container, Value key) {
+    if (!value_is_container(container) || !value_is_unshared(container))
+        return;
+    if (value_is_map(container) && value_is_data(key) && value_can_move(map_find(container, key)))
+        value_release(map_take(container, key));
+    if (container.tag == VALUE_LIST && key.tag == VALUE_WORD &&
+        key.residue < value_list(container)->count &&
+        value_can_move(list_at(value_list(container), key.residue)))
+        list_set(container, key.residue, list_new(0));
+}

@@ -16,6 +16,15 @@ static inline bool value_is_container(Value value) {
     return value.tag == VALUE_LIST || value_is_table(value) || value_is_heap(value);
 }
 
+/* Whether a last read takes it out of its slot, so that it can be changed in place. */
+static inline bool value_can_move(Value value) {
+    return value.tag == VALUE_TEXT || value_is_container(value);
+}
+
+/* If nothing else holds the list or map, and its item at this key can move, lets go of that item. It
+ * must be replaced before it is read. */
+void container_vacate(Value container, Value key);
+
 static inline size_t container_count(Value container) {
     if (value_is_table(container))
         return table_count(container);

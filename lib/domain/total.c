@@ -231,6 +231,9 @@ Status total_of(Context *context, Domain *domain, TotalKind kind, Value sequence
     if (range && range->count.tag == VALUE_NONE && (kind == TOTAL_MIN || kind == TOTAL_MAX) &&
         (value_sign(range->step) > 0) == (kind == TOTAL_MIN))
         kind = TOTAL_FIRST;
+    if (kind == TOTAL_MIN && (value_is_set(sequence) || value_is_heap(sequence)) &&
+        container_count(sequence) > 0)
+        return sequence_item(context, sequence, AS_MPZ(value_word(0)), out);
     if (total_needs_end(kind)) {
         TRY(sequence_require_end(context, sequence));
         const Status status = total_at_once(context, kind, sequence, out);

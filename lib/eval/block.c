@@ -3,6 +3,7 @@
 
 #include "domain/container.h"
 #include "domain/rational.h"
+#include "eval/function.h"
 #include "eval/memo_key.h"
 #include "eval/sink.h"
 #include "eval/thunk.h"
@@ -29,7 +30,8 @@ static Value run_block(const Ir *node, const Frame *frame, Domain *domain) {
 /* If so, it cannot be run again. */
 static bool takes_containers(const Ir *node, const Frame *frame) {
     for (uint32_t i = 0; node->writes && i < node->first_slot; i++)
-        if (node->writes & slot_bit(i) && value_is_container(frame->slots[i]))
+        if (node->writes & slot_bit(i) &&
+            (value_can_move(frame->slots[i]) || value_is_function(frame->slots[i])))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "eval/walk.h"
 
 #include "builtin/dispatch.h"
+#include "domain/container.h"
 #include "eval/sink.h"
 
 /* A generator on the stack will not last, so the call that waits gets one that does. */
@@ -60,6 +61,10 @@ Value walk_builtin(const Ir *node, const Frame *frame, Domain *domain) {
     }
     if (!failed(result))
         result = invoke_builtin(node, frame, &invocation, arguments);
+    if (node->vacates && !failed(result)) {
+        value_clear(&arguments[0]);
+        container_vacate(frame->slots[node->children[0]->slot], arguments[1]);
+    }
     slots_close(arguments, count);
     return result;
 }

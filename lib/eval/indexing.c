@@ -99,10 +99,29 @@ Value sequence_of(const Ir *node, const Frame *frame, Value value, Domain *domai
     return fail_at(node, frame, STATUS_UNDEFINED);
 }
 
+/* `Q = Q[1..]` takes constant time. A list is not cut to less than half, which would waste its room. */
+static bool cut_in_place(Value list, const Value bounds[3]) {
+    if (list.tag != VALUE_LIST || !value_is_unshared(list) || bounds[0].tag != VALUE_WORD ||
+        bounds[1].tag > VALUE_WORD || bounds[2].tag != VALUE_WORD || bounds[2].word != 1)
+        return false;
+    const uint64_t count = value_list(list)->count, first = bounds[0].residue;
+    const uint64_t last = bounds[1].tag == VALUE_NONE ? count - 1 : bounds[1].residue;
+    if (last >= count || first > last || last - first < count / 2)
+        return false;
+    list_truncate(list, last + 1);
+    list_drop(list, first);
+    return true;
+}
+
 static Value slice(const Ir *node, const Frame *frame, Value sequence) {
     Value bounds[3], result;
     Status status = evaluate_range_bounds(node->children[1], frame, bounds);
-    if (status == STATUS_OK)
+    if (node->move && sequence.tag == VALUE_LIST &&
+        frame->slots[node->children[0]->slot].tag == VALUE_LIST)
+        value_clear(&frame->slots[node->children[0]->slot]);
+    if (status == STATUS_OK && node->move && cut_in_place(sequence, bounds))
+        result = value_retain(sequence);
+    else if (status == STATUS_OK)
         status =
             container_slice(frame->context, sequence, bounds[0], bounds[1], bounds[2], &result);
     slots_close(bounds, 3);
@@ -142,7 +161,13 @@ static APART Value index_anything(const Ir *node, const Frame *frame, Domain *do
     }
     if (waits && failed(container = sequence_of(left, frame, container, &frame->machine->exact)))
         return container;
-    return key.tag ? item_of(node, frame, domain, container, key) : slice(node, frame, container);
+    if (key.tag == VALUE_NONE)
+        return slice(node, frame, container);
+    const Value item = item_of(node, frame, domain, container, key);
+    value_clear(&container);
+    if (node->vacates)
+        container_vacate(frame->slots[left->slot], key);
+    return item;
 }
 
 /* The list that the node stands for, borrowed, if it is at hand; else VALUE_NONE. */
@@ -166,7 +191,12 @@ Value walk_index(const Ir *node, const Frame *frame, Domain *domain) {
     const Value key = evaluate_lazily(node->children[1], frame);
     if (key.tag == VALUE_WORD && key.residue < value_list(list)->count) {
         const Value item = list_at(value_list(list), key.residue);
-        return value_is_on_heap(item) ? resolve(node, frame, value_retain(item), domain) : item;
+        if (!value_is_on_heap(item))
+            return item;
+        value_retain(item);
+        if (node->vacates)
+            container_vacate(list, key);
+        return resolve(node, frame, item, domain);
     }
     const Value item = failed(key) ? key : item_of(node, frame, domain, list, key);
     value_release(key);

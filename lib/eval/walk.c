@@ -34,6 +34,15 @@ static Value walk_tall(const Ir *node, const Frame *frame, Domain *domain) {
                : walkers[node->kind](node, frame, domain);
 }
 
+static Value walk_last_look(const Ir *node, const Frame *frame, Domain *domain) {
+    const Value result = walkers[node->kind](node, frame, domain);
+    for (SlotSet left = node->writes; left; left &= left - 1)
+        if (value_can_move(frame->slots[__builtin_ctzll(left)]) ||
+            value_is_function(frame->slots[__builtin_ctzll(left)]))
+            value_clear(&frame->slots[__builtin_ctzll(left)]);
+    return result;
+}
+
 Value fail_at(const Ir *node, const Frame *frame, Status status) {
     if (status < STATUS_DONE && !frame->context->failure.span.source)
         frame->context->failure.span = node->span;
@@ -102,7 +111,7 @@ Value walk_local(const Ir *node, const Frame *frame, Domain *domain) {
     if (!value_is_on_heap(*slot))
         return slot->tag != VALUE_NONE || node->may_be_unset ? *slot : unset_variable(node, frame);
     const bool moves =
-        node->move == MOVE_ANYTHING || (node->move == MOVE_CONTAINER && value_is_container(*slot));
+        node->move == MOVE_ANYTHING || (node->move == MOVE_CONTAINER && value_can_move(*slot));
     return resolve(node, frame, moves ? value_take(slot) : value_retain(*slot), domain);
 }
 
@@ -236,5 +245,6 @@ const Walker walkers[IR_WALKERS] = {
     [IR_CONTINUE] = walk_jump,
     [IR_RETURN] = walk_jump,
     [IR_TALL] = walk_tall,
+    [IR_LAST_LOOK] = walk_last_look,
     [IR_QUOTIENT] = walk_quotient,
 };

@@ -51,7 +51,7 @@ typedef enum {
 
     IR_LIST,  /* the items */
     IR_RANGE, /* first, step, and the last if there is one */
-    IR_INDEX, /* container, key */
+    IR_INDEX, /* container, key; `vacates`, and for a slice `move` */
 
     IR_CALL,     /* the arguments; `routine`, `is_tail` */
     IR_BUILTIN,  /* the arguments; `entry`, `symbol` if it was called by name, `is_walked` */
@@ -80,8 +80,9 @@ typedef enum {
     IR_RETURN, /* the value */
 
     /* These are only a node's `walker`. */
-    IR_TALL,     /* the stack must be checked first */
-    IR_QUOTIENT, /* a product of plain arithmetic with a division in it, which may cancel */
+    IR_TALL,      /* the stack must be checked first */
+    IR_QUOTIENT,  /* a product of plain arithmetic with a division in it, which may cancel */
+    IR_LAST_LOOK, /* afterwards, the slots that it `writes` are emptied */
     IR_WALKERS,
 } IrKind;
 
@@ -145,6 +146,7 @@ struct Ir {
     union {
         uint8_t operation;
         bool may_be_unset; /* of a local that is only copied, or asked whether it is a function */
+        bool vacates; /* of T[k] or get(T, k, d): T[k] will be replaced before T is read again */
     };
     bool is_plain; /* it has no loop and no call of a routine, so its work is about its size */
     uint16_t height;

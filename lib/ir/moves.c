@@ -2,6 +2,8 @@
  * `L = f(L)` and a tail call change a table in place. The tree is gone through backwards. */
 #include "ir/passes.h"
 
+enum { DEEPEST_SEARCH = 16 };
+
 typedef struct {
     Context *context;
     bool slots_are_distinct; /* each has a bit of its own */
@@ -9,6 +11,8 @@ typedef struct {
     SlotSet at_jump;         /* may be read after a break, continue or return */
     SlotSet pinned;          /* are read where evaluation may come again */
     bool is_kept;            /* the node's value is stored or handed on, and not just looked at */
+    SlotSet sharers;         /* may keep a container from being changed in place */
+    SlotSet looked_into;     /* have been seen to hold a container or a function */
 } Liveness;
 
 /* Whether it may evaluate a child more than once, later, or in an order of its own. */
@@ -67,10 +71,32 @@ static bool keeps_child(const Ir *node, uint32_t index, bool is_kept) {
 
 static Status visit(void *state, Ir *node);
 
+/* `dying` are the slots that the node is the last to read. */
+static void let_go(Liveness *self, Ir *node, SlotSet dying) {
+    if (node->count == 0 || !self->slots_are_distinct)
+        return;
+    const bool looks = node->kind == IR_INDEX || node->kind == IR_APPLY || node->kind == IR_IN;
+    const Ir *holder = node->children[node->kind == IR_IN];
+    const SlotSet held = looks && holder->kind == IR_LOCAL ? holder->reads : 0;
+    self->looked_into |= held;
+    const bool may_jump = node->kind >= IR_IF && node->kind <= IR_SCOPE;
+    if (node->writes || node->walker != node->kind || may_jump)
+        return;
+    if (node->kind == IR_INDEX && node->children[1]->kind == IR_RANGE && held & dying) {
+        node->move = MOVE_CONTAINER;
+        node->writes = held;
+    } else if (node->kind < IR_THUNK || node->kind == IR_TOTAL || node->kind == IR_COLLECT) {
+        node->writes = dying & self->sharers & self->looked_into;
+        node->walker = node->writes ? IR_LAST_LOOK : node->walker;
+    }
+}
+
 static Status visit_part(Liveness *self, Ir *node, uint32_t index, bool is_kept) {
     Ir *child = node->children[index];
+    const SlotSet needed = self->live | self->pinned;
     self->is_kept = keeps_child(node, index, is_kept);
     TRY(visit_child(self->context, visit, self, child));
+    let_go(self, child, child->reads & ~needed);
     node->writes |= child->writes & node->reads;
     return STATUS_OK;
 }
@@ -87,10 +113,28 @@ static Status visit_choice(Liveness *self, Ir *node, bool is_kept) {
     return visit_part(self, node, 0, is_kept);
 }
 
-/* The next turn may read all that the loop does. */
+/* The slots that the node may read before it stores to them. It adds those that it surely stores to. */
+static SlotSet reads_first(const Ir *node, SlotSet *stored, unsigned depth) {
+    const bool in_order = node->kind == IR_SEQUENCE || node->kind == IR_STORE ||
+                          node->kind == IR_LET || node->kind == IR_SCOPE;
+    const bool branches = node->kind == IR_IF || node->kind == IR_FOR || node->kind == IR_WHILE;
+    if (depth == 0 || (!in_order && !branches))
+        return node->reads & ~*stored;
+    SlotSet reads = 0;
+    for (uint32_t i = 0; i < node->count; i++) {
+        SlotSet in_branch = *stored;
+        reads |= reads_first(node->children[i], in_order ? stored : &in_branch, depth - 1);
+    }
+    *stored |= node->kind == IR_STORE ? slot_bit(node->slot) : 0;
+    return reads & node->reads;
+}
+
+/* The next turn may read all that the loop does, but for what it stores first. */
 static Status visit_loop(Liveness *self, Ir *node) {
     const SlotSet outer_jumps = self->at_jump;
-    const SlotSet around = self->at_jump = self->live |= node->reads | self->at_jump;
+    const SlotSet around = self->at_jump = self->live |=
+        reads_first(node, &(SlotSet){0}, self->slots_are_distinct ? DEEPEST_SEARCH : 0) |
+        self->at_jump;
     for (uint32_t i = node->count; i-- > 0;) {
         TRY(visit_part(self, node, i, false));
         self->live |= around;
@@ -164,7 +208,9 @@ Status find_moves(Context *context, Routine *routine) {
     const bool is_statement = routine->component == routine && !routine->symbol;
     const uint32_t inputs = is_statement ? routine->parameter_count : 0;
     const SlotSet live = inputs < 64 ? slot_bit(inputs) - 1 : UINT64_MAX;
-    Liveness liveness = {context, routine->frame_size <= 64, live, live, 0, true};
+    Liveness liveness = {context, routine->frame_size <= 64, live, live, .is_kept = true};
+    TRY(find_put_backs(context, routine));
+    TRY(find_sharers(context, routine, &liveness.sharers));
     TRY(visit_child(context, visit, &liveness, routine->body));
     routine->moved = routine->body->writes;
     return STATUS_OK;

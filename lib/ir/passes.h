@@ -14,6 +14,11 @@ Status find_recursion(Context *context, Routine *const *routines, size_t count);
 Status find_exactness(Context *context, Routine *const *routines, size_t count);
 Status find_moves(Context *context, Routine *routine);
 
+/* For find_moves. The slots that are handed to a call, or that get a part of a table which changes. */
+Status find_sharers(Context *context, Routine *routine, SlotSet *out);
+/* Marks the reads of T[k] in `T[k] = f(T[k])` and `row = T[k]; ...; T[k] = row`. */
+Status find_put_backs(Context *context, Routine *routine);
+
 /* A pass over a tree of any height calls itself through this. */
 typedef Status (*Visit)(void *state, Ir *node);
 Status visit_further(Context *context, Visit visit, void *state, Ir *node);

@@ -2,9 +2,24 @@
 
 enum { ITEMS_PER_REPORT = 1 << 14, AFFORD_FROM = 1 << 12, LONGEST_INLINE = 32 };
 
+static size_t gap_of(const List *list) {
+    return list->has_gap ? (size_t)list->words[-1] : 0;
+}
+
+static void close_gap(List *list) {
+    const size_t gap = gap_of(list);
+    if (gap == 0)
+        return;
+    list->words = memmove(list->words - gap, list->words, list->count * sizeof(int64_t));
+    if (list->tag_mask)
+        list->tags = memmove(list->tags - gap, list->tags, list->count);
+    list->capacity += gap;
+    list->has_gap = false;
+}
+
 /* A short list keeps its words in the same block, and room for its tags after them. */
 static bool is_inline(const List *list) {
-    return list->words == (const int64_t *)(list + 1);
+    return list->words - gap_of(list) == (const int64_t *)(list + 1);
 }
 
 static bool may_hold_objects(const List *list) {
@@ -18,9 +33,9 @@ static void clear_list(Object *self, Reaper *reaper) {
             value_reap(list_at(list, i), reaper);
     if (is_inline(list))
         return;
-    memory_free(list->words);
     if (list->tag_mask)
-        memory_free(list->tags);
+        memory_free(list->tags - gap_of(list));
+    memory_free(list->words - gap_of(list));
 }
 
 Status list_walk(Context *context, const List *list, size_t start, Visitor visit, void *state) {
@@ -90,9 +105,12 @@ Status list_afford(Context *context, double count) {
 }
 
 static void grow(List *list) {
+    close_gap(list);
+    if (list->count + list->count / 4 < list->capacity)
+        return;
     if (!is_inline(list)) {
         list->words =
-            memory_reserve(list->words, &list->capacity, list->count + 1, sizeof(int64_t));
+            memory_reserve(list->words, &list->capacity, list->capacity + 1, sizeof(int64_t));
         if (list->tag_mask)
             list->tags = memory_resize(list->tags, list->capacity, 1);
         return;
@@ -105,6 +123,7 @@ static void grow(List *list) {
 }
 
 static void spread_tags(List *list) {
+    close_gap(list);
     list->tags = is_inline(list) ? (uint8_t *)(list->words + list->capacity)
                                  : memory_array(list->capacity, 1);
     memset(list->tags, list->common_tag, list->count);
@@ -146,9 +165,29 @@ Value list_take(Value list, size_t index) {
     return item;
 }
 
+void list_drop(Value list, size_t count) {
+    List *self = value_list(list);
+    if (count == 0)
+        return;
+    for (size_t i = 0; may_hold_objects(self) && i < count; i++)
+        value_release(list_at(self, i));
+    const size_t gap = gap_of(self) + count;
+    self->words += count;
+    self->tags += count & self->tag_mask;
+    self->count -= count;
+    self->capacity -= count;
+    self->words[-1] = (int64_t)gap;
+    self->has_gap = true;
+}
+
 Value list_cut(Value list, size_t index) {
     List *self = value_list(list);
     const Value item = list_at(self, index);
+    if (index == 0 && self->count > LONGEST_INLINE) {
+        value_retain(item);
+        list_drop(list, 1);
+        return item;
+    }
     const size_t later = --self->count - index;
     if (later)
         memmove(self->words + index, self->words + index + 1, later * sizeof(int64_t));

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t depth; /* 1 if no item is a container */
     bool has_deferred, has_inexact;
     uint8_t common_tag; /* what `tags` points to while the mask is 0 */
+    bool has_gap;       /* words[-1] then says how many items list_drop has passed over */
 } List;
 
 static inline List *value_list(Value list) {
@@ -87,6 +88,8 @@ void list_set(Value list, size_t index, Value item);
 Value list_take(Value list, size_t index);
 /* Moves an item out, and the later ones up. */
 Value list_cut(Value list, size_t index);
+/* Releases the first `count` items, without moving the others. */
+void list_drop(Value list, size_t count);
 /* Releases the items from `count` on. */
 void list_truncate(Value list, size_t count);
 void list_reverse(Value list);

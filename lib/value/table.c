@@ -262,6 +262,9 @@ static Value take_slot(Table *table, size_t slot) {
     const Value key = key_at(&table->slots, slot);
     value_release(value_at(&table->slots, slot));
     close_hole(&table->slots, slot);
+    /* Whoever asked for the least key, and now removes one, will ask again. */
+    if (table->queue.tag == VALUE_NONE && table->sorted.list)
+        table->queue = list_copy(value_object(VALUE_LIST, table->sorted.list));
     sorted_cache_forget(&table->sorted);
     if (--table->count < slot_count(&table->slots) / 16)
         rehash(table, table->slots.bits - 1U, table->slots.hashes);

@@ -22,7 +22,7 @@ typedef struct {
     size_t count;
     Contents contents;
     SortedCache sorted;
-    /* Of a set that has been popped: a list in heap order of every member, and of some former ones,
+    /* Of a table that serves as a queue: a list in heap order of every key, and of some former ones,
      * though never at the top. Else VALUE_NONE. */
     Value queue;
 } Table;

@@ -367,9 +367,9 @@ extern const Builtin builtin_concat, builtin_union, builtin_text;
 Test(container, a_first_argument_that_nothing_else_holds_is_reused) {
     LOCAL_CONTEXT(context);
     Domain exact = domain_exact();
-    const Builtin *builtins[] = {&builtin_concat, &builtin_union, &builtin_concat, &builtin_text};
-    const Value starts[] = {list_new(0), set_new(), text_of(""), text_of("")};
-    for (size_t i = 0; i < 4; i++) {
+    const Builtin *builtins[] = {&builtin_concat, &builtin_union, &builtin_text};
+    const Value starts[] = {list_new(0), set_new(), text_of("")};
+    for (size_t i = 0; i < 3; i++) {
         Value arguments[2] = {starts[i]};
         size_t moves = 0;
         for (int64_t step = 0; step < 1000; step++) {

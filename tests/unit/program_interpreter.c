@@ -404,6 +404,15 @@ static void change(Interpreter *self, Op op, const Plain *const *x, const Plain 
         *named[0] = splice(self, x[0], wrap(x[1], 3), 1, row);
         return;
     }
+    case OP_BUMP_ROW: {
+        const Plain *row = x[0]->items[wrap(x[1], 2)];
+        row = change_item(self, row, wrap(x[2], row->count), x[3], true);
+        *named[0] = splice(self, x[0], wrap(x[1], 2), 1, row);
+        return;
+    }
+    case OP_DROP_FIRST:
+        *named[0] = splice(self, x[0], 0, x[0]->count > 1, NULL);
+        return;
     case OP_PUSH:
         *named[0] = append(self, x[0], x[1]);
         return;
@@ -446,6 +455,15 @@ static void run(Interpreter *self, const ProgramNode *node, Variables *variables
         for (size_t i = 0; i < node->count && self->jump == OP_SEQUENCE; i++)
             run(self, parts[i], variables);
         return;
+    case OP_PUT_BACK: {
+        const Plain **row = &variables->of[parts[0]->number];
+        const Plain **table = &variables->of[parts[1]->number];
+        *row = (*table)->items[1];
+        run(self, parts[2], variables);
+        if (self->jump == OP_SEQUENCE)
+            *table = splice(self, *table, 1, 1, *row);
+        return;
+    }
     case OP_BRANCH: {
         const size_t branch = word(evaluate(self, parts[0], variables)) ? 1 : 2;
         if (branch < node->count)
