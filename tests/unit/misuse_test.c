@@ -52,9 +52,10 @@ static void call_with(Session *session, const char *name, const size_t *choices,
     context->deadline = context_clock() + context->limits.seconds;
     context->failure.message[0] = '\0';
     const int status = run_program(session, text_string(&program), &printed);
-    if (status == STATUS_OK ? printed.length == 0 && strcmp(name, "play") != 0 && strcmp(name, "join") != 0
-                            : status < STATUS_USAGE || status > STATUS_REFUSED ||
-                                  strlen(context->failure.message) < 8)
+    if (status == STATUS_OK
+            ? printed.length == 0 && strcmp(name, "play") != 0 && strcmp(name, "join") != 0
+            : status < STATUS_USAGE || status > STATUS_REFUSED ||
+                  strlen(context->failure.message) < 8)
         cr_assert_fail("%s: status %d, `%s`", text_string(&program), status,
                        context->failure.message);
 }
