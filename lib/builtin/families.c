@@ -1,32 +1,7 @@
 /* Families of combinatorial objects, and the questions that are answered by counting them. */
-#include "builtin/builtin.h"
+#include "builtin/family_maker.h"
 #include "domain/compare.h"
 #include "families/draw.h"
-#include "families/family.h"
-
-static Status size_argument(const Call *call, size_t index, size_t *size) {
-    const Value argument = call->arguments[index];
-    if (argument.tag != VALUE_WORD)
-        return CALL_FAIL(call, STATUS_REFUSED, "%s is too large a size for a member of a family",
-                         BRIEF(argument));
-    *size = (size_t)argument.word;
-    return STATUS_OK;
-}
-
-/* Items that only waited because they were slow or long are built, so that they can be searched. */
-static Status listed_items(const Call *call, Value sequence, Value *out) {
-    LOCAL_VALUE(list);
-    LOCAL_VALUE(exact);
-    TRY(sequence_to_list(call->context, sequence, &list));
-    const Status status = value_exact(call->context, list, &exact);
-    if (status != STATUS_OK && !status_defers(status))
-        return status;
-    TRY(family_list_items(call->context, status == STATUS_OK ? exact : list, out));
-    if (value_list(*out)->depth < MAX_NESTING)
-        return STATUS_OK;
-    value_clear(out);
-    return FAIL(call->context, STATUS_STOPPED, "lists are nested more than %d deep", MAX_NESTING);
-}
 
 /* `counter` is what to write for the number of members alone. */
 static Status choose_from_items(const Call *call, const FamilyKind *kind, const char *counter,
@@ -41,30 +16,31 @@ static Status choose_from_items(const Call *call, const FamilyKind *kind, const 
         return status;
     }
     size_t k = 0;
-    const bool distinct = kind == &subsets_kind || kind == &permutations_kind;
+    const bool distinct = kind != &multisets_kind && kind != &tuples_kind;
     if (call->count > 1 && distinct && call->arguments[1].tag != VALUE_WORD)
         k = SIZE_MAX;
     else if (call->count > 1)
         TRY(size_argument(call, 1, &k));
     LOCAL_VALUE(items);
-    if (family_takes_range(given))
-        items = value_take(&given);
-    else
-        TRY(listed_items(call, given, &items));
+    TRY(items_to_choose(call, given, &items));
     if (call->count == 1) {
         LOCAL_MPZ(length);
         TRY(sequence_length(call->context, items, length));
         k = mpz_get_ui(length);
     }
-    *out = family_of_items(kind, items, k);
-    return STATUS_OK;
+    const Value family = family_of_items(kind, items, k);
+    if (given.tag == VALUE_TEXT)
+        family_join_as_text(family);
+    return give_family(call, family, size_by_recipe, out);
 }
 
 static Status make_of_size(const Call *call, const FamilyKind *kind, Value *out) {
     size_t n;
     TRY(size_argument(call, 0, &n));
-    *out = family_of_size(kind, n);
-    return STATUS_OK;
+    const size_t k = call->count == 1                       ? 0
+                     : call->arguments[1].tag == VALUE_WORD ? (size_t)call->arguments[1].word
+                                                            : SIZE_MAX;
+    return give_family(call, family_of_shape(kind, (FamilyShape){n, k, NULL}), size_by_recipe, out);
 }
 
 static Status subsets_any(const Call *call, Value *out) {
@@ -76,10 +52,11 @@ static Status subsets_any(const Call *call, Value *out) {
  * subsets(L, k)
  * topic: families
  * summary: the subsets of a list, or those with k items
- * see: multisets permutations choose rank sample len
+ * see: multisets submultisets permutations choose rank sample len
  *
  * A family: a list that is never built. `for` walks it in constant memory, while `len`, `F[i]`, `in`,
- * `rank` and `sample` work by counting, however many members it has.
+ * `rank` and `sample` work by counting, however many members it has. Under `mod` and `approx`, `len`
+ * does not build the count. A family over a text has texts as members.
  *
  * Each member keeps the order of L, and the members come in lexicographic order of position. Without
  * k that puts a subset just before those that extend it, and not in order of size. Items count by
@@ -93,7 +70,9 @@ static Status subsets_any(const Call *call, Value *out) {
  * > subsets(1..1e9, 3)[10^18]
  * [3, 8, 27]
  */
-const Builtin builtin_subsets = {.signature = "X|n", .any = subsets_any};
+const Builtin builtin_subsets = {.signature = "X|n",
+                                 .any = subsets_any,
+                                 .recipe = "subsets(n) = 2^n; subsets(n, k) = choose(n, k)"};
 
 static Status permutations_any(const Call *call, Value *out) {
     return choose_from_items(call, &permutations_kind, call->count > 1 ? "perm(n, k)" : "n!", out);
@@ -103,10 +82,10 @@ static Status permutations_any(const Call *call, Value *out) {
  * permutations(L, k)
  * topic: families
  * summary: the orders of a list, or of k of its items
- * see: subsets tuples perm rank sample
+ * see: subsets anagrams tuples perm rank sample
  *
  * A family, like `subsets`, in lexicographic order of position. Items count by position, so repeated
- * items give repeated members: `unique` drops those. For the number of arrangements alone, use `perm`.
+ * items give repeated members: `anagrams` has none. For the number of arrangements alone, use `perm`.
  *
  * Indexing and ranking go through the factorial number system, in time that is close to linear in
  * the length of the rank.
@@ -118,7 +97,8 @@ static Status permutations_any(const Call *call, Value *out) {
  * > permutations(5, 2)
  * ! 3 or perm
  */
-const Builtin builtin_permutations = {.signature = "X|n", .any = permutations_any};
+const Builtin builtin_permutations = {
+    .signature = "X|n", .any = permutations_any, .recipe = "permutations(n, k) = perm(n, k)"};
 
 static Status multisets_any(const Call *call, Value *out) {
     return choose_from_items(call, &multisets_kind, "multichoose(n, k)", out);
@@ -135,7 +115,8 @@ static Status multisets_any(const Call *call, Value *out) {
  * > multisets(1..3, 2)
  * [[1, 1], [1, 2], [1, 3], [2, 2], [2, 3], [3, 3]]
  */
-const Builtin builtin_multisets = {.signature = "Xn", .any = multisets_any};
+const Builtin builtin_multisets = {
+    .signature = "Xn", .any = multisets_any, .recipe = "multisets(n, k) = multichoose(n, k)"};
 
 static Status tuples_any(const Call *call, Value *out) {
     return choose_from_items(call, &tuples_kind, "n^k", out);
@@ -144,7 +125,7 @@ static Status tuples_any(const Call *call, Value *out) {
 /** tuples(L, k)
  * topic: families
  * summary: the lists of k items from a list, with repetition
- * see: subsets multisets permutations
+ * see: subsets multisets permutations cartesian words
  *
  * A family, like `subsets`: the k-th Cartesian power of L, in lexicographic order of position, so
  * that the last item changes fastest.
@@ -154,66 +135,87 @@ static Status tuples_any(const Call *call, Value *out) {
  * > mean(sum(t) - min(t) for t in tuples(1..6, 4))
  * 15869/1296
  */
-const Builtin builtin_tuples = {.signature = "Xn", .any = tuples_any};
+const Builtin builtin_tuples = {
+    .signature = "Xn", .any = tuples_any, .recipe = "tuples(n, k) = n^k"};
 
 static Status setpartitions_any(const Call *call, Value *out) {
-    return choose_from_items(call, &set_partitions_kind, "bell(n)", out);
+    return call->count > 1 ? choose_from_items(call, &k_set_partitions_kind, "stirling2(n, k)", out)
+                           : choose_from_items(call, &set_partitions_kind, "bell(n)", out);
 }
 
 /** setpartitions(L)
+ * setpartitions(L, k)
  * topic: families
- * summary: the ways to divide a list into blocks
+ * summary: the ways to divide a list into blocks, or into exactly k
  * see: subsets intpartitions bell stirling2
  *
  * A family, like `subsets`. A member is a list of non-empty blocks. Each block keeps the order of L,
  * and the blocks are in order of their first items; only that form counts for `in` and `rank`. The
  * members come in lexicographic order of their growth strings, which give the block of each item.
  *
- * Indexing and ranking take about n^2 additions for n items.
+ * Indexing and ranking take about n^2 additions for n items, or n k.
  *
  * > setpartitions(1..3)
  * [[[1, 2, 3]], [[1, 2], [3]], [[1, 3], [2]], [[1], [2, 3]], [[1], [2], [3]]]
+ * > setpartitions("abc", 2)
+ * [["ab", "c"], ["ac", "b"], ["a", "bc"]]
  */
-const Builtin builtin_setpartitions = {.signature = "X", .any = setpartitions_any};
+const Builtin builtin_setpartitions = {
+    .signature = "X|n",
+    .any = setpartitions_any,
+    .recipe = "setpartitions(n) = bell(n); setpartitions(n, k) = stirling2(n, k)"};
 
 static Status intpartitions_exact(const Call *call, Value *out) {
-    return make_of_size(call, &partitions_kind, out);
+    return make_of_size(call, call->count > 1 ? &k_partitions_kind : &partitions_kind, out);
 }
 
 /** intpartitions(n)
+ * intpartitions(n, k)
  * topic: families
  * summary: the ways to write n as a sum of positive integers, without order
- * see: compositions setpartitions partitions subsets
+ * see: partitionsinto compositions setpartitions partitions subsets
  *
  * A family, like `subsets`. The parts descend within a member, and the members come in lexicographic
  * order, from n ones up to `[n]`; many systems list them the other way round. The one partition of 0
- * is `[]`.
+ * is `[]`. With k there are exactly k parts.
  *
- * Indexing and ranking take about n additions for each unit of the largest part.
+ * Indexing and ranking take about n additions for each unit of the largest part, and with k at most
+ * n k^2 log n.
  *
  * > intpartitions(4)
  * [[1, 1, 1, 1], [2, 1, 1], [2, 2], [3, 1], [4]]
  * > rank(intpartitions(100), [100])
  * 190569291
+ * > intpartitions(6, 3)
+ * [[2, 2, 2], [3, 2, 1], [4, 1, 1]]
  */
-const Builtin builtin_intpartitions = {.signature = "n", .exact = intpartitions_exact};
+const Builtin builtin_intpartitions = {
+    .signature = "n|n",
+    .exact = intpartitions_exact,
+    .recipe = "intpartitions(n) = partitions(n); intpartitions(n, k) = partitions(n, k)"};
 
 static Status compositions_exact(const Call *call, Value *out) {
-    return make_of_size(call, &compositions_kind, out);
+    return make_of_size(call, call->count > 1 ? &k_compositions_kind : &compositions_kind, out);
 }
 
 /** compositions(n)
+ * compositions(n, k)
  * topic: families
  * summary: the ways to write n as a sum of positive integers, in order
- * see: intpartitions subsets
+ * see: intpartitions boundedsums subsets
  *
  * A family, like `subsets`, in lexicographic order. There are 2^(n-1) members, and the one composition
- * of 0 is `[]`.
+ * of 0 is `[]`. With k there are exactly k parts; for parts that may be 0, see `boundedsums`.
  *
  * > compositions(3)
  * [[1, 1, 1], [1, 2], [2, 1], [3]]
+ * > compositions(4, 2)
+ * [[1, 3], [2, 2], [3, 1]]
  */
-const Builtin builtin_compositions = {.signature = "n", .exact = compositions_exact};
+const Builtin builtin_compositions = {.signature = "n|n",
+                                      .exact = compositions_exact,
+                                      .recipe = "compositions(n) = 2^max(n - 1, 0); "
+                                                "compositions(n, k) = multichoose(k, n - k)"};
 
 static Status dyckwords_exact(const Call *call, Value *out) {
     return make_of_size(call, &dyck_words_kind, out);
@@ -232,7 +234,8 @@ static Status dyckwords_exact(const Call *call, Value *out) {
  * > len(dyckwords(20))
  * 6564120420
  */
-const Builtin builtin_dyckwords = {.signature = "n", .exact = dyckwords_exact};
+const Builtin builtin_dyckwords = {
+    .signature = "n", .exact = dyckwords_exact, .recipe = "dyckwords(n) = catalan(n)"};
 
 typedef struct {
     Context *context;
@@ -316,7 +319,9 @@ static Status sample_any(const Call *call, Value *out) {
     LOCAL_MPZ(index);
     draw_below(index, length, ARGUMENT_MPZ(call, 1));
     LOCAL_VALUE(item);
-    TRY(sequence.object->type->sequence->item(context, sequence.object, index, &item));
+    TRY(value_family(sequence)
+            ? family_draw(context, value_family(sequence), index, &item)
+            : sequence.object->type->sequence->item(context, sequence.object, index, &item));
     return value_in(context, item, call->domain, out);
 }
 

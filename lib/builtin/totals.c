@@ -1,7 +1,9 @@
 /* Built-ins that make one value of a whole sequence. */
-#include "builtin/builtin.h"
+#include "builtin/family_maker.h"
 
 Status total_hook(const Call *call, Value *out) {
+    if (call->builtin->total == TOTAL_COUNT && value_family(call->arguments[0]))
+        return length_in_domain(call, call->arguments[0], out);
     return total_of(call->context, call->domain, call->builtin->total, call->arguments[0], out);
 }
 
@@ -60,10 +62,7 @@ const Builtin builtin_prod = {.signature = "S", TOTAL_HOOKS(TOTAL_PRODUCT), .car
 const Builtin builtin_count = {.signature = "s", TOTAL_HOOKS(TOTAL_COUNT)};
 
 static Status len_any(const Call *call, Value *out) {
-    LOCAL_MPZ(length);
-    TRY(sequence_length(call->context, call->arguments[0], length));
-    *out = value_take_mpz(length);
-    return STATUS_OK;
+    return length_in_domain(call, call->arguments[0], out);
 }
 
 /** len(items)
@@ -72,7 +71,8 @@ static Status len_any(const Call *call, Value *out) {
  * summary: the number of items of a list, a range or a family
  * see: count ndigits
  *
- * Unlike `count`, it counts `false` too. Ranges and families are not walked.
+ * Unlike `count`, it counts `false` too. Ranges and families are not walked, and under `mod` or
+ * `approx` the size of a family is not built.
  *
  * > len([3, false, 4])
  * 3

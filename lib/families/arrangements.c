@@ -1,22 +1,35 @@
-/* Tuples and permutations. A rank is a numeral: in base n for a tuple, and in the bases n, n - 1, ...
- * for a permutation, each of whose digits counts the unused positions below its own (Lehmer's code). */
+/* Tuples, products and permutations. A rank is a numeral: in base n for a tuple, in the sizes of the
+ * factors for a product, and in the bases n, n - 1, ... for a permutation, each of whose digits counts
+ * the unused positions below its own (Lehmer's code). */
 #include "exact/divide.h"
 #include "exact/factorial.h"
 #include "exact/multiply.h"
-#include "families/kind.h"
+#include "exact/product.h"
+#include "families/choices.h"
 #include "kernel/tuning.h"
 
 #include <math.h>
 
 enum { DIGITS_ONE_BY_ONE = 64 };
 
-/* Digit i is in base n - i * fall. */
+/* Digit i is in base n - i * fall, or else in the size of choice i. */
 typedef struct {
     Context *context;
     size_t n, fall;
+    const Choices *choices;
 } Bases;
 
+static size_t base_of(const Bases *bases, size_t i) {
+    return bases->choices ? bases->choices->at[i].range.count : bases->n - i * bases->fall;
+}
+
 static Status bases_product(const Bases *bases, size_t start, size_t end, mpz_ptr product) {
+    if (bases->choices) {
+        LOCAL_ARRAY(uint64_t, sizes, end - start);
+        for (size_t i = start; i < end; i++)
+            sizes[i - start] = base_of(bases, i);
+        return product_of_words(bases->context, product, sizes, end - start);
+    }
     LOCAL_MPZ(first);
     mpz_set_ui(first, bases->n - start * bases->fall);
     return (bases->fall ? big_falling : big_pow)(bases->context, product, first, end - start);
@@ -27,7 +40,7 @@ static Status join_digits(const Bases *bases, const size_t *digits, size_t start
     if (end - start <= DIGITS_ONE_BY_ONE) {
         mpz_set_ui(number, 0);
         for (size_t i = start; i < end; i++) {
-            mpz_mul_ui(number, number, bases->n - i * bases->fall);
+            mpz_mul_ui(number, number, base_of(bases, i));
             mpz_add_ui(number, number, digits[i]);
         }
         return STATUS_OK;
@@ -47,7 +60,7 @@ static Status split_digits(const Bases *bases, mpz_ptr number, size_t start, siz
                            size_t *digits) {
     if (end - start <= DIGITS_ONE_BY_ONE) {
         for (size_t i = end; i-- > start;)
-            digits[i] = mpz_fdiv_q_ui(number, number, bases->n - i * bases->fall);
+            digits[i] = mpz_fdiv_q_ui(number, number, base_of(bases, i));
         return STATUS_OK;
     }
     const size_t middle = start + (end - start) / 2;
@@ -79,19 +92,21 @@ static size_t tuples_next(FamilyShape shape, MemberCode *code) {
 }
 
 static Status tuples_count(Context *context, FamilyShape shape, mpz_ptr count) {
-    return bases_product(&(Bases){context, shape.n, 0}, 0, shape.k, count);
+    return bases_product(&(Bases){context, shape.n, 0, shape.details}, 0, shape.k, count);
 }
 
 static Status tuples_rank(Context *context, FamilyShape shape, const MemberCode *code,
                           mpz_ptr rank) {
     TRY(afford_numeral(context, shape));
-    return join_digits(&(Bases){context, shape.n, 0}, code->digits, 0, shape.k, rank);
+    return join_digits(&(Bases){context, shape.n, 0, shape.details}, code->digits, 0, shape.k,
+                       rank);
 }
 
 static Status tuples_unrank(Context *context, FamilyShape shape, mpz_ptr rank, MemberCode *code) {
     TRY(afford_numeral(context, shape));
     code->length = shape.k;
-    return split_digits(&(Bases){context, shape.n, 0}, rank, 0, shape.k, code->digits);
+    return split_digits(&(Bases){context, shape.n, 0, shape.details}, rank, 0, shape.k,
+                        code->digits);
 }
 
 const FamilyKind tuples_kind = {.form = FORM_ANY,
@@ -102,6 +117,33 @@ const FamilyKind tuples_kind = {.form = FORM_ANY,
                                 .count = tuples_count,
                                 .rank = tuples_rank,
                                 .unrank = tuples_unrank};
+
+static bool cartesian_first(FamilyShape shape, MemberCode *code) {
+    code_fill(code, 0, shape.k, 0, 0);
+    return !shape_choices(shape)->is_empty;
+}
+
+static size_t cartesian_next(FamilyShape shape, MemberCode *code) {
+    const Choice *choices = shape_choices(shape)->at;
+    for (size_t i = shape.k; i-- > 0; code->digits[i] = 0)
+        if (++code->digits[i] < choices[i].range.count)
+            return i;
+    return CODE_END;
+}
+
+static Status cartesian_count(Context *context, FamilyShape shape, mpz_ptr count) {
+    mpz_set_ui(count, 0);
+    return shape_choices(shape)->is_empty ? STATUS_OK : tuples_count(context, shape, count);
+}
+
+const FamilyKind cartesian_kind = {.form = FORM_CHOICES,
+                                   .has_k = true,
+                                   .longest = shape_k,
+                                   .first = cartesian_first,
+                                   .next = cartesian_next,
+                                   .count = cartesian_count,
+                                   .rank = tuples_rank,
+                                   .unrank = tuples_unrank};
 
 /* After the k digits of the code, a walk keeps the same positions in rising order. */
 static size_t permutations_walk_room(FamilyShape shape) {
@@ -115,9 +157,9 @@ static bool permutations_first(FamilyShape shape, MemberCode *code) {
     return shape.k <= shape.n;
 }
 
-static size_t next_of_all(size_t n, size_t *digits) {
+size_t digits_next_order(size_t n, size_t *digits) {
     size_t tail = n ? n - 1 : 0;
-    while (tail > 0 && digits[tail - 1] > digits[tail])
+    while (tail > 0 && digits[tail - 1] >= digits[tail])
         tail--;
     if (tail == 0)
         return CODE_END;
@@ -128,7 +170,7 @@ static size_t next_of_all(size_t n, size_t *digits) {
     }
     const size_t old = digits[tail - 1];
     size_t place = tail;
-    while (digits[place] < old)
+    while (digits[place] <= old)
         place++;
     digits[tail - 1] = digits[place];
     digits[place] = old;
@@ -151,7 +193,7 @@ static size_t use_position(size_t *used, size_t count, size_t least, size_t n) {
 static size_t permutations_next(FamilyShape shape, MemberCode *code) {
     size_t *digits = code->digits, *used = digits + shape.k;
     if (shape.k == shape.n)
-        return next_of_all(shape.n, digits);
+        return digits_next_order(shape.n, digits);
     for (size_t i = shape.k; i-- > 0;) {
         for (size_t j = 0; j < i; j++)
             used[j] = used[j + (used[j] >= digits[i])];
@@ -167,8 +209,9 @@ static size_t permutations_next(FamilyShape shape, MemberCode *code) {
 
 static Status permutations_count(Context *context, FamilyShape shape, mpz_ptr count) {
     mpz_set_ui(count, 0);
-    return shape.k > shape.n ? STATUS_OK
-                             : bases_product(&(Bases){context, shape.n, 1}, 0, shape.k, count);
+    return shape.k > shape.n
+               ? STATUS_OK
+               : bases_product(&(Bases){context, shape.n, 1, NULL}, 0, shape.k, count);
 }
 
 typedef struct {
@@ -211,13 +254,13 @@ static Status permutations_rank(Context *context, FamilyShape shape, const Membe
     LOCAL_ARRAY(size_t, digits, shape.k);
     memcpy(digits, code->digits, shape.k * sizeof *digits);
     convert_digits(digits, shape.k, false);
-    return join_digits(&(Bases){context, shape.n, 1}, digits, 0, shape.k, rank);
+    return join_digits(&(Bases){context, shape.n, 1, NULL}, digits, 0, shape.k, rank);
 }
 
 static Status permutations_unrank(Context *context, FamilyShape shape, mpz_ptr rank,
                                   MemberCode *code) {
     TRY(afford_numeral(context, shape));
-    TRY(split_digits(&(Bases){context, shape.n, 1}, rank, 0, shape.k, code->digits));
+    TRY(split_digits(&(Bases){context, shape.n, 1, NULL}, rank, 0, shape.k, code->digits));
     convert_digits(code->digits, shape.k, true);
     code->length = shape.k;
     return STATUS_OK;

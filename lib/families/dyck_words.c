@@ -49,7 +49,7 @@ static bool admits(FamilyShape shape, const MemberCode *code) {
 }
 
 static Status count(Context *context, FamilyShape shape, mpz_ptr out) {
-    TRY(subsets_kind.count(context, (FamilyShape){2 * shape.n, shape.n}, out));
+    TRY(subsets_kind.count(context, (FamilyShape){2 * shape.n, shape.n, NULL}, out));
     mpz_divexact_ui(out, out, shape.n + 1);
     return STATUS_OK;
 }

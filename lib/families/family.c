@@ -1,106 +1,19 @@
 #include "families/family.h"
 
+#include "families/member.h"
 #include "families/reading.h"
+#include "kernel/word.h"
 #include "value/order.h"
+#include "value/text_value.h"
 
 enum { DIGITS_PER_REPORT = 1 << 16 };
 
 static void clear_family(Object *self, Reaper *reaper) {
-    value_reap(((Family *)self)->items, reaper);
-}
-
-static Value build_member(const Family *family, const MemberCode *code) {
-    const bool in_blocks = family->kind->form == FORM_BLOCKS;
-    const Value member = list_new(code->length);
-    if (!in_blocks) {
-        for (size_t i = 0; i < code->length; i++)
-            list_push(member, value_retain(family_item(family, code->digits[i])));
-        return member;
-    }
-    /* A block is pushed once it is full, so that the member learns what it holds. */
-    LOCAL_ARRAY(Value, blocks, code->length);
-    size_t count = 0;
-    for (size_t i = 0; i < code->length; i++) {
-        if (code->digits[i] == count)
-            blocks[count++] = list_new(4);
-        list_push(blocks[code->digits[i]], value_retain(family_item(family, i)));
-    }
-    for (size_t i = 0; i < count; i++)
-        list_push(member, blocks[i]);
-    return member;
-}
-
-/* The member is changed in place, for as long as the visitor does not keep it. */
-typedef struct {
-    const Family *family;
-    Value member;
-    /* For blocks: where each item is now, and the emptied blocks that wait to be used again. */
-    size_t *block_of;
-    Value *spare;
-    size_t spare_count;
-} MemberWalker;
-
-static void walker_clear(MemberWalker *walker) {
-    value_release(walker->member);
-    while (walker->spare_count)
-        value_release(walker->spare[--walker->spare_count]);
-    memory_free(walker->spare);
-    memory_free(walker->block_of);
-}
-
-/* Replaces the items from `changed` on. What the list knows of its items stays true, if cautious. */
-static bool update_items(const MemberWalker *walker, const MemberCode *code, size_t changed) {
-    List *list = value_list(walker->member);
-    if (list->capacity < code->length)
-        return false;
-    const Family *family = walker->family;
-    const size_t *digits = code->digits, length = code->length;
-    int64_t *words = list->words;
-    if (!family->all_words) {
-        list_truncate(walker->member, changed);
-        for (size_t i = changed; i < length; i++)
-            list_push(walker->member, value_retain(family_item(family, digits[i])));
-    } else if (family->items.tag == VALUE_LIST) {
-        const int64_t *source = value_list(family->items)->words;
-        for (size_t i = changed; i < length; i++)
-            words[i] = source[digits[i]];
-    } else {
-        const WordRange range = family->range;
-        for (size_t i = changed; i < length; i++)
-            words[i] = word_range_item(&range, digits[i]);
-    }
-    list->count = length;
-    return true;
-}
-
-/* The items from `changed` on are the last of their blocks, and an emptied block is the last one. The
- * member as a whole keeps the same items, so what it knows of them stays true. */
-static bool update_blocks(MemberWalker *walker, const MemberCode *code, size_t changed) {
-    List *blocks = value_list(walker->member);
-    for (size_t i = 0; i < blocks->count; i++)
-        if (!value_is_unshared(list_at(blocks, i)))
-            return false;
-    /* Each item takes its reference along from one block to the next. */
-    for (size_t i = code->length; i-- > changed;)
-        if (--value_list(list_at(blocks, walker->block_of[i]))->count == 0)
-            walker->spare[walker->spare_count++] = list_at(blocks, --blocks->count);
-    for (size_t i = changed; i < code->length; i++) {
-        const size_t block = walker->block_of[i] = code->digits[i];
-        if (block == blocks->count)
-            list_push(walker->member,
-                      walker->spare_count ? walker->spare[--walker->spare_count] : list_new(4));
-        list_push(list_at(blocks, block), family_item(walker->family, i));
-    }
-    return true;
-}
-
-static void rebuild(MemberWalker *walker, const MemberCode *code) {
-    value_replace(&walker->member, build_member(walker->family, code));
-    if (!walker->block_of)
-        return;
-    memcpy(walker->block_of, code->digits, code->length * sizeof(size_t));
-    while (walker->spare_count)
-        value_release(walker->spare[--walker->spare_count]);
+    const Family *family = (Family *)self;
+    value_reap(family->items, reaper);
+    if (family->kind->clear)
+        family->kind->clear(family->shape.details);
+    memory_free(family->shape.details);
 }
 
 /* For a code, and the member that is made from it. */
@@ -121,23 +34,17 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
     TRY(afford_digits(context, family, room));
     LOCAL_ARRAY(size_t, digits, room);
     MemberCode code = {digits, 0};
+    if (kind->prepare)
+        TRY(kind->prepare(context, family->shape, &code));
     if (!kind->first(family->shape, &code))
         return STATUS_OK;
-    SCOPED(walker_clear) MemberWalker walker = {.family = family};
-    if (kind->form == FORM_BLOCKS) {
-        walker.block_of = memory_array(code.length, sizeof(size_t));
-        walker.spare = memory_array(code.length, sizeof(Value));
-    }
-    rebuild(&walker, &code);
+    SCOPED(walker_clear) MemberWalker walker = walker_start(family, &code);
     for (size_t members = 1, work = 0;; members++) {
         TRY(visit(state, walker.member));
         const size_t changed = kind->next(family->shape, &code);
         if (changed == CODE_END)
             return STATUS_OK;
-        if (!value_is_unshared(walker.member) ||
-            !(walker.block_of ? update_blocks(&walker, &code, changed)
-                              : update_items(&walker, &code, changed)))
-            rebuild(&walker, &code);
+        TRY(walker_update(context, &walker, &code, changed));
         work += 1 + code.length / 4;
         if (work > DIGITS_PER_REPORT) {
             work = 0;
@@ -148,20 +55,30 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
 
 static Status family_length(Context *context, Object *self, mpz_ptr length) {
     const Family *family = (const Family *)self;
-    return family->kind->count(context, family->shape, length);
+    return family->kind->count ? family->kind->count(context, family->shape, length)
+                               : family->built_size(context, family, length);
 }
 
-static Status family_member(Context *context, Object *self, mpz_srcptr index, Value *out) {
-    const Family *family = (const Family *)self;
-    const size_t room = family->kind->longest(family->shape);
+static Status member_at(Context *context, const Family *family, mpz_srcptr index, bool is_draw,
+                        Value *out) {
+    const FamilyKind *kind = family->kind;
+    const size_t room = kind->longest(family->shape);
     TRY(afford_digits(context, family, room));
     LOCAL_ARRAY(size_t, digits, room);
     LOCAL_MPZ(rank);
     mpz_set(rank, index);
     MemberCode code = {digits, 0};
-    TRY(family->kind->unrank(context, family->shape, rank, &code));
-    *out = build_member(family, &code);
+    TRY((is_draw && kind->draw ? kind->draw : kind->unrank)(context, family->shape, rank, &code));
+    *out = member_build(family, &code);
     return STATUS_OK;
+}
+
+static Status family_member(Context *context, Object *self, mpz_srcptr index, Value *out) {
+    return member_at(context, (const Family *)self, index, false, out);
+}
+
+Status family_draw(Context *context, const Family *family, mpz_srcptr index, Value *out) {
+    return member_at(context, family, index, true, out);
 }
 
 Status family_rank(Context *context, const Family *family, Value member, bool *found,
@@ -193,13 +110,45 @@ static const ObjectType family_type = {.noun = "a family",
                                        .contents = family_contents,
                                        .sequence = &family_sequence};
 
-Value family_of_size(const FamilyKind *kind, size_t n) {
+Value family_of_shape(const FamilyKind *kind, FamilyShape shape) {
     Family *family = object_new(&family_type, sizeof *family);
     family->kind = kind;
-    family->shape.n = n;
+    family->shape = shape;
     family->range = (WordRange){0, 1, INT64_MAX};
     family->all_words = true;
     return value_object(VALUE_OBJECT, family);
+}
+
+Value family_of_size(const FamilyKind *kind, size_t n) {
+    return family_of_shape(kind, (FamilyShape){n, 0, NULL});
+}
+
+Value family_of_choices(const FamilyKind *kind, Value factors, Choices *choices) {
+    const Value value = family_of_shape(kind, (FamilyShape){0, choices->count, choices});
+    Family *family = (Family *)value.object;
+    family->items = value_retain(factors);
+    for (const Choice *choice = choices->at; choice < choices->at + choices->count; choice++) {
+        family->shape.n = word_max(family->shape.n, choice->range.count);
+        for (size_t i = 0; choice->list && i < choice->list->count; i++)
+            family->all_words &= list_at(choice->list, i).tag == VALUE_WORD;
+    }
+    return value;
+}
+
+/* For a list of characters, or of such lists. */
+static bool is_ascii(Value items) {
+    if (items.tag == VALUE_TEXT)
+        return text_value(items)->length == 1;
+    for (size_t i = 0; i < value_list(items)->count; i++)
+        if (!is_ascii(list_at(value_list(items), i)))
+            return false;
+    return true;
+}
+
+void family_join_as_text(Value value) {
+    Family *family = (Family *)value.object;
+    family->is_text = true;
+    family->is_ascii = is_ascii(family->items);
 }
 
 bool family_takes_range(Value sequence) {
@@ -217,15 +166,16 @@ Status family_list_items(Context *context, Value sequence, Value *out) {
 
 Value family_of_items(const FamilyKind *kind, Value items, size_t k) {
     const Value value = family_of_size(kind, 0);
+    k = kind->has_k ? k : 0;
     Family *family = (Family *)value.object;
     if (items.tag != VALUE_LIST) {
         range_as_words(value_range(items), &family->range);
-        family->shape = (FamilyShape){family->range.count, k};
+        family->shape = (FamilyShape){family->range.count, k, NULL};
         return value;
     }
     const List *list = value_list(items);
     family->items = value_retain(items);
-    family->shape = (FamilyShape){list->count, list->count ? k : k > 0};
+    family->shape = (FamilyShape){list->count, list->count ? k : k > 0, NULL};
     for (size_t i = 0; i < list->count && family->all_words; i++)
         family->all_words = list_at(list, i).tag == VALUE_WORD;
     return value;

@@ -34,8 +34,8 @@ static int compare_positions(const void *left, const void *right) {
 
 static bool obeys_form(const Family *family, const MemberCode *code) {
     const CodeForm form = family->kind->form;
-    if (form == FORM_NUMBERS)
-        return family->kind->admits(family->shape, code);
+    if (form == FORM_NUMBERS || form == FORM_ROWS)
+        return true;
     LOCAL_ARRAY(size_t, digits, code->length);
     memcpy(digits, code->digits, code->length * sizeof *digits);
     if (form == FORM_DISTINCT)
@@ -62,6 +62,34 @@ static bool read_in_order(const List *items, const List *member, bool repeats, M
             return false;
         code->digits[i] = position;
     }
+    return true;
+}
+
+static bool read_choices(const Choices *choices, const List *member, MemberCode *code) {
+    for (size_t i = 0; i < member->count; i++) {
+        const Choice *choice = &choices->at[i];
+        size_t *position = &code->digits[i];
+        for (*position = 0; choice->list && *position < choice->list->count; ++*position)
+            if (value_order(list_at(choice->list, *position), list_at(member, i)) == 0)
+                break;
+        if (choice->list ? *position == choice->list->count
+                         : !position_in_range(&choice->range, list_at(member, i), position))
+            return false;
+    }
+    return true;
+}
+
+static bool read_rows(const Family *family, const List *member, MemberCode *code) {
+    const size_t *lengths = family->shape.details;
+    for (size_t row = 0; row < member->count; row++)
+        if (list_at(member, row).tag != VALUE_LIST ||
+            value_list(list_at(member, row))->count != lengths[row])
+            return false;
+    *code = (MemberCode){memory_array(family->shape.n, sizeof(size_t)), family->shape.n};
+    for (size_t row = 0, start = 0; row < member->count; start += lengths[row++])
+        if (!read_from_range(family, value_list(list_at(member, row)),
+                             &(MemberCode){code->digits + start, lengths[row]}))
+            return false;
     return true;
 }
 
@@ -127,28 +155,65 @@ static Status read_blocks(Context *context, const Family *family, const List *me
     return STATUS_OK;
 }
 
-Status family_read(Context *context, const Family *family, Value member, MemberCode *code,
-                   bool *found) {
-    *found = false;
-    if (value_kind(member) != KIND_LIST || sequence_is_endless(member))
-        return STATUS_OK;
-    LOCAL_VALUE(entries);
-    TRY(family_list_items(context, member, &entries));
-    TRY(require_data(context, entries));
-    if (!family->all_words)
-        TRY(require_data(context, family->items));
-    const List *list = value_list(entries);
+/* A text becomes a list of characters, and anything else 0, which is no block. */
+static Status spell(Context *context, void *unused, Value block, Value *out) {
+    (void)unused;
+    if (block.tag == VALUE_TEXT)
+        return sequence_to_list(context, block, out);
+    *out = value_word(0);
+    return STATUS_OK;
+}
+
+static Status read_entries(Context *context, const Family *family, const List *list,
+                           MemberCode *code, bool *found) {
     const CodeForm form = family->kind->form;
-    if (form == FORM_BLOCKS)
-        return read_blocks(context, family, list, code, found);
     if (family->kind->has_k && list->count != family->shape.k)
         return STATUS_OK;
+    if (form == FORM_BLOCKS)
+        return read_blocks(context, family, list, code, found);
+    if (form == FORM_ROWS) {
+        *found = read_rows(family, list, code);
+        return STATUS_OK;
+    }
     *code = (MemberCode){memory_array(list->count, sizeof(size_t)), list->count};
-    if (family->items.tag != VALUE_LIST)
+    if (form == FORM_CHOICES)
+        *found = read_choices(shape_choices(family->shape), list, code);
+    else if (family->items.tag != VALUE_LIST)
         *found = read_from_range(family, list, code);
     else if (form == FORM_RISING || form == FORM_NOT_FALLING)
         *found = read_in_order(value_list(family->items), list, form == FORM_NOT_FALLING, code);
     else
         *found = read_in_any_order(value_list(family->items), list, form == FORM_ANY, code);
+    return STATUS_OK;
+}
+
+/* The ranges among choices are not data, but need no order either. */
+static Status require_searchable(Context *context, const Family *family) {
+    if (family->kind->form != FORM_CHOICES)
+        return require_data(context, family->items);
+    for (size_t i = 0; i < family->shape.k; i++)
+        if (shape_choices(family->shape)->at[i].list)
+            TRY(require_data(context, list_at(value_list(family->items), i)));
+    return STATUS_OK;
+}
+
+Status family_read(Context *context, const Family *family, Value member, MemberCode *code,
+                   bool *found) {
+    const FamilyKind *kind = family->kind;
+    const bool has_text_blocks = family->is_text && kind->form == FORM_BLOCKS;
+    *found = false;
+    if (value_kind(member) != (family->is_text && !has_text_blocks ? KIND_TEXT : KIND_LIST) ||
+        sequence_is_endless(member))
+        return STATUS_OK;
+    LOCAL_VALUE(entries);
+    TRY(has_text_blocks ? value_map(context, member, spell, NULL, &entries)
+                        : family_list_items(context, member, &entries));
+    TRY(require_data(context, entries));
+    if (!family->all_words)
+        TRY(require_searchable(context, family));
+    TRY(read_entries(context, family, value_list(entries), code, found));
+    if (*found && kind->prepare)
+        TRY(kind->prepare(context, family->shape, NULL));
+    *found = *found && (!kind->admits || kind->admits(family->shape, code));
     return STATUS_OK;
 }

@@ -215,7 +215,7 @@ const FamilyKind subsets_kind = {.form = FORM_RISING,
                                  .unrank = subsets_unrank};
 
 static FamilyShape spread_shape(FamilyShape shape) {
-    return (FamilyShape){shape.n ? shape.n + shape.k - 1 : 0, shape.k};
+    return (FamilyShape){shape.n ? shape.n + shape.k - 1 : 0, shape.k, NULL};
 }
 
 static bool multisets_first(FamilyShape shape, MemberCode *code) {
