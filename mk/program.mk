@@ -48,8 +48,10 @@ combi_SOURCES = \
     src/repl/files.c src/repl/files.h \
     src/repl/interrupt.c src/repl/interrupt.h \
     src/repl/journal.c src/repl/journal.h \
+    src/repl/layout.c src/repl/layout.h \
     src/repl/repl.c src/repl/repl.h \
     src/repl/service.c src/repl/service.h \
+    src/repl/source_form.c src/repl/source_form.h \
     src/repl/state.c src/repl/state.h \
     src/repl/worker.c src/repl/worker.h \
     src/report.c src/report.h \

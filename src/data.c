@@ -155,29 +155,3 @@ bool data_is_name(const char *text, size_t length) {
             return false;
     return token.kind == TOKEN_NAME && token.end == length;
 }
-
-/* A literal has no escapes, and typeset characters in it become plain ones. */
-static bool text_reads_back(const char *text) {
-    const char *end = text + strlen(text);
-    for (Character character; text < end; text += character.size) {
-        character = character_decode(text, end);
-        const uint32_t code = character.code, folded = character_fold(code);
-        if (code == '"' || code < ' ' || (folded != code && folded < 0x80))
-            return false;
-    }
-    return true;
-}
-
-bool value_reads_back(Value value) {
-    if (value.tag == VALUE_TEXT)
-        return text_reads_back(value_string(value));
-    if (value.tag != VALUE_LIST && !value_is_table(value))
-        return value.tag == VALUE_TRUTH || value_is_rational(value);
-    const List *items = value_list(value.tag == VALUE_LIST ? value : table_keys(value));
-    for (size_t i = 0; i < items->count; i++) {
-        if (!value_reads_back(list_at(items, i)) ||
-            (value_is_map(value) && !value_reads_back(map_find(value, list_at(items, i)))))
-            return false;
-    }
-    return true;
-}

@@ -36,7 +36,4 @@ Status data_load(Context *context, const Options *options, const char *path, Rea
 /* Whether the text is a name that a program can use. */
 bool data_is_name(const char *text, size_t length);
 
-/* Whether what the value prints is a program that gives it again. */
-bool value_reads_back(Value value);
-
 #endif

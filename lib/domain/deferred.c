@@ -197,10 +197,12 @@ static Status fail_again(Context *context, const Deferred *self, Status status) 
 static void keep_answer(Context *context, Deferred *self, const Domain *domain, Value answer) {
     const Value whole = value_object(VALUE_DEFERRED, self);
     const bool may_recur = self->was_asked || !value_is_unshared(whole);
-    if (value_holds_inexact(answer)) {
+    const bool is_huge =
+        value_is_rational(answer) && value_bits(answer) > context->thresholds.eager_bits;
+    if (value_holds_inexact(answer) || (is_huge && !domain_is_exact(domain))) {
         if (may_recur)
             deferred_remember(whole, domain->key, answer);
-    } else if (!value_is_rational(answer) || value_bits(answer) <= context->thresholds.eager_bits) {
+    } else if (!is_huge) {
         become(self, answer);
     } else if (may_recur && !(self->answers && self->answers->shelf)) {
         put_on_shelf(context, self, answer);

@@ -20,8 +20,10 @@ static const char *describe_call(const Symbol *symbol, const Value *arguments, s
 Value walk_no_match(const Ir *node, const Frame *frame, Domain *domain) {
     (void)domain;
     LOCAL_TEXT(call);
-    return failure(FAIL_WITH_HINT(frame->context, STATUS_UNDEFINED,
-                                  "add a base case for it, or a general clause",
+    const char *hint = node->symbol->builtin
+                           ? "your clauses hide the built-in: `=` defines, and `==` compares"
+                           : "add a base case for it, or a general clause";
+    return failure(FAIL_WITH_HINT(frame->context, STATUS_UNDEFINED, hint,
                                   "no clause of %.60s matches %s", node->symbol->name,
                                   describe_call(node->symbol, frame->slots, node->count, &call)));
 }

@@ -51,6 +51,10 @@ bool session_has_function(const Session *session, const Symbol *symbol) {
     return scope_find(&session->scope, symbol)->function != NULL;
 }
 
+void session_warn_of_hiding(const Session *session, const Statement *statement) {
+    scope_warn_of_hiding(session->context, &session->scope, statement);
+}
+
 typedef struct StatementRun StatementRun;
 struct StatementRun {
     Session *session;

@@ -39,6 +39,9 @@ typedef struct {
 Session *session_new(void);
 void session_free(Session *session);
 
+/* For a definition that has just run at the prompt: warns if a name no longer calls what it seems to. */
+void session_warn_of_hiding(const Session *session, const Statement *statement);
+
 /* On failure, session->context->failure says why and where until the next call. */
 Status session_run(Session *session, Statement *statement, const Receiver *receiver);
 /* Parses and runs statements up to the first failure. A NULL receiver discards the results. The

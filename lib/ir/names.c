@@ -1,5 +1,7 @@
 #include "ir/lowerer.h"
 
+#include "domain/deferred.h"
+
 #include <ctype.h>
 #include <strings.h>
 
@@ -154,4 +156,37 @@ bool hides_variable(const Symbol *builtin) {
         if (at[-1] == ' ' && at[length] == ' ')
             return true;
     return false;
+}
+
+/* Whether the clause is the only one with its number of arguments, which the built-in takes too. */
+static bool starts_to_hide(const Function *function, const Statement *clause) {
+    size_t count = 0;
+    for (size_t i = 0; i < function->count; i++)
+        count += function->clauses[i]->head->count == clause->head->count;
+    return count == 1 && clause->symbol->builtin && !is_builtin_constant(clause->symbol) &&
+           signature_admits(&clause->symbol->signature, clause->head->count);
+}
+
+void scope_warn_of_hiding(Context *context, const Scope *scope, const Statement *statement) {
+    const Symbol *symbol = statement->symbol;
+    if (!context->host.warn ||
+        (statement->kind != STATEMENT_DEFINE && statement->kind != STATEMENT_ASSIGN))
+        return;
+    const Binding *binding = scope_find(scope, symbol);
+    const char *name = symbol->name;
+    const bool is_built_in =
+        symbol->builtin && !is_builtin_constant(symbol) && hides_variable(symbol);
+    LOCAL_TEXT(message);
+    if (value_is_function(deferred_shortcut(binding->variable)) &&
+        (binding->function || is_built_in))
+        text_printf(&message, "%.60s(...) calls %s, and not the function in the variable %.60s",
+                    name, binding->function ? "your clauses" : "the built-in", name);
+    else if (statement->kind == STATEMENT_DEFINE && clause_rank(statement) == CLAUSE_BASE_CASE &&
+             starts_to_hide(binding->function, statement))
+        text_printf(&message,
+                    "this base case hides the built-in %.60s; `==` compares, and `:clear %.60s` "
+                    "brings it back",
+                    name, name);
+    if (message.length > 0)
+        context->host.warn(context->host.state, statement->span, text_string(&message));
 }

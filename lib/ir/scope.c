@@ -76,9 +76,9 @@ ClauseRank clause_rank(const Statement *clause) {
     return rank;
 }
 
-/* Equal for two heads that differ only in their names: the nodes breadth first, with each name as the
+/* Heads that differ only in their names are equal: the nodes breadth first, with each name as the
  * place of its first use. */
-static Value head_shape(const Node *head) {
+Value head_shape(const Node *head) {
     size_t count = 1, capacity = 0;
     SCOPED(scoped_memory_free)
     const Node **nodes = memory_reserve(NULL, &capacity, 1, sizeof *nodes);

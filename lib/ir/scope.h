@@ -61,6 +61,10 @@ void scope_forget(Scope *scope, const Symbol *symbol);
 /* Adds a clause, and warns if a general clause is replaced while base cases remain. */
 Status scope_define(Context *context, Scope *scope, Statement *clause);
 
+void scope_warn_of_hiding(Context *context, const Scope *scope, const Statement *statement);
+
+/* Equal for two heads of which one replaces the other. */
+Value head_shape(const Node *head);
 bool function_has_arity(const Function *function, size_t arity);
 
 typedef enum { CLAUSE_BASE_CASE, CLAUSE_AFFINE, CLAUSE_GENERAL } ClauseRank;

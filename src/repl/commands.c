@@ -4,6 +4,7 @@
 #include "help.h"
 #include "output.h"
 #include "repl/files.h"
+#include "repl/interrupt.h"
 #include "repl/service.h"
 #include "script.h"
 #include "syntax/lexer.h"
@@ -68,16 +69,9 @@ static Status clear(Repl *repl, const char *names) {
 
 static Status write_value(void *state, const Symbol *variable, Text *text) {
     Repl *repl = state;
-    const size_t before = text->length;
-    if (repl_evaluate(repl, variable->name, text) == STATUS_OK && text->length > before)
-        return STATUS_OK;
-    context_describe(
-        repl->context,
-        "nothing was saved: `%.60s` comes from a definition that has been cleared, and "
-        "its value cannot be written out",
-        variable->name);
-    context_hint(repl->context, "define it again, or clear it too");
-    return STATUS_REFUSED;
+    if (repl_evaluate(repl, variable->name, text) != STATUS_OK && interrupt_happened())
+        return FAIL(repl->context, STATUS_STOPPED, "nothing was saved");
+    return STATUS_OK;
 }
 
 static Status save(Repl *repl, const char *file) {
@@ -210,6 +204,7 @@ static const char TOUR[] =
     "  f(0) = 1; f(n) = n*f(n-1)       functions, with base cases\n"
     "  sum(k^2 for k in 1..100)        also prod count min max first any all\n"
     "  [k for k in 1..50 if isprime(k)]\n"
+    "  do { s = 1; for k in 1..9 { s *= k }; s }      a block: see help blocks\n"
     "  check 2^n > n for n in 0..99    ok, or the first counterexample\n"
     "  nim(4, 6, 7)                    who wins, and how; or play(nim(4, 6, 7))\n"
     "\n"

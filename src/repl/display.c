@@ -2,6 +2,7 @@
 
 #include "domain/rounding.h"
 #include "output.h"
+#include "repl/layout.h"
 #include "syntax/character.h"
 #include "value/number.h"
 
@@ -10,10 +11,6 @@ enum {
     LONGEST_RESULT = 1000,
     LONGEST_ITEM = 300,
     LONGEST_ROUNDED = 12000, /* whoever asks for so many digits wants to see them */
-    /* Within a shortened result. */
-    LONGEST_NUMBER = 70,
-    END_DIGITS = 25,
-    LIST_END_LENGTH = 150,
     DECIMAL_DIGITS = 20,
 };
 
@@ -31,63 +28,6 @@ static void append_note(const Display *display, const char *note, Text *line) {
     end_note(display, line);
 }
 
-static void append_grouped(size_t count, Text *text) {
-    if (count >= 1000)
-        append_grouped(count / 1000, text);
-    text_printf(text, count >= 1000 ? ",%03zu" : "%zu", count % 1000);
-}
-
-static void append_count(size_t count, const char *noun, Text *text) {
-    text_append(text, " (");
-    append_grouped(count, text);
-    text_printf(text, " %s)", noun);
-}
-
-/* The length of the number or word that starts here, short of any exponent; 1 for anything else. */
-static size_t measure_number(const char *at, size_t *digits) {
-    static const char decimal[] = "0123456789";
-    const size_t whole = strspn(at, decimal);
-    if (whole > 0 && at[whole] == '.') {
-        *digits = whole + strspn(at + whole + 1, decimal);
-        return *digits + 1;
-    }
-    const size_t length = strspn(at, "0123456789abcdefghijklmnopqrstuvwxyz");
-    const bool has_prefix = at[0] == '0' && (at[1] == 'x' || at[1] == 'b');
-    const bool is_exponent = at[0] == 'e' && 1 + strspn(at + 1, decimal) == length;
-    *digits = is_exponent ? 0 : has_prefix ? length - 2 : length;
-    return *digits > 0 ? length : 1;
-}
-
-/* Every long number keeps its ends, and says how long it is. `end` is not within one. */
-static void shorten_numbers(const char *at, const char *end, Text *line) {
-    for (size_t length, digits; at < end; at += length) {
-        length = measure_number(at, &digits);
-        if (length <= LONGEST_NUMBER) {
-            text_append_bytes(line, at, length);
-        } else {
-            text_printf(line, "%.*s...%.*s", END_DIGITS, at, END_DIGITS, at + length - END_DIGITS);
-            append_count(digits, "digits", line);
-        }
-    }
-}
-
-/* Keeps the first and last items of a list that is written with spaces between them. */
-static void shorten_list(const Text *text, size_t items, Text *line) {
-    const char *start = text->bytes, *end = start + text->length;
-    const char *head_end = memchr(start + LIST_END_LENGTH, ' ', text->length - LIST_END_LENGTH);
-    const char *tail = end - LIST_END_LENGTH - 1;
-    while (tail > start && *tail != ' ')
-        tail--;
-    if (!head_end || tail <= head_end) {
-        shorten_numbers(start, end, line);
-        return;
-    }
-    shorten_numbers(start, head_end, line);
-    text_append(line, head_end[-1] == ',' ? " ...," : " ...");
-    shorten_numbers(tail, end, line);
-    append_count(items, "items", line);
-}
-
 static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
     const bool is_rounded = value.tag == VALUE_FORMATTED && strchr(text->bytes, '.');
     const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM
@@ -97,11 +37,8 @@ static void shorten(const Display *display, ResultKind kind, Value value, Text *
         value.tag == VALUE_TEXT)
         return;
     Text line = {0};
-    LOCAL_MPZ(items);
-    if (value_is_sequence(value) && sequence_length(display->context, value, items) == STATUS_OK)
-        shorten_list(text, mpz_get_ui(items), &line);
-    else
-        shorten_numbers(text->bytes, text->bytes + text->length, &line);
+    layout_shorten(text, kind == RESULT_ITEM && value_is_sequence(value) && text->bytes[0] != '{',
+                   &line);
     text_free(text);
     *text = line;
 }
@@ -123,6 +60,46 @@ static Status append_decimal(const Display *display, Value fraction, Text *line)
     return STATUS_OK;
 }
 
+/* For the [prime, exponent] pairs of `factor`. */
+static Status append_product(const Display *display, const List *pairs, Text *line) {
+    LOCAL_TEXT(product);
+    for (size_t i = 0; i < pairs->count; i++) {
+        const List *pair = value_list(list_at(pairs, i));
+        const Value exponent = list_at(pair, 1);
+        LOCAL_TEXT(base);
+        TRY(value_print(display->context, list_at(pair, 0), PRINT_PLAIN, &base));
+        text_printf(&product, strchr(base.bytes, ' ') ? "%s(%s)" : "%s%s", i > 0 ? " * " : "= ",
+                    base.bytes);
+        if (exponent.tag == VALUE_WORD && exponent.word == 1)
+            continue;
+        text_append(&product, "^");
+        TRY(value_print(display->context, exponent, PRINT_PLAIN, &product));
+    }
+    layout_wrap(&product, display->context->host.columns);
+    text_append(line, "\n");
+    append_note(display, product.bytes, line);
+    return STATUS_OK;
+}
+
+/* Only a terminal has lines to fill. */
+static Status lay_out(const Display *display, Value value, Text *text, Text *after) {
+    const size_t columns = display->context->host.columns;
+    if (columns == 0 || display->term || value_is_picture(value) || value.tag == VALUE_TEXT)
+        return STATUS_OK;
+    const bool is_product = display->is_factorisation && value.tag == VALUE_LIST;
+    if (is_product && value_list(value)->count > 0 && text->length <= LONGEST_RESULT &&
+        !strstr(text->bytes, "..."))
+        TRY(append_product(display, value_list(value), after));
+    Text aligned = {0};
+    if (is_product || !layout_align(text, columns, &aligned)) {
+        layout_wrap(text, columns);
+        return STATUS_OK;
+    }
+    text_free(text);
+    *text = aligned;
+    return STATUS_OK;
+}
+
 static void start_line(const Display *display, Text *line) {
     if (!display->term)
         return;
@@ -141,6 +118,8 @@ static Status show_result(void *state, ResultKind kind, Value value) {
     TRY(value_print(display->context, value, kind == RESULT_ITEM ? PRINT_FIELDS : PRINT_PLAIN,
                     &text));
     shorten(display, kind, value, &text);
+    if (!display->whole)
+        TRY(lay_out(display, value, &text, &after));
     start_line(display, &before);
     if (display->term && strchr(text_string(&text), '\n'))
         text_append(&before, "\n");

@@ -8,7 +8,8 @@ typedef struct {
     Context *context;
     bool whole, quiet, colour;
     bool is_approximate; /* the result stands in for one that is too large */
-    unsigned term;       /* the n of a table's row, or 0 */
+    bool is_factorisation;
+    unsigned term; /* the n of a table's row, or 0 */
 } Display;
 
 Receiver display_receiver(Display *display);

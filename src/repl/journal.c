@@ -1,8 +1,7 @@
 #include "repl/journal.h"
 
-#include "data.h"
+#include "repl/source_form.h"
 #include "value/list.h"
-#include "value/print.h"
 #include "value/value_set.h"
 
 typedef struct {
@@ -16,10 +15,11 @@ typedef struct JournalRecord {
     Indices needs;        /* earlier records, on which a variable relies */
     Value data, command;  /* from journal_set_data, or VALUE_NONE */
     Mentions mentions;
-    bool is_changed; /* by a statement that is no definition, so only its value can be saved */
+    bool is_changed; /* by a statement that is no definition, so its value is saved if it can be */
     bool in_force;
     bool intrudes; /* it was forgotten, and to replay it would change the meaning of what follows */
     bool wanted;
+    Text literal; /* while it is being saved by its value */
 } JournalRecord;
 
 typedef struct Meaning {
@@ -93,53 +93,20 @@ static Indices find_needs(Journal *journal, const Symbols *mentioned) {
     return needs;
 }
 
-static bool is_name(const Node *node) {
-    return node->kind != NODE_CONSTANT && node->kind != NODE_LIST;
-}
-
-/* The first of the head's parameters that has the same name as this one. */
-static uint32_t first_namesake(const Node *head, uint32_t index) {
-    uint32_t first = 0;
-    while (head->children[first]->symbol != head->children[index]->symbol)
-        first++;
-    return first;
-}
-
-/* Equal for two heads if one replaces the other. A head that unpacks a list equals none, by its
- * `serial`. To keep both of two such is safe: the later one wins. */
-static Value head_shape(const Node *head, size_t serial) {
-    const Value shape = list_new(2 * (size_t)head->count);
-    for (uint32_t i = 0; i < head->count; i++) {
-        const Node *pattern = head->children[i];
-        list_push(shape, value_word(is_name(pattern) ? NODE_NAME : pattern->kind));
-        list_push(shape, is_name(pattern)             ? value_word(first_namesake(head, i))
-                         : pattern->kind == NODE_LIST ? value_word((int64_t)serial)
-                                                      : value_retain(pattern->constant));
-    }
-    return shape;
-}
-
-static bool is_general(const Node *head) {
-    bool general = true;
-    for (uint32_t i = 0; general && i < head->count; i++)
-        general = is_name(head->children[i]) && first_namesake(head, i) == i;
-    return general;
-}
-
 /* Base cases of several arguments can overlap, and one that is replaced keeps its turn among them.
  * So the clause that first took that turn must be replayed with it. */
 static void add_clause(Journal *journal, Meaning *meaning, size_t index) {
     JournalRecord *record = &journal->records[index];
     const Node *head = record->statement->head;
     LOCAL_VALUE(shape);
-    shape = head_shape(head, index);
+    shape = head_shape(head);
     const size_t turn = value_set_add(&meaning->heads, shape);
     if (turn == meaning->clauses.count) {
         add_index(&meaning->clauses, index);
         return;
     }
     JournalRecord *old = &journal->records[meaning->clauses.items[turn]];
-    if (head->count > 1 && !is_general(head) && turn + 1 < meaning->clauses.count)
+    if (clause_rank(record->statement) != CLAUSE_GENERAL && turn + 1 < meaning->clauses.count)
         add_index(&record->needs, meaning->clauses.items[turn]);
     for (size_t i = 0; i < old->needs.count; i++)
         add_index(&record->needs, old->needs.items[i]);
@@ -166,21 +133,31 @@ static void add_record(Journal *journal, JournalRecord record) {
     meaning->variable = index + 1;
 }
 
+/* `push` and `remove` look like expressions, but leave `ans` alone. */
+static bool gives_answer(const Statement *statement, bool is_changing) {
+    const Node *body = statement->body;
+    const Entry *entry = is_changing && body->kind == NODE_CALL ? body->symbol->builtin : NULL;
+    return statement->kind == STATEMENT_PRINT &&
+           (!entry || !entry->builtin->change || entry->builtin->change == CHANGE_POP);
+}
+
 void journal_add(Journal *journal, Session *session, Statement *statement) {
     const Symbol *answer = symbol_intern(&session->symbols, "ans", 3);
-    JournalRecord record = {.statement = statement,
-                            .symbol =
-                                statement->kind == STATEMENT_PRINT ? answer : statement->symbol};
+    JournalRecord record = {.statement = statement};
     session_mentions(session, statement, &record.mentions); /* it has been lowered before */
     cover_symbols(journal, session->symbols.count);
     const Symbols *changed = &record.mentions.changed;
-    for (size_t i = 0; i < changed->count; i++)
-        add_record(journal, (JournalRecord){.statement = statement,
-                                            .symbol = changed->items[i],
-                                            .is_changed = true});
     record.is_changed = changed->count > 0;
-    if (statement->kind != STATEMENT_DEFINE && !record.is_changed)
+    record.symbol = gives_answer(statement, record.is_changed) ? answer : statement->symbol;
+    if (statement->kind != STATEMENT_DEFINE)
         record.needs = find_needs(journal, &record.mentions.all);
+    for (size_t i = 0; i < changed->count; i++) {
+        JournalRecord change = {
+            .statement = statement, .symbol = changed->items[i], .is_changed = true};
+        for (size_t j = 0; j < record.needs.count; j++)
+            add_index(&change.needs, record.needs.items[j]);
+        add_record(journal, change);
+    }
     if (record.symbol)
         add_record(journal, record);
     else
@@ -207,15 +184,19 @@ void journal_forget(Journal *journal, const Symbol *symbol) {
 }
 
 static Status write_data(Context *context, const JournalRecord *record, Text *text) {
-    if (!value_reads_back(record->data))
+    text_printf(text, "%s = ", record->symbol->name);
+    const Status status = value_write_source(context, record->data, text);
+    text_append(text, "\n");
+    if (status == STATUS_UNABLE)
         return FAIL_WITH_HINT(context, STATUS_REFUSED, "clear it and what was made from it",
                               "nothing was saved: the data of `%.60s` has a quote or another "
                               "character that a program cannot hold",
                               record->symbol->name);
-    text_printf(text, "%s = ", record->symbol->name);
-    TRY(value_print(context, record->data, PRINT_PLAIN, text));
-    text_append(text, "\n");
-    return STATUS_OK;
+    return status;
+}
+
+static bool is_answer(const JournalRecord *record) {
+    return strcmp(record->symbol->name, "ans") == 0;
 }
 
 static void write_record(const JournalRecord *record, Text *text) {
@@ -224,21 +205,20 @@ static void write_record(const JournalRecord *record, Text *text) {
         return;
     }
     const Span span = record->statement->span;
-    text_append(text, record->statement->kind == STATEMENT_PRINT ? "ans = " : "");
+    text_append(text, gives_answer(record->statement, record->is_changed) ? "ans = " : "");
     text_append_bytes(text, span.source->text + span.start, span.end - span.start);
     text_append(text, "\n");
 }
 
-static bool is_answer(const JournalRecord *record) {
-    return strcmp(record->symbol->name, "ans") == 0;
-}
-
 size_t journal_list(const Journal *journal, const Symbol *only, Text *text) {
     size_t count = 0;
+    const Statement *last = NULL;
     for (size_t i = 0; i < journal->record_count; i++) {
         const JournalRecord *record = &journal->records[i];
         if (record->in_force && (only ? record->symbol == only : !is_answer(record))) {
-            write_record(record, text);
+            if (record->statement != last)
+                write_record(record, text);
+            last = record->statement;
             count++;
         }
     }
@@ -259,30 +239,49 @@ static void want_definitions(Journal *journal) {
         journal->records[mentioned.items[i]].wanted = true;
 }
 
-Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
-                     Text *text) {
+/* Goes back from the end. What can be written by its value needs nothing before it. */
+static Status choose_forms(Context *context, Journal *journal, ValueWriter write_value,
+                           void *state) {
     JournalRecord *records = journal->records;
     LOCAL_ARRAY(bool, stranded, journal->record_count);
     for (size_t i = 0; i < journal->record_count; i++) {
-        stranded[i] = records[i].intrudes || records[i].is_changed;
+        stranded[i] = records[i].intrudes;
         for (size_t j = 0; j < records[i].needs.count; j++)
             stranded[i] |= stranded[records[i].needs.items[j]];
     }
     want_definitions(journal);
+    const Statement *replayed = NULL;
     for (size_t i = journal->record_count; i-- > 0;) {
-        for (size_t j = 0; records[i].wanted && !stranded[i] && j < records[i].needs.count; j++)
-            records[records[i].needs.items[j]].wanted = true;
-    }
-    for (size_t i = 0; i < journal->record_count; i++) {
-        if (records[i].wanted && records[i].data.tag != VALUE_NONE) {
-            TRY(write_data(context, &records[i], text));
-        } else if (records[i].wanted && stranded[i]) {
-            text_printf(text, "%s = ", records[i].symbol->name);
-            TRY(write_value(state, records[i].symbol, text));
-            text_append(text, "\n");
-        } else if (records[i].wanted) {
-            write_record(&records[i], text);
-        }
+        JournalRecord *record = &records[i];
+        record->wanted &= record->statement != replayed;
+        if (record->wanted && record->in_force && (stranded[i] || record->is_changed))
+            TRY(write_value(state, record->symbol, &record->literal));
+        if (!record->wanted || record->literal.length > 0)
+            continue;
+        if (stranded[i])
+            return FAIL_WITH_HINT(context, STATUS_REFUSED, "define it again, or clear it too",
+                                  "nothing was saved: `%.60s` comes from a definition that has "
+                                  "been cleared, and its value cannot be written out",
+                                  record->symbol->name);
+        replayed = record->statement;
+        for (size_t j = 0; j < record->needs.count; j++)
+            records[record->needs.items[j]].wanted = true;
     }
     return STATUS_OK;
+}
+
+Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
+                     Text *text) {
+    Status status = choose_forms(context, journal, write_value, state);
+    for (size_t i = 0; i < journal->record_count; i++) {
+        JournalRecord *record = &journal->records[i];
+        if (status == STATUS_OK && record->literal.length > 0)
+            text_printf(text, "%s = %s\n", record->symbol->name, record->literal.bytes);
+        else if (status == STATUS_OK && record->wanted && record->data.tag != VALUE_NONE)
+            status = write_data(context, record, text);
+        else if (status == STATUS_OK && record->wanted)
+            write_record(record, text);
+        text_free(&record->literal);
+    }
+    return status;
 }

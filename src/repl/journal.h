@@ -24,10 +24,11 @@ void journal_forget(Journal *journal, const Symbol *symbol);
 /* Appends the definitions in force, as they were typed. Returns how many. */
 size_t journal_list(const Journal *journal, const Symbol *only, Text *text);
 
-/* Appends the variable's value, as text that reads back. */
+/* Appends the variable's value, as text that reads back, or nothing if there is none. */
 typedef Status (*ValueWriter)(void *state, const Symbol *variable, Text *text);
 /* Appends a program that makes the definitions in force. A variable that relies on a function which
- * has been forgotten cannot be made from its source, and is written by value. So is data. */
+ * has been forgotten cannot be made from its source, and is written by value. So is data, and
+ * what a loop or an update has left, unless it has no literal. */
 Status journal_write(Context *context, Journal *journal, ValueWriter write_value, void *state,
                      Text *text);
 

@@ -46,30 +46,56 @@ static bool is_unfinished(Repl *repl, const Text *text) {
 
 /* What is known of an entry from the lines so far. */
 typedef struct {
-    uint32_t brackets; /* that are open */
-    bool goes_on;      /* for certain, unless it is wrong */
-    Text joined;       /* the lines as one, without their comments */
+    Text open;    /* for each open bracket: `;` if it holds statements, and else a space */
+    Token last;   /* of the lines so far */
+    bool goes_on; /* for certain, unless it is wrong */
+    Text joined;  /* the lines as one, without their comments */
 } Scanned;
 
 static void scanned_free(Scanned *scanned) {
+    text_free(&scanned->open);
     text_free(&scanned->joined);
 }
 
+/* A set or a map stands where an operand should, and a body after one. */
+static bool opens_body(const Lexer *lexer, Token before) {
+    return lexer->token.kind == TOKEN_OPEN_BRACE && !lexer_spells(lexer, before, "return") &&
+           (token_ends_operand(before.kind) || before.kind == TOKEN_ELSE ||
+            before.kind == TOKEN_RANGE);
+}
+
+/* What takes the place of the line end before this token. */
+static const char *joint(const Scanned *scanned, TokenKind next) {
+    const TokenKind last = scanned->last.kind;
+    const bool in_body =
+        scanned->open.length > 0 && scanned->open.bytes[scanned->open.length - 1] == ';';
+    const bool ends_statement = (token_ends_operand(last) || last == TOKEN_RANGE) &&
+                                next != TOKEN_CLOSE_BRACE && next != TOKEN_THEN &&
+                                next != TOKEN_ELSE;
+    return scanned->joined.length == 0 ? "" : in_body && ends_statement ? "; " : " ";
+}
+
 static void scan_line(const Text *text, size_t start, Scanned *scanned) {
-    Lexer lexer = {text_string(text), (uint32_t)text->length, scanned->brackets,
+    Lexer lexer = {text_string(text), (uint32_t)text->length, (uint32_t)scanned->open.length,
                    .token = {TOKEN_NEWLINE, .end = (uint32_t)start}};
     lexer_advance(&lexer);
-    const uint32_t first = lexer.token.start;
-    while (lexer.token.kind != TOKEN_END)
-        lexer_advance(&lexer);
-    scanned->brackets = lexer.brackets;
-    const bool is_blank = lexer.previous.end <= first;
-    scanned->goes_on =
-        lexer.brackets > 0 || (is_blank ? start > 0 : token_continues_line(lexer.previous.kind));
-    if (!is_blank) {
-        text_append(&scanned->joined, scanned->joined.length > 0 ? " " : "");
-        text_append_bytes(&scanned->joined, lexer.text + first, lexer.previous.end - first);
+    const Token first = lexer.token;
+    Text *joined = &scanned->joined;
+    if (joined->length > 0 && joined->bytes[joined->length - 1] == '\\')
+        text_truncate(joined, joined->length - 1); /* a number goes on */
+    else if (first.kind != TOKEN_END)
+        text_append(joined, joint(scanned, first.kind));
+    for (; lexer.token.kind != TOKEN_END; lexer_advance(&lexer)) {
+        if (token_opens(lexer.token.kind))
+            text_append(&scanned->open, opens_body(&lexer, scanned->last) ? ";" : " ");
+        text_truncate(&scanned->open, lexer.brackets);
+        scanned->last = lexer.token;
     }
+    scanned->goes_on =
+        lexer.brackets > 0 ||
+        (first.kind == TOKEN_END ? start > 0 : token_continues_line(scanned->last.kind));
+    if (first.kind != TOKEN_END)
+        text_append_bytes(joined, lexer.text + first.start, scanned->last.end - first.start);
 }
 
 static Input read_line(const Repl *repl, Text *text) {

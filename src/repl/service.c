@@ -1,12 +1,12 @@
 #include "repl/service.h"
 
 #include "allocator.h"
-#include "data.h"
 #include "how.h"
 #include "output.h"
 #include "printer.h"
 #include "repl/channel.h"
 #include "repl/display.h"
+#include "repl/source_form.h"
 #include "report.h"
 #include "script.h"
 #include "ticker.h"
@@ -124,12 +124,21 @@ static Status tabulate(Service *service, Statement *statement, Display *display)
     return status;
 }
 
+static bool asks_for_factors(const Session *session, const Statement *statement) {
+    const Node *body = statement->body;
+    return statement->kind == STATEMENT_PRINT && body->kind == NODE_CALL &&
+           strcmp(body->symbol->name, "factor") == 0 &&
+           !session_has_function(session, body->symbol) && session->modulus.tag == VALUE_NONE &&
+           session->digits == 0;
+}
+
 static Status run(Service *service, Statement *statement, Manner manner, bool *took_effect) {
     Session *session = service->session;
     SCOPED(printer_free)
     Printer printer = {.context = service->context, .options = service->options};
     Display display = {.context = service->context,
                        .whole = manner.whole,
+                       .is_factorisation = asks_for_factors(session, statement),
                        .quiet = service->options->quiet,
                        .colour = output_has_colour(STDOUT_FILENO)};
     service->context->host.colour = display.colour && !manner.bare;
@@ -143,15 +152,21 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
             status = session_record(session, statement);
     }
     *took_effect = status == STATUS_OK;
+    if (status == STATUS_OK && manner.typed)
+        session_warn_of_hiding(session, statement);
     return status;
 }
 
+/* A value that no literal has, such as a real number, gives no text. */
 static Status compute_answer(Service *service, Statement *statement, Text *text) {
     LOCAL_VALUE(value);
-    TRY(session_evaluate(service->session, statement, &value));
-    const Value plain = value.tag == VALUE_FORMATTED ? value_plain(value) : value;
-    return value_reads_back(plain) ? value_print(service->context, plain, PRINT_PLAIN, text)
-                                   : STATUS_OK;
+    Status status = session_evaluate(service->session, statement, &value);
+    if (status == STATUS_OK)
+        status = value_write_source(service->context, value, text);
+    if (status != STATUS_UNABLE && status != STATUS_IRRATIONAL)
+        return status;
+    text_truncate(text, 0);
+    return STATUS_OK;
 }
 
 static Status perform(Service *service, const Message *request, Message *reply, Text *value) {

@@ -220,6 +220,55 @@ Test(repl, recalls_a_statement_of_several_lines_whole) {
                      "sum([1, 2])\nsum([1, 2]) + 1 # more\n");
 }
 
+Test(repl, recalls_a_block_whole) {
+    Terminal terminal = terminal_open_repl(NULL);
+    const char *const lines[] = {"f(n) = do {",
+                                 "  S = {k",
+                                 "    for k in 1..n}",
+                                 "  s = 0 # sum",
+                                 "  for k in S {",
+                                 "    if k > 1 { s += k }",
+                                 "    else { s -=",
+                                 "      k }",
+                                 "  }",
+                                 "",
+                                 "  s"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        terminal_type(&terminal, lines[i]);
+        terminal_type(&terminal, "\r");
+        terminal_await(&terminal, "...> ");
+    }
+    says(&terminal, "}; f(3)", "4\n");
+    says(&terminal, "\020 + 1", "5\n");
+    terminal_close(&terminal);
+    cr_expect(strstr(home_read(".local/state/combi/history"),
+                     "f(n) = do { S = {k for k in 1..n}; s = 0; for k in S { if k > 1 { s += k } "
+                     "else { s -= k } }; s }; f(3)\n"));
+}
+
+Test(repl, lays_out_tables_and_long_lists) {
+    Terminal terminal = terminal_open_repl(NULL);
+    says(&terminal, "[[1, 20], [300, 4]]", "[[  1, 20],\n [300,  4]]\n");
+    says(&terminal, "[pascal(n) for n in 3..5]",
+         "[[1, 3,  3,  1],\n [1, 4,  6,  4, 1],\n [1, 5, 10, 10, 5, 1]]\n");
+    says(&terminal, "[[1, 2], [3, 4], [5, 6]]", "[[1, 2], [3, 4], [5, 6]]\n");
+    mentions(&terminal, "factor(12)", "[[2, 2], [3, 1]]\n");
+    mentions(&terminal, "factor(-12/5)", "= -1 * 2^2 * 3 * 5^-1");
+    const char *const wrapped = terminal_enter(&terminal, "[10^25 + k for k in 1..9]");
+    cr_expect(strstr(wrapped, ",\n1000") && !strstr(wrapped, "0\n"), "%s", wrapped);
+    terminal_close(&terminal);
+}
+
+Test(repl, warns_of_a_name_that_is_hidden) {
+    Terminal terminal = terminal_open_repl(NULL);
+    mentions(&terminal, "fib = x -> x", "calls the built-in");
+    says(&terminal, "f = x -> x", "");
+    mentions(&terminal, "f(n) = 2", "calls your clauses");
+    mentions(&terminal, "C(5, 2) = 10", "hides the built-in");
+    says(&terminal, "C(6, 2) = 15", "");
+    terminal_close(&terminal);
+}
+
 /* The sample was written by release 1.0.0, and must never be changed. */
 Test(repl, opens_the_history_of_the_first_release) {
     LOCAL_TEXT(sample);

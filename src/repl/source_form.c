@@ -1,0 +1,67 @@
+#include "repl/source_form.h"
+
+#include "domain/container.h"
+#include "syntax/character.h"
+#include "value/print.h"
+#include "value/range.h"
+
+/* A literal has no escapes, and typeset characters in it become plain ones. */
+static bool text_reads_back(const char *text) {
+    const char *end = text + strlen(text);
+    for (Character character; text < end; text += character.size) {
+        character = character_decode(text, end);
+        const uint32_t code = character.code, folded = character_fold(code);
+        if (code == '"' || code < ' ' || (folded != code && folded < 0x80))
+            return false;
+    }
+    return true;
+}
+
+static Status write_between(Context *context, const char *before, Value value, const char *after,
+                            Text *text) {
+    text_append(text, before);
+    TRY(value_print(context, value, PRINT_PLAIN, text));
+    text_append(text, after);
+    return STATUS_OK;
+}
+
+static Status write_range(Context *context, const Range *range, Text *text) {
+    TRY(write_between(context, "(", range->first, "..", text));
+    if (range->last.tag != VALUE_NONE)
+        TRY(write_between(context, "", range->last, "", text));
+    return write_between(context, " by ", range->step, ")", text);
+}
+
+static Status write_container(Context *context, Value container, Text *text) {
+    const bool is_table = value_is_table(container), is_heap = value_is_heap(container);
+    const List *items = value_list(is_table  ? table_keys(container)
+                                   : is_heap ? heap_items(container)
+                                             : container);
+    text_append(text, is_table ? "{" : is_heap ? "heap([" : "[");
+    for (size_t i = 0; i < items->count; i++) {
+        text_append(text, i > 0 ? ", " : "");
+        TRY(afford_container(context, "a text", (double)text->length, 2 * (double)text->length));
+        TRY(value_write_source(context, list_at(items, i), text));
+        if (value_is_map(container)) {
+            text_append(text, ": ");
+            TRY(value_write_source(context, map_find(container, list_at(items, i)), text));
+        }
+    }
+    text_append(text, value_is_map(container) && items->count == 0 ? ":" : "");
+    text_append(text, is_table ? "}" : is_heap ? "])" : "]");
+    return STATUS_OK;
+}
+
+Status value_write_source(Context *context, Value value, Text *text) {
+    if (value.tag == VALUE_FORMATTED)
+        value = value_plain(value);
+    if (value.tag == VALUE_TRUTH || value_is_rational(value))
+        return value_print(context, value, PRINT_PLAIN, text);
+    if (value.tag == VALUE_TEXT && text_reads_back(value_string(value)))
+        return write_between(context, "\"", value, "\"", text);
+    if (value_range(value))
+        return write_range(context, value_range(value), text);
+    if (value.tag == VALUE_OBJECT && value.object->type->kind == KIND_POLYNOMIAL)
+        return write_between(context, "expand(", value, ")", text);
+    return value_is_container(value) ? write_container(context, value, text) : STATUS_UNABLE;
+}
