@@ -26,6 +26,7 @@ include mk/counting.mk
 include mk/games.mk
 include mk/series.mk
 include mk/sums.mk
+include mk/algebra.mk
 include mk/families.mk
 include mk/modules.mk
 include mk/program.mk

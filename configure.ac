@@ -101,6 +101,7 @@ AC_DEFUN([COMBI_MODULE],
 COMBI_MODULE([ecm], [libecm-dev], [ecm.h], [ecm_factor], [-lecm '-lecm -lprimesieve -lstdc++'])
 COMBI_MODULE([primecount], [libprimecount-dev], [primecount.h], [primecount_pi],
   [-lprimecount '-lprimecount -lprimesieve -lstdc++ -fopenmp' '-lprimecount -lprimesieve -lc++'])
+COMBI_MODULE([flint], [libflint-dev], [flint/fmpz_mpoly.h], [fmpz_mpoly_gcd_cofactors], [-lflint])
 
 AC_DEFINE_UNQUOTED([MODULE_TABLE(LOADED, LINKED, ABSENT)], [$module_table],
   [Each module's name and package, by how it is reached.])

@@ -9,6 +9,11 @@ modules_libprimecount_module_la_SOURCES = lib/modules/primecount.c lib/modules/p
 modules_libprimecount_module_la_LDFLAGS = $(primecount_LDFLAGS)
 modules_libprimecount_module_la_LIBTOOLFLAGS = $(module_tag)
 
+EXTRA_LTLIBRARIES += modules/libflint-module.la
+modules_libflint_module_la_SOURCES = lib/modules/flint.c lib/modules/flint.h
+modules_libflint_module_la_LDFLAGS = $(flint_LDFLAGS)
+modules_libflint_module_la_LIBTOOLFLAGS = $(module_tag)
+
 moduledir = $(pkglibdir)/$(VERSION)
 module_LTLIBRARIES = $(LOADED_MODULES)
 module_tag = --tag=disable-static

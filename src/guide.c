@@ -104,6 +104,7 @@ const Entry guide_topics[] = {
     {.name = "counting", .summary = "the classical sequences and triangles"},
     {.name = "games", .summary = "Nim and other impartial games"},
     {.name = "series", .summary = "generating functions and recurrences"},
+    {.name = "algebra", .summary = "symbols, polynomials and rational functions"},
     {.name = "families", .summary = "subsets, permutations and partitions, one by one"},
 };
 const size_t guide_topic_count = sizeof guide_topics / sizeof *guide_topics;

@@ -9,7 +9,7 @@
  *     ! N [REGEX]  the exit status is N, and standard error matches, in any letter case
  *
  * With no `!` line the status must be 0 and standard error empty. Blank lines and lines that start
- * with `#` are skipped. */
+ * with `#` are skipped, and so is a case that is refused for want of an optional library. */
 #include "base/context.h"
 
 #include <errno.h>
@@ -194,6 +194,12 @@ static void show(const char *label, const Text *text) {
                text->length > 600 || text->bytes[text->length - 1] != '\n' ? "\n" : "");
 }
 
+/* By the hints of module_refuse. A module that was built and does not load is a fault. */
+static bool misses_package(const Text *said) {
+    return strstr(text_string(said), "install it, and build combi again") ||
+           (getenv("COMBI_LIBRARIES") && strstr(text_string(said), "=none has turned it off"));
+}
+
 static void judge(Run *run, const char *path, const Case *test) {
     const char *head = text_string(&test->head);
     /* A sanitizer reserves terabytes of addresses as it starts. */
@@ -203,9 +209,13 @@ static void judge(Run *run, const char *path, const Case *test) {
     }
     Outcome outcome = execute(run, head);
     const char *fault = find_fault(test, &outcome);
+    const bool lacks_library =
+        fault && (misses_package(&outcome.err) || misses_package(&outcome.out));
     run->passed += !fault;
-    run->failed += fault != NULL;
-    if (fault) {
+    run->failed += fault && !lacks_library;
+    if (lacks_library) {
+        printf("%s:%zu: skipped, since a library is missing\n", path, test->line_number);
+    } else if (fault) {
         printf("%s:%zu: %s\n%.300s\n  ended with %s %d\n", path, test->line_number, fault, head,
                outcome.status < 0 ? "signal" : "status", abs(outcome.status));
         show("wanted", &test->lines);

@@ -5,6 +5,8 @@
 #include "domain/integers.h"
 #include "domain/interval_domain.h"
 
+#include "builtin/symbolic_call.h"
+#include "domain/deferred.h"
 #include "kernel/word.h"
 
 static Status sign_of(const Call *call, int *sign) {
@@ -76,12 +78,13 @@ static Status num_exact(const Call *call, Value *out) {
  * summary: the numerator of a fraction in lowest terms
  * see: den
  *
- * It carries the sign. The fraction is always built, also under `mod`.
+ * It carries the sign. The fraction is always built, also under `mod`. The parts of a rational
+ * function are polynomials with integer coefficients.
  *
  * > num(-6/4)
  * -3
  */
-const Builtin builtin_num = {.signature = "q", .exact = num_exact};
+const Builtin builtin_num = {.signature = "q", .exact = num_exact, .symbolic = symbolic_numerator};
 
 static Status den_exact(const Call *call, Value *out) {
     *out = value_from_mpz(mpq_denref(ARGUMENT_MPQ(call, 0)));
@@ -99,7 +102,8 @@ static Status den_exact(const Call *call, Value *out) {
  * > den(-6/4)
  * 2
  */
-const Builtin builtin_den = {.signature = "q", .exact = den_exact};
+const Builtin builtin_den = {
+    .signature = "q", .exact = den_exact, .symbolic = symbolic_denominator};
 
 typedef void (*Combiner)(mpz_ptr, mpz_srcptr, mpz_srcptr);
 
@@ -110,13 +114,15 @@ typedef struct {
     uint64_t word; /* the shortest part, while it fits */
     size_t part_count;
     mpz_t parts[64];
-    Value waiting; /* a huge item of a gcd, which a small one may spare building */
+    Value waiting;    /* a huge item of a gcd, which a small one may spare building */
+    Value polynomial; /* made of the items that have symbols, if any */
 } Folding;
 
 static void folding_clear(Folding *folding) {
     while (folding->part_count > 0)
         mpz_clear(folding->parts[--folding->part_count]);
     value_release(folding->waiting);
+    value_release(folding->polynomial);
 }
 
 static Status join_last_parts(Folding *folding) {
@@ -161,9 +167,21 @@ static Status fold_item(void *state, Value item) {
     item = value_plain(item);
     if (item.tag == VALUE_WORD && fold_word(folding, item.word))
         return STATUS_OK;
-    if (item.tag == VALUE_DEFERRED)
-        TRY(require_integer(context, item, "each item", NULL));
-    else if (!value_is_integer(item))
+    if (item.tag == VALUE_DEFERRED) {
+        const Status status = require_integer(context, item, "each item", NULL);
+        const Failure reason = context->failure;
+        LOCAL_VALUE(built);
+        if (status == STATUS_UNDEFINED && deferred_as_object(context, item, &built) == STATUS_OK &&
+            value_is_polynomial(built))
+            return fold_item(state, built);
+        context->failure = reason;
+        TRY(status);
+    } else if (value_is_polynomial(item) && folding->combine != mpz_xor) {
+        if (folding->polynomial.tag == VALUE_NONE)
+            folding->polynomial = value_word(folding->combine == mpz_lcm);
+        return call_fold_polynomial(folding->call, folding->combine == mpz_lcm,
+                                    &folding->polynomial, item);
+    } else if (!value_is_integer(item))
         return CALL_FAIL(folding->call, STATUS_UNDEFINED,
                          "each item must be an integer, but one is %s", BRIEF(item));
     if (item.tag == VALUE_DEFERRED && folding->combine == mpz_gcd &&
@@ -182,10 +200,10 @@ static Status fold_integers(const Call *call, Combiner combine, Value *out) {
     folding.combine = combine;
     folding.word = combine == mpz_lcm;
     folding.part_count = 0;
-    folding.waiting.tag = VALUE_NONE;
+    folding.waiting.tag = folding.polynomial.tag = VALUE_NONE;
     TRY(sequence_afford_walk(call->context, call->arguments[0]));
     TRY(sequence_walk(call->context, call->arguments[0], NULL, fold_item, &folding));
-    if (folding.part_count == 0 && folding.waiting.tag == VALUE_NONE) {
+    if (folding.part_count == 0 && !folding.waiting.tag && !folding.polynomial.tag) {
         *out = value_unsigned(folding.word);
         return STATUS_OK;
     }
@@ -199,7 +217,11 @@ static Status fold_integers(const Call *call, Combiner combine, Value *out) {
                                  : integer_residue(call->context, folding.waiting, result, other));
         mpz_gcd(result, result, other);
     }
-    *out = value_take_mpz(result);
+    LOCAL_VALUE(total);
+    total = value_take_mpz(result);
+    if (folding.polynomial.tag != VALUE_NONE)
+        TRY(call_fold_polynomial(call, combine == mpz_lcm, &total, folding.polynomial));
+    *out = value_take(&total);
     return STATUS_OK;
 }
 
@@ -218,12 +240,15 @@ static Value gcd_pair(int64_t first, int64_t second) {
  * see: lcm egcd phi
  *
  * It is never negative. `gcd(0, 0)` is 0, as is the gcd of no items. One item may be too large to
- * build: it is reduced modulo the gcd of the others.
+ * build: it is reduced modulo the gcd of the others. That of polynomials has a positive leading
+ * term, and takes in the gcd of their coefficients.
  *
  * > gcd(48, -18)
  * 6
  * > gcd(2^1e18 - 1, 1000000)
  * 15625
+ * > var x; gcd(2x^6 - 2, 4x^4 - 4)
+ * 2*x^2 - 2
  */
 const Builtin builtin_gcd = {.signature = "...", .any = gcd_any, .pair = gcd_pair};
 

@@ -1,6 +1,7 @@
 /* Binomial coefficients, and falling and rising factorials. */
 #include "builtin/falling.h"
 
+#include "builtin/symbolic_call.h"
 #include "modular/binomial.h"
 
 /* Only where the result is sure to be past a word: binom(68, 34) is above 2^64. */
@@ -42,6 +43,7 @@ DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
  */
 const Builtin builtin_binom = {
     .signature = "QZ",
+    .symbolic = symbolic_by_formula,
     SHAPED_HOOKS(binom),
     .mod_pair = binom_mod_pair,
     .polynomial = POLYNOMIAL_EVERYWHERE,
@@ -64,6 +66,8 @@ DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
  * [0, 0]
  */
 const Builtin builtin_choose = {.signature = "ZZ",
+                                .symbolic = symbolic_by_formula,
+                                .recipe = "choose(n, k) = binom(n, k)",
                                 SHAPED_HOOKS(choose),
                                 .mod_pair = binom_mod_pair,
                                 .polynomial = POLYNOMIAL_FROM_ZERO};
@@ -84,8 +88,11 @@ DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
  * > approx(perm(365, 23) / 365^23, 4)
  * 0.4927
  */
-const Builtin builtin_perm = {
-    .signature = "ZZ", SHAPED_HOOKS(perm), .polynomial = POLYNOMIAL_FROM_ZERO};
+const Builtin builtin_perm = {.signature = "ZZ",
+                              .symbolic = symbolic_by_formula,
+                              .recipe = "perm(n, k) = if k < 0 then 0 else falling(n, k)",
+                              SHAPED_HOOKS(perm),
+                              .polynomial = POLYNOMIAL_FROM_ZERO};
 
 DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
 
@@ -105,6 +112,7 @@ DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
  * ! 3 negative
  */
 const Builtin builtin_falling = {.signature = "QN",
+                                 .symbolic = symbolic_by_formula,
                                  SHAPED_HOOKS(falling),
                                  .polynomial = POLYNOMIAL_EVERYWHERE,
                                  .formula = "falling(x, k) = prod(x - i for i in 0..k - 1)"};
@@ -125,6 +133,7 @@ DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
  * 105/16
  */
 const Builtin builtin_rising = {.signature = "QN",
+                                .symbolic = symbolic_by_formula,
                                 SHAPED_HOOKS(rising),
                                 .polynomial = POLYNOMIAL_EVERYWHERE,
                                 .formula = "rising(x, k) = prod(x + i for i in 0..k - 1)"};

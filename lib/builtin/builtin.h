@@ -45,7 +45,10 @@ enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
  *   S  the same, but the items may also be numbers of the domain
  *   e  an expression: deferred, unless it is just a local that holds a word
  *   b  a bare name, bound in the `e` before it. That argument is then a function: `apply` it to
- *      the value for the name, and it gives a deferred value
+ *      the value for the name, and it gives a deferred value. This one is the symbol that the name
+ *      holds, or else the symbol of that name
+ *   D  any value, perhaps deferred, which is evaluated in the domain: give it a bit in `carries`
+ *   Y  the same, but in it a name with no value is a symbol
  *
  * Arguments after `|` are optional. A `*` after the last letter allows any number of those, or one
  * sequence of them, which is spread; a `+` never spreads. A signature of just `...` takes any number
@@ -73,6 +76,8 @@ typedef struct Builtin {
     /* `out` has the precision that is wanted. */
     Status (*approx)(const Call *call, Interval *out);
     Hook series, factored;
+    /* In any domain, and alone, if an argument is a polynomial or a rational function. */
+    Hook symbolic;
     /* Works in whatever call->domain is. */
     Hook any;
     /* Clauses in combi's own language, as in "catalan(n) = binom(2n, n)/(n + 1)". They see no user

@@ -1,6 +1,7 @@
 #include "builtin/dispatch.h"
 
 #include "domain/residue.h"
+#include "symbolic/symbolic.h"
 #include "value/bundle.h"
 
 #include <math.h>
@@ -36,18 +37,23 @@ static Status conform(Invocation *invocation, Value *arguments) {
     for (size_t i = 0; i < call->count; i++) {
         if (is_conforming_word(arguments[i], signature_letter(&invocation->signature, i)))
             continue;
-        TRY(conform_argument(invocation, i, &arguments[i]));
+        const Status status = conform_argument(invocation, i, &arguments[i]);
+        if (call->builtin->symbolic && value_is_symbolic(arguments[i]))
+            invocation->has_symbolic = true;
+        else
+            TRY(status);
         invocation->has_deferred |= arguments[i].tag == VALUE_DEFERRED;
     }
     const Builtin *builtin = invocation->entry->builtin;
-    return builtin->check ? builtin->check(call) : STATUS_OK;
+    return builtin->check && !invocation->has_symbolic ? builtin->check(call) : STATUS_OK;
 }
 
 static Status invoke_on(Invocation *invocation, Value *arguments, size_t count, Value *out) {
     invocation->call.arguments = arguments;
     invocation->call.count = count;
     TRY(conform(invocation, arguments));
-    return run_hooks(invocation, out);
+    return invocation->has_symbolic ? invocation->call.builtin->symbolic(&invocation->call, out)
+                                    : run_hooks(invocation, out);
 }
 
 static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out) {
@@ -111,7 +117,8 @@ Status builtin_decimal(Invocation *invocation, Value *arguments, Text *text) {
         call_has_deferred(&invocation->call))
         return STATUS_UNABLE;
     TRY(conform(invocation, arguments));
-    const double bits = invocation->has_deferred ? 0 : builtin->bits(&invocation->call);
+    const double bits =
+        invocation->has_deferred || invocation->has_symbolic ? 0 : builtin->bits(&invocation->call);
     if (!(bits > context->thresholds.eager_bits))
         return STATUS_UNABLE;
     TRY(context_afford(context, (Cost){.bits = bits}));

@@ -1,5 +1,6 @@
 /* A number's factors, and the questions that they answer. */
 #include "builtin/factor_argument.h"
+#include "builtin/symbolic_call.h"
 #include "domain/rational.h"
 #include "kernel/word.h"
 #include "primes/factor.h"
@@ -49,7 +50,18 @@ static const ObjectType factors_type = {
 
 static Status factor_exact(const Call *call, Value *out) {
     LOCAL_VALUE(n);
-    TRY(factored_argument(call, &n));
+    Status status = call->count == 1 ? factored_argument(call, &n) : STATUS_OK;
+    if (status == STATUS_UNDEFINED || call->count > 1) {
+        const Failure reason = call->context->failure;
+        const Status own = call_factor_polynomial(call, out);
+        if (own != STATUS_UNABLE && own != STATUS_IRRATIONAL)
+            return own;
+        call->context->failure = reason;
+        if (call->count > 1)
+            status =
+                CALL_FAIL(call, STATUS_UNDEFINED, "with a prime, it takes an exact polynomial");
+    }
+    TRY(status);
     if (n.tag == VALUE_WORD && n.word > 0) {
         WordFactors factors;
         word_factor_shared(call->context, (uint64_t)n.word, &factors);
@@ -74,6 +86,7 @@ static Status factor_exact(const Call *call, Value *out) {
 }
 
 /** factor(n)
+ * factor(P, p)
  * topic: primes
  * summary: the prime factors of n, as [prime, exponent] pairs
  * see: divisors numdiv valuation isprime
@@ -91,6 +104,14 @@ static Status factor_exact(const Call *call, Value *out) {
  * that the time depends on the second largest prime: about a second for 20 digits, and ten times as
  * long for every five more. The search gives up after about an hour, or at `--timeout`.
  *
+ * A polynomial or a rational function gives a constant, unless that is 1, and then its irreducible
+ * factors with integer coefficients, by degree and then by coefficients from the top. With a prime p
+ * they are the monic factors over GF(p). This needs FLINT.
+ *
+ * > var x; factor(2x^4 - 2)
+ * [[2, 1], [x - 1, 1], [x + 1, 1], [x^2 + 1, 1]]
+ * > var x; factor(x^2 + 1, 5)
+ * [[x + 2, 1], [x + 3, 1]]
  * > factor(2^64 + 1)
  * [[274177, 1], [67280421310721, 1]]
  * > factor(-9/20)
@@ -100,7 +121,7 @@ static Status factor_exact(const Call *call, Value *out) {
  * > max(p for [p, e] in factor(binom(1e18, 5)))
  * 10753058401
  */
-const Builtin builtin_factor = {.signature = "e", .exact = factor_exact};
+const Builtin builtin_factor = {.signature = "e|p", .exact = factor_exact};
 
 /* Merges the divisors so far with their multiples by p, as often as p divides the number. The
  * multiples are read from the result itself, so `depths` keeps the power of p in each. */

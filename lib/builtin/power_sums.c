@@ -3,6 +3,7 @@
 
 #include "approx/asymptotics.h"
 #include "builtin/counting.h"
+#include "builtin/symbolic_call.h"
 #include "domain/interval_domain.h"
 #include "domain/reduce.h"
 #include "exact/bernoulli.h"
@@ -216,6 +217,9 @@ static Status powersum_approx(const Call *call, Interval *out) {
  * 338346080
  */
 const Builtin builtin_powersum = {.signature = "Nn",
+                                  .symbolic = symbolic_by_formula,
+                                  .recipe = "powersum(n, k) = n*poly([(-1)^j*binom(k + 1, "
+                                            "j)*bernoulli(j) for j in k..0 by -1], n)/(k + 1)",
                                   .bits = powersum_bits,
                                   .exact = powersum_exact,
                                   .mod = powersum_mod,

@@ -1,5 +1,6 @@
 #include "approx/asymptotics.h"
 #include "builtin/counting.h"
+#include "builtin/symbolic_call.h"
 #include "domain/total.h"
 #include "exact/count_sizes.h"
 #include "exact/multiply.h"
@@ -154,6 +155,7 @@ static Status qbinom_any(const Call *call, Value *out) {
  * [1, 1, 2, 1, 1]
  */
 const Builtin builtin_qbinom = {.signature = "nzX",
+                                .symbolic = symbolic_qbinom,
                                 .bits = qbinom_bits,
                                 .exact = qbinom_exact,
                                 .mod = qbinom_mod,

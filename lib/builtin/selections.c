@@ -1,6 +1,7 @@
 /* Counts that come down to binomial coefficients and powers. */
 #include "approx/interval.h"
 #include "builtin/counting.h"
+#include "builtin/symbolic_call.h"
 #include "domain/total.h"
 #include "exact/count_sizes.h"
 #include "exact/factorial.h"
@@ -110,6 +111,7 @@ const Builtin builtin_multinomial = {.signature = "n*",
  * 4598126
  */
 const Builtin builtin_multichoose = {.signature = "nz",
+                                     .symbolic = symbolic_by_formula,
                                      .formula = "multichoose(n, k) = binom(n + k - 1, k)"};
 
 /* Of the whole row. */
@@ -276,6 +278,7 @@ const Builtin builtin_lah = {.signature = "nz",
  */
 const Builtin builtin_necklaces = {
     .signature = "nN",
+    .symbolic = symbolic_by_formula,
     .formula =
         "necklaces(n, k) = if n == 0 then 1 else sum(phi(d)*k^(n/d) for d in divisors(n))/n"};
 
@@ -294,6 +297,7 @@ const Builtin builtin_necklaces = {
  */
 const Builtin builtin_bracelets = {
     .signature = "nN",
+    .symbolic = symbolic_by_formula,
     .formula = "bracelets(n, k) = if n == 0 then 1 "
                "else (2*necklaces(n, k) + k^((n + 1)//2) + k^(n//2 + 1))/4"};
 
@@ -313,6 +317,7 @@ const Builtin builtin_bracelets = {
  */
 const Builtin builtin_lyndon = {
     .signature = "nN",
+    .symbolic = symbolic_by_formula,
     .formula = "lyndon(n, k) = if n == 0 then 1 "
                "else sum(mu(d)*k^(n/d) for d in divisors(n) if issquarefree(d))/n"};
 

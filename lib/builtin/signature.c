@@ -188,6 +188,8 @@ Status conform_argument(const Invocation *invocation, size_t index, Value *argum
     const char letter = signature_letter(&invocation->signature, index);
     switch (letter) {
     case 'X':
+    case 'D':
+    case 'Y':
     case 'e':
     case 'b':
         return STATUS_OK;

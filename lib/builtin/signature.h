@@ -30,13 +30,13 @@ typedef struct {
     Call call;
     const Entry *entry;
     Signature signature;
-    bool has_deferred;
+    bool has_deferred, has_symbolic;
 } Invocation;
 
 static inline Invocation invocation_of(Context *context, Domain *domain, const Entry *entry,
                                        const char *name, Signature signature, size_t count) {
     return (Invocation){
-        {context, domain, name, NULL, count, entry->builtin}, entry, signature, false};
+        {context, domain, name, NULL, count, entry->builtin}, entry, signature, false, false};
 }
 
 /* Fails with STATUS_USAGE. */

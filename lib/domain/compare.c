@@ -7,9 +7,10 @@
 
 /* The plain value, still deferred only if it is huge or irrational. */
 static Status settle_if_cheap(Context *context, Value value, Value *out) {
-    Domain eager = domain_eager(context);
+    const Deferred *deferred = value_deferred(value);
+    Domain domain = deferred && deferred->is_algebraic ? domain_exact() : domain_eager(context);
     LOCAL_VALUE(settled);
-    const Status status = value_in(context, value_plain(value), &eager, &settled);
+    const Status status = value_in(context, value_plain(value), &domain, &settled);
     if (status != STATUS_OK && !status_defers(status))
         return status;
     *out = value_retain(value_plain(status == STATUS_OK ? settled : value));
@@ -44,16 +45,14 @@ static Status compare_sequences(Context *context, Value left, Value right, Purpo
 }
 
 /* As their lists of pairs. The values may be deferred. */
-static Status compare_maps(Context *context, Value left, Value right, Purpose purpose,
-                           int *order) {
+static Status compare_maps(Context *context, Value left, Value right, Purpose purpose, int *order) {
     const List *a = value_list(table_keys(left)), *b = value_list(table_keys(right));
     *order = 0;
     for (size_t i = 0; *order == 0 && i < a->count && i < b->count; i++) {
         const Value key = list_at(a, i);
         *order = value_order(key, list_at(b, i));
         if (*order == 0)
-            TRY(compare(context, map_find(left, key), map_find(right, key), purpose,
-                               order));
+            TRY(compare(context, map_find(left, key), map_find(right, key), purpose, order));
     }
     if (*order == 0)
         *order = (a->count > b->count) - (a->count < b->count);
@@ -67,7 +66,7 @@ static bool is_real(Value plain) {
 static Status reveal_if_sequence(Context *context, Value *side) {
     Value sequence = {.tag = VALUE_NONE};
     if (side->tag == VALUE_DEFERRED)
-        TRY(deferred_as_sequence(context, *side, &sequence));
+        TRY(deferred_as_object(context, *side, &sequence));
     if (sequence.tag != VALUE_NONE)
         value_replace(side, sequence);
     return STATUS_OK;
@@ -77,6 +76,8 @@ static Status compare_alike(Context *context, Value left, Value right, Purpose p
                             int *order) {
     if (value_kind(left) == KIND_LIST)
         return compare_sequences(context, left, right, purpose, order);
+    if (purpose == FOR_ORDER && value_kind(left) == KIND_POLYNOMIAL)
+        return FAIL(context, STATUS_UNDEFINED, "one polynomial is not less than another");
     if (purpose == FOR_EQUALITY && value_is_table(left) && table_count(left) != table_count(right))
         *order = 1;
     else if (value_is_map(left))
@@ -100,7 +101,7 @@ static Status compare(Context *context, Value left, Value right, Purpose purpose
     if (is_real(a) && is_real(b)) {
         bool equal = false;
         const Status status = purpose == FOR_EQUALITY ? equate_reals(context, a, b, &equal)
-                                            : compare_reals(context, a, b, order);
+                                                      : compare_reals(context, a, b, order);
         if (purpose == FOR_EQUALITY)
             *order = !equal;
         /* An error that has no place yet is not from inside a side: it says that one is no number. */
@@ -122,8 +123,7 @@ static Status compare(Context *context, Value left, Value right, Purpose purpose
     *order = (int)first - (int)second;
     if (purpose == FOR_SORTING && first != KIND_NONE && second != KIND_NONE)
         return STATUS_OK;
-    if (purpose != FOR_EQUALITY ||
-        (first == KIND_NONE && second == KIND_NONE))
+    if (purpose != FOR_EQUALITY || (first == KIND_NONE && second == KIND_NONE))
         return FAIL(context, STATUS_UNDEFINED, "cannot compare %s with %s", value_noun(a),
                     value_noun(b));
     return STATUS_OK;

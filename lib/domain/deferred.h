@@ -31,6 +31,7 @@ struct Deferred {
     Value known; /* what it has turned out to be, for good; the operands are then gone */
     struct Answers *answers;
     bool was_asked;
+    bool is_algebraic; /* arithmetic on polynomials or matrices, which intervals do not make cheap */
     bool may_be_mixed; /* though it met a real number, it or some of its items may be rational */
     Value operands[];
 };
@@ -104,6 +105,8 @@ Value deferred_item(Value container, Value key);
 /* Finds out whether a value that is huge or real is a sequence, without building it. Gives a
  * sequence, whose items may wait in their turn, or else VALUE_NONE. */
 Status deferred_as_sequence(Context *context, Value deferred, Value *out);
+/* The same, but a polynomial or its like comes back too, built. */
+Status deferred_as_object(Context *context, Value deferred, Value *out);
 /* The same, but what is no sequence comes back too: as itself, unless it proves to be rational. */
 Status deferred_reveal(Context *context, Value deferred, Value *out);
 

@@ -8,6 +8,12 @@
 #include "domain/rounding.h"
 #include "value/list.h"
 
+static bool is_algebraic(Value operand) {
+    const Deferred *deferred = value_deferred(operand);
+    return deferred ? deferred->is_algebraic
+                    : operand.tag == VALUE_LIST || value_has_arithmetic(operand);
+}
+
 /* An operation waits for the gravest reason that its operands have, if they all have one. */
 static Value of_two(const DeferredType *type, int64_t detail, Value left, Value right) {
     _Static_assert(STATUS_TOO_LARGE < STATUS_IRRATIONAL && STATUS_IRRATIONAL < STATUS_SYMBOLIC,
@@ -19,7 +25,10 @@ static Value of_two(const DeferredType *type, int64_t detail, Value left, Value 
         if (operand && operand->reason > reason)
             reason = operand->reason;
     }
-    return deferred_new(type, NULL, detail, operands, 2, reason);
+    const Value result = deferred_new(type, NULL, detail, operands, 2, reason);
+    if (type == &deferred_operation_type || type == &deferred_power_type)
+        value_deferred(result)->is_algebraic = is_algebraic(operands[0]) || is_algebraic(operands[1]);
+    return result;
 }
 
 static Status compute_operation(Context *context, Deferred *self, Domain *domain, Value *out) {
@@ -109,6 +118,12 @@ Value deferred_item(Value container, Value key) {
 /* Intervals reach both the huge and the real, and any precision that gives a value shows its shape.
  * The first is the one at which the value would be printed, so that the work is not lost. */
 static Status sketch(Context *context, Value deferred, Value *out) {
+    Domain exact = domain_exact();
+    if (is_algebraic(deferred)) {
+        const Status built = value_in(context, deferred, &exact, out);
+        if (!status_defers(built))
+            return built;
+    }
     MPFR_SCOPE(context);
     Status status = STATUS_IMPRECISE;
     for (mpfr_prec_t bits = DEFAULT_PRECISION; bits <= 1 << 17 && status == STATUS_IMPRECISE;
@@ -116,7 +131,6 @@ static Status sketch(Context *context, Value deferred, Value *out) {
         IntervalDomain intervals = interval_domain(context, bits);
         status = value_in(context, deferred, &intervals.domain, out);
     }
-    Domain exact = domain_exact();
     return status_gives_way(status) ? value_in(context, deferred, &exact, out) : status;
 }
 
@@ -153,4 +167,12 @@ Status deferred_as_sequence(Context *context, Value deferred, Value *out) {
     if (!value_is_sequence(*out))
         value_clear(out);
     return STATUS_OK;
+}
+
+Status deferred_as_object(Context *context, Value deferred, Value *out) {
+    LOCAL_VALUE(shape);
+    TRY(sketch(context, deferred, &shape));
+    if (value_has_arithmetic(shape))
+        return value_exact(context, deferred, out);
+    return deferred_as_sequence(context, deferred, out);
 }

@@ -12,11 +12,21 @@ Status not_a_number(Context *context, Value value) {
     if (value_kind(value) == KIND_LIST)
         context_hint(context,
                      "lists have no arithmetic: group with parentheses, or use a generator");
+    if (value_kind(value) == KIND_POLYNOMIAL)
+        context_hint(context, value.object->type->map
+                                  ? "`P mod m` reduces its coefficients, and subst puts a number in"
+                                  : "subst puts a number in, and num and den give its parts");
     return STATUS_UNDEFINED;
 }
 
 Status too_large_for_now(Context *context) {
     return FAIL(context, STATUS_TOO_LARGE, "this is too large to build");
+}
+
+Status domain_afford(Context *context, const Domain *domain, Cost cost) {
+    return domain->key.kind == DOMAIN_EAGER && cost.seconds > MOMENT_SECONDS / 10
+               ? too_large_for_now(context)
+               : context_afford(context, cost);
 }
 
 Status value_in(Context *context, Value value, Domain *domain, Value *out) {

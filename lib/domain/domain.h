@@ -96,6 +96,10 @@ typedef Status (*NumberMap)(Context *context, void *state, Value number, Value *
 Status map_numbers(Context *context, Value value, Domain *domain, NumberMap map, void *state,
                    Value *out);
 
+/* context_afford, for a job on a polynomial or a matrix. The eager domain gives up on a long one, since
+ * its result may be wanted only modulo something. */
+Status domain_afford(Context *context, const Domain *domain, Cost cost);
+
 /* Fails with STATUS_UNDEFINED. */
 Status not_a_number(Context *context, Value value);
 /* Fails with STATUS_TOO_LARGE, as the eager domain does. */

@@ -40,14 +40,22 @@ static Status absorb_part(Total *total) {
     return join(total, part);
 }
 
+static double size_of(Value part) {
+    return value_is_rational(part) ? rational_size(part) : 8 * value_bytes(part);
+}
+
 /* Integers are added in place, at no more cost than reading them. */
 static Status set_aside_if_long(Total *total) {
-    const bool grows = total->latest.tag == VALUE_FRACTION ||
-                       (total->latest.tag == VALUE_BIG && total->kind == TOTAL_PRODUCT);
-    if (!grows || rational_size(total->latest) < LONG_BITS)
+    const Value latest = total->latest;
+    const bool grows = latest.tag == VALUE_OBJECT
+                           ? latest.object->type->kind == KIND_POLYNOMIAL
+                           : domain_is_exact(total->domain) &&
+                                 (latest.tag == VALUE_FRACTION ||
+                                  (latest.tag == VALUE_BIG && total->kind == TOTAL_PRODUCT));
+    if (!grows || size_of(latest) < LONG_BITS)
         return STATUS_OK;
     while (total->part_count > 0 &&
-           rational_size(total->parts[total->part_count - 1]) <= 2 * rational_size(total->latest)) {
+           size_of(total->parts[total->part_count - 1]) <= 2 * size_of(total->latest)) {
         TRY(absorb_part(total));
         if (total->latest.tag == VALUE_DEFERRED)
             return STATUS_OK;
@@ -79,7 +87,7 @@ Status total_merge(Total *total, Value subtotal) {
     if (total->latest.tag == VALUE_NONE)
         return take_first(total, subtotal);
     TRY(join(total, subtotal));
-    return domain_is_exact(total->domain) ? set_aside_if_long(total) : STATUS_OK;
+    return value_is_on_heap(total->latest) ? set_aside_if_long(total) : STATUS_OK;
 }
 
 /* A deferred item is too large to be `false`, unless it was only slow. */

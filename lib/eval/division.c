@@ -5,12 +5,14 @@
 #include "domain/reduce.h"
 #include "domain/residue.h"
 #include "eval/thunk.h"
+#include "symbolic/symbolic.h"
 
-/* A plain rational, or deferred if it is real. */
+/* A plain rational or a polynomial, or deferred if it is real. */
 static Value evaluate_divisor(const Ir *node, const Frame *frame) {
     Domain *exact = &frame->machine->exact;
     const Value divisor = evaluate(node, frame, exact);
-    if (value_is_rational(divisor) || divisor.tag == VALUE_DEFERRED || failed(divisor))
+    if (value_is_rational(divisor) || divisor.tag == VALUE_DEFERRED || failed(divisor) ||
+        value_is_symbolic(divisor))
         return divisor;
     Value number;
     const Status status = number_in(frame->context, divisor, exact, &number);
@@ -18,8 +20,23 @@ static Value evaluate_divisor(const Ir *node, const Frame *frame) {
     return outcome(node, frame, status, &number);
 }
 
+/* Takes over both. */
+static APART Value divide_by_polynomial(const Ir *node, const Frame *frame, Domain *domain,
+                                        Value dividend, Value divisor, bool wants_remainder) {
+    const Value result =
+        failed(dividend)
+            ? dividend
+            : deferred_at(deferred_polynomial_division(dividend, divisor, wants_remainder),
+                          node->span);
+    value_release(dividend);
+    value_release(divisor);
+    return resolve(node, frame, result, domain);
+}
+
 Value floor_divide(const Ir *node, const Frame *frame, Domain *domain, Value dividend,
                    Value divisor) {
+    if (divisor.tag == VALUE_OBJECT && value_is_symbolic(divisor))
+        return divide_by_polynomial(node, frame, domain, dividend, divisor, false);
     Context *context = frame->context;
     Value result = dividend;
     Status status = failed(dividend) ? (Status)dividend.word : STATUS_OK;
@@ -119,6 +136,9 @@ static APART Value remainder_by_any(const Ir *node, const Frame *frame, Domain *
     const Value divisor = evaluate_divisor(node->children[1], frame);
     if (failed(divisor))
         return divisor;
+    if (divisor.tag == VALUE_OBJECT)
+        return divide_by_polynomial(node, frame, domain, evaluate_lazily(node->children[0], frame),
+                                    divisor, true);
     if (!value_is_integer(divisor) || value_compare_rationals(divisor, value_word(1)) <= 0)
         return remainder_of_value(node, frame, domain, divisor);
     ResidueDomain residues = residue_domain(frame->context, AS_MPZ(divisor), RESIDUES_OF_INTEGERS);

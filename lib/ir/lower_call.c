@@ -1,4 +1,5 @@
 /* What a name means: as a variable, in a call, and as a function value. */
+#include "builtin/symbolic_call.h"
 #include "domain/deferred.h"
 #include "ir/lowerer.h"
 
@@ -15,10 +16,18 @@ Ir *read_variable(Lowerer *lowerer, Span span, const Symbol *symbol) {
     return value || !is_builtin_constant(symbol) ? value : builtin_node(lowerer, span, symbol, 0);
 }
 
+static Ir *symbol_node(Lowerer *lowerer, const Node *name) {
+    LOCAL_VALUE(symbol);
+    symbol = symbol_named(name->symbol->name);
+    return ir_constant(lowerer, name->span, symbol);
+}
+
 Ir *lower_name(Lowerer *lowerer, const Node *node) {
     Ir *value = read_variable(lowerer, node->span, node->symbol);
     if (value)
         return value;
+    if (lowerer->at.expands)
+        return symbol_node(lowerer, node);
     if (!lowerer->mentions)
         return ir_fault(lowerer, node->span, unknown_variable(lowerer, node->symbol));
     symbols_add(&lowerer->mentions->unbound, node->symbol);
@@ -89,7 +98,7 @@ Ir *lower_lambda(Lowerer *lowerer, const Node *node) {
 static Ir *lower_expression_argument(Lowerer *lowerer, const Node *call, uint32_t index) {
     const Node *node = call->children[index];
     const bool binds = signature_letter(&call->symbol->signature, index + 1) == 'b' &&
-                       call->children[index + 1]->kind == NODE_NAME;
+                       index + 1 < call->count && call->children[index + 1]->kind == NODE_NAME;
     const size_t first_name = lowerer->name_count, changes = lowerer->changes;
     const bool in_reduction = lowerer->at.in_reduction;
     Ir *waiting = ir_new(lowerer, binds ? IR_BINDER : IR_THUNK, node->span, 1);
@@ -107,6 +116,25 @@ static Ir *lower_expression_argument(Lowerer *lowerer, const Node *call, uint32_
                         FAIL(lowerer->context, STATUS_USAGE, "a series cannot change a variable"));
 }
 
+static Ir *lower_bound_name(Lowerer *lowerer, const Node *name) {
+    Ir *held = read_variable(lowerer, name->span, name->symbol);
+    if (!held || held->kind == IR_BUILTIN)
+        return symbol_node(lowerer, name);
+    held->may_be_unset = true;
+    Ir *choice = IR(lowerer, IR_BUILTIN, name->span, held, symbol_node(lowerer, name));
+    choice->entry = &bound_name_entry;
+    return choice;
+}
+
+static Ir *lower_in_domain(Lowerer *lowerer, const Node *node, bool expands) {
+    const bool outer = lowerer->at.expands;
+    lowerer->at.expands |= expands;
+    Ir *argument = lower(lowerer, node);
+    lowerer->at.expands = outer;
+    argument->hold = HOLD_IN_DOMAIN;
+    return argument;
+}
+
 static Ir *lower_argument(Lowerer *lowerer, const Node *call, uint32_t index) {
     const Signature *signature = &call->symbol->signature;
     const Node *node = call->children[index], *generator = generator_under(node);
@@ -116,10 +144,13 @@ static Ir *lower_argument(Lowerer *lowerer, const Node *call, uint32_t index) {
         return lower_expression_argument(lowerer, call, index);
     case 'b':
         if (node->kind == NODE_NAME)
-            return ir_constant(lowerer, node->span, value_word(0));
+            return lower_bound_name(lowerer, node);
         return ir_fault(lowerer, node->span,
                         FAIL(lowerer->context, STATUS_USAGE, "%s needs a bare name here, such as x",
                              call->symbol->name));
+    case 'D':
+    case 'Y':
+        return lower_in_domain(lowerer, node, letter == 'Y');
     case 'f':
         if (node->kind == NODE_NAME && !find_name(lowerer, node->symbol) &&
             scope_find(lowerer->scope, node->symbol)->function)

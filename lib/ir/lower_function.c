@@ -120,6 +120,7 @@ static Routine *lower_routine(Lowerer *lowerer, const Symbol *symbol, uint32_t a
     builder_start(lowerer, &builder, routine);
     lowerer->at.visible_from = first_name;
     lowerer->at.in_function = true;
+    lowerer->at.expands = false;
     for (uint32_t i = arity; i < routine->parameter_count; i++)
         bind_name(lowerer, NULL, i);
     builder_finish(lowerer, &builder, lower_all_clauses(lowerer, routine));
@@ -210,6 +211,7 @@ Ir *inline_call(Lowerer *lowerer, const Routine *routine, const Ir *call) {
     lowerer->at.visible_from = first_name;
     lowerer->at.changeable_from = SIZE_MAX;
     lowerer->at.in_function = true;
+    lowerer->at.expands = false;
     *hole = lower_clause_body(lowerer, clause);
     unbind_to(lowerer, first_name);
     lowerer->at = outer;

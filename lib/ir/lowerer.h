@@ -39,6 +39,7 @@ typedef struct {
     size_t changeable_from; /* those below this are outside the block; SIZE_MAX outside any */
     bool in_function;       /* in the body of one, perhaps inlined */
     bool in_loop;
+    bool expands;      /* a name with no value is a symbol */
     bool in_reduction; /* directly: with no loop in between */
     bool prints;       /* an expression that stands as a statement is yielded */
 } Surroundings;

@@ -99,8 +99,8 @@ Status unknown_variable(const Lowerer *lowerer, const Symbol *symbol) {
     else
         context_hint(context,
                      "give it one first, as in `%.40s = 5`, or add `where %.40s = 5` or `for %.40s "
-                     "in 1..10`",
-                     name, name, name);
+                     "in 1..10`; `var %.40s` makes it a symbol",
+                     name, name, name, name);
     return STATUS_USAGE;
 }
 

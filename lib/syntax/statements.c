@@ -2,6 +2,8 @@
  * where it could not be a name, or within braces where it starts a statement of its kind. */
 #include "syntax/grammar.h"
 
+#include "symbolic/symbolic.h"
+
 static bool at_statement_end(TokenKind kind) {
     return token_ends_statement(kind) || kind == TOKEN_CLOSE_BRACE;
 }
@@ -264,6 +266,34 @@ static Node *parse_jump(Parser *parser, NodeKind kind) {
     return parser_leaf(parser, kind, word.start);
 }
 
+/* `var x, y` assigns the list of those symbols to [x, y]. */
+static Node *parse_declaration(Parser *parser) {
+    const uint32_t start = parser->lexer.token.start;
+    const size_t base = parser->pending_count;
+    lexer_pass_keyword(&parser->lexer);
+    do {
+        if (!parser_at(parser, TOKEN_NAME))
+            return parser_fail_token(parser, "a name");
+        Node *name = parse_name(parser);
+        if (name && name->kind != NODE_NAME)
+            return parser_fail(parser, name->span, "`var` takes names, as in `var x, y`");
+        if (!parser_keep(parser, name))
+            return NULL;
+    } while (parser_accept(parser, TOKEN_COMMA));
+    if (token_assigns(parser->lexer.token.kind))
+        return parser_fail_with_hint(parser, parser_token_span(parser),
+                                     "`var` declares symbols, which have no value",
+                                     "to assign, leave out `var`");
+    Node *names = parser_make(parser, NODE_LIST, start, base);
+    if (!names || !accept_names(parser, names, "var"))
+        return NULL;
+    for (uint32_t i = 0; i < names->count; i++)
+        parser_push(parser,
+                    parser_constant(parser, start, symbol_named(names->children[i]->symbol->name)));
+    return parser_join(parser, NODE_ASSIGN, start, names,
+                       parser_make(parser, NODE_LIST, start, base));
+}
+
 static bool at_lone_word(const Parser *parser, const char *word) {
     return parser->setting.in_braces && parser_at_word(parser, word) &&
            at_statement_end(kind_after_keyword(parser));
@@ -281,6 +311,8 @@ Node *parse_control_or_expression(Parser *parser) {
     if (parser_at_word(parser, "return") &&
         (value_follows_keyword(parser) || at_lone_word(parser, "return")))
         return parse_return(parser);
+    if (parser_at_word(parser, "var") && kind_after_keyword(parser) == TOKEN_NAME)
+        return parse_declaration(parser);
     if (at_lone_word(parser, "break"))
         return parse_jump(parser, NODE_BREAK);
     if (at_lone_word(parser, "continue"))

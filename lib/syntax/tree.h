@@ -110,6 +110,13 @@ struct Node {
     Node *children[];
 };
 
+/* Whether it is the NODE_ASSIGN of a `var`, whose value is a list of constants that are symbols. */
+static inline bool node_declares(const Node *node) {
+    const Node *value = node->kind == NODE_ASSIGN ? node->children[1] : NULL;
+    return value && value->kind == NODE_LIST && value->count > 0 &&
+           value->children[0]->constant.tag == VALUE_OBJECT;
+}
+
 /* Whether it is of a kind that is no expression. */
 static inline bool node_is_action(const Node *node) {
     return node->kind >= NODE_STATEMENTS && node->kind <= NODE_RETURN;

@@ -124,6 +124,12 @@ static void write_statement(Writer *writer, const Node *node) {
         text_append(text, node->count > 0 ? " }" : "}");
         break;
     case NODE_ASSIGN: {
+        if (node_declares(node)) {
+            for (uint32_t i = 0; i < child[0]->count; i++)
+                text_printf(text, "%s%s", i > 0 ? ", " : "var ",
+                            child[0]->children[i]->symbol->name);
+            break;
+        }
         const char *sign = child[1]->join ? joins[child[1]->join] : "  ";
         write_bare(writer, child[0]);
         text_printf(text, "%.*s= ", (int)strlen(sign) - 1, sign);

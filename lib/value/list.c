@@ -200,6 +200,7 @@ Value list_copy(Value list) {
     const List *old = value_list(list);
     const Value copy = list_new(old->count);
     List *self = value_list(copy);
+    self->is_matrix = old->is_matrix;
     if (!list_is_words(old)) {
         for (size_t i = 0; i < old->count; i++)
             list_push(copy, value_retain(list_at(old, i)));

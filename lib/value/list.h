@@ -16,7 +16,8 @@ typedef struct {
     uint32_t depth; /* 1 if no item is a container */
     bool has_deferred, has_inexact;
     uint8_t common_tag; /* what `tags` points to while the mask is 0 */
-    bool has_gap;       /* words[-1] then says how many items list_drop has passed over */
+    bool has_gap : 1;   /* words[-1] then says how many items list_drop has passed over */
+    bool is_matrix : 1; /* it may be added and scaled; copies and maps of it are so too */
 } List;
 
 static inline List *value_list(Value list) {

@@ -173,6 +173,7 @@ Status value_map(Context *context, Value value, Transform transform, void *state
     TRY(sequence_to_list(context, value, &list));
     const List *items = value_list(list);
     result = list_new(items->count);
+    value_list(result)->is_matrix = items->is_matrix;
     for (size_t i = 0; i < items->count; i++) {
         if (i % 1024 == 1023)
             TRY(context_progress(context, "items", (double)i, (double)items->count));

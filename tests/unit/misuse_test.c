@@ -2,6 +2,7 @@
 #include "unit/expressions.h"
 
 #include "builtin/registry.h"
+#include "modules/flint.h"
 
 #include <mpfr.h>
 
@@ -87,6 +88,9 @@ Test(misuse, every_function_gives_a_value_or_a_clear_error_and_leaks_nothing) {
     for (size_t i = 0; i < registry_entry_count; i++) {
         misuse(&registry_entries[i], &seed);
         mpfr_free_cache();
+        const FlintModule *flint = module_find("flint", sizeof *flint);
+        if (flint)
+            flint->drop_caches();
         cr_assert_eq(live_blocks, 0, "%s leaks", registry_entries[i].name);
     }
 }
