@@ -1,5 +1,6 @@
 # Intervals, rounding and real functions.
 library_sources += \
+    lib/approx/ball.c lib/approx/ball.h \
     lib/approx/bernoulli_walk.c lib/approx/bernoulli_walk.h \
     lib/approx/elementary.c \
     lib/approx/factorials.c lib/approx/factorials.h lib/approx/gamma.c \
@@ -14,6 +15,7 @@ library_sources += \
 
 library_sources += \
     lib/domain/approximate.c lib/domain/compare_reals.c \
+    lib/domain/enclosure.c lib/domain/enclosure.h \
     lib/domain/interval_domain.c lib/domain/interval_domain.h \
     lib/domain/refine.c lib/domain/refine.h \
     lib/domain/round_decimal.c lib/domain/round_decimal.h \
@@ -27,7 +29,8 @@ definitions += \
     lib/builtin/logarithms.c lib/builtin/plots.c lib/builtin/reals.c lib/builtin/rounding.c
 
 unit_sources += \
-    tests/unit/approx_property_test.c tests/unit/gamma_test.c tests/unit/interval_test.c \
+    tests/unit/approx_property_test.c tests/unit/ball_test.c \
+    tests/unit/gamma_test.c tests/unit/interval_test.c \
     tests/unit/intervals.h tests/unit/plot_test.c
 
 transcripts += tests/transcripts/approx.cases

@@ -6,6 +6,7 @@ library_sources += \
     lib/eval/call.c lib/eval/call.h \
     lib/eval/check.c lib/eval/check.h \
     lib/eval/division.c \
+    lib/eval/estimate.c lib/eval/estimate.h \
     lib/eval/formula.c lib/eval/formula.h \
     lib/eval/function.c lib/eval/function.h \
     lib/eval/indexing.c \

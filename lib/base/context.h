@@ -82,6 +82,7 @@ typedef enum {
     SHORTCUT_THREADS = 1 << 4,
     SHORTCUT_INLINE = 1 << 5,
     SHORTCUT_MEMO = 1 << 6,
+    SHORTCUT_HARDWARE = 1 << 7,
 } Shortcut;
 
 typedef struct Context Context;

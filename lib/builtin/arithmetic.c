@@ -1,6 +1,7 @@
 /* Built-ins for the parts of a number, and for what integers have in common. */
 #include "builtin/builtin.h"
 
+#include "approx/ball.h"
 #include "domain/compare.h"
 #include "domain/integers.h"
 #include "domain/interval_domain.h"
@@ -65,7 +66,7 @@ static Status abs_any(const Call *call, Value *out) {
  * > abs(1 - 1e9!) mod 1e9+7
  * 698611115
  */
-const Builtin builtin_abs = {.signature = "X", .any = abs_any};
+const Builtin builtin_abs = {.signature = "X", .any = abs_any, .ball = ball_abs};
 
 static Status num_exact(const Call *call, Value *out) {
     *out = value_from_mpz(mpq_numref(ARGUMENT_MPQ(call, 0)));

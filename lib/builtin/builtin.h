@@ -10,6 +10,7 @@
 typedef struct Modulus Modulus;
 typedef struct Padic Padic;
 typedef struct Interval Interval;
+typedef struct Ball Ball;
 
 typedef struct {
     Context *context;
@@ -75,6 +76,8 @@ typedef struct Builtin {
     Status (*padic)(const Call *call, Modulus *power, Padic *out);
     /* `out` has the precision that is wanted. */
     Status (*approx)(const Call *call, Interval *out);
+    /* For one argument, in hardware doubles. It is tried first where few digits may do. */
+    Ball (*ball)(Ball x);
     Hook series, factored;
     /* In any domain, and alone, if an argument is a polynomial or a rational function. */
     Hook symbolic;
@@ -109,6 +112,8 @@ typedef struct Builtin {
     enum { POLYNOMIAL_NOWHERE, POLYNOMIAL_EVERYWHERE, POLYNOMIAL_FROM_ZERO } polynomial;
     bool streams;     /* it gives a sequence that is listed, unless it is only to be walked */
     bool fractional;  /* a number that it returns may be no integer, though its arguments are */
+    bool real;        /* it is meant for real numbers, and gives one */
+    bool rounds;      /* it takes a real to an integer */
     bool interactive; /* it talks to the user, so it must run once, and on the main thread */
 } Builtin;
 

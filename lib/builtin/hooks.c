@@ -194,6 +194,13 @@ static Status run_in_padics(const Invocation *invocation, Value *out) {
 static Status run_in_intervals(const Invocation *invocation, Value *out) {
     const Builtin *builtin = invocation->entry->builtin;
     Context *context = invocation->call.context;
+    if (builtin->ball && invocation->call.count == 1 &&
+        domain_is_hardware(invocation->call.domain)) {
+        LOCAL_VALUE(x);
+        TRY(value_in(context, invocation->call.arguments[0], invocation->call.domain, &x));
+        if (keep_ball(builtin->ball(number_ball(x)), out))
+            return STATUS_OK;
+    }
     if (builtin->approx) {
         Invocation enclosed = *invocation;
         LOCAL_VALUE(held);

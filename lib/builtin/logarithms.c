@@ -1,5 +1,6 @@
 #include "builtin/real_function.h"
 
+#include "approx/ball.h"
 #include "domain/rational.h"
 #include "domain/round_decimal.h"
 #include "series/series.h"
@@ -182,8 +183,12 @@ static Status log_series(const Call *call, Value *out) {
  * > log(0)
  * ! 3 positive
  */
-const Builtin builtin_log = {
-    .signature = "X|X", .series = log_series, .any = log_any, .fractional = true};
+const Builtin builtin_log = {.signature = "X|X",
+                             .series = log_series,
+                             .any = log_any,
+                             .fractional = true,
+                             .ball = ball_log,
+                             .real = true};
 
 static Status log2_any(const Call *call, Value *out) {
     return logarithm_to_base(call, value_word(2), out);
@@ -203,8 +208,12 @@ static Status log2_series(const Call *call, Value *out) {
  * > [log2(1024), log2(1/8), log2(52!)]
  * [10, -3, 225.58100312370276195]
  */
-const Builtin builtin_log2 = {
-    .signature = "X", .series = log2_series, .any = log2_any, .fractional = true};
+const Builtin builtin_log2 = {.signature = "X",
+                              .series = log2_series,
+                              .any = log2_any,
+                              .fractional = true,
+                              .ball = ball_log2,
+                              .real = true};
 
 static Status log10_any(const Call *call, Value *out) {
     return logarithm_to_base(call, value_word(10), out);
@@ -224,5 +233,9 @@ static Status log10_series(const Call *call, Value *out) {
  * > [log10(0.001), log10(2)]
  * [-3, 0.30102999566398119521]
  */
-const Builtin builtin_log10 = {
-    .signature = "X", .series = log10_series, .any = log10_any, .fractional = true};
+const Builtin builtin_log10 = {.signature = "X",
+                               .series = log10_series,
+                               .any = log10_any,
+                               .fractional = true,
+                               .ball = ball_log10,
+                               .real = true};

@@ -1,6 +1,7 @@
 /* Constants, roots, trigonometry and special functions. Logarithms have a file of their own. */
 #include "builtin/real_function.h"
 
+#include "approx/ball.h"
 #include "approx/factorials.h"
 #include "approx/zeta.h"
 #include "domain/rational.h"
@@ -46,8 +47,11 @@ static Status pi_approx(const Call *call, Interval *out) {
  * > pi mod 7
  * ! 3
  */
-const Builtin builtin_pi = {
-    .signature = "", .exact = constant_exact, .approx = pi_approx, .fractional = true};
+const Builtin builtin_pi = {.signature = "",
+                            .exact = constant_exact,
+                            .approx = pi_approx,
+                            .fractional = true,
+                            .real = true};
 
 static Status e_approx(const Call *call, Interval *out) {
     TRY(afford_elementary(call->context, out));
@@ -69,7 +73,7 @@ static Status e_approx(const Call *call, Interval *out) {
  * 1334961
  */
 const Builtin builtin_e = {
-    .signature = "", .exact = constant_exact, .approx = e_approx, .fractional = true};
+    .signature = "", .exact = constant_exact, .approx = e_approx, .fractional = true, .real = true};
 
 static Status take_root(const Call *call, Value degree, Value *out) {
     const Value x = value_plain(call->arguments[0]);
@@ -98,7 +102,8 @@ static Status sqrt_any(const Call *call, Value *out) {
  * > sqrt(-1)
  * ! 3 negative
  */
-const Builtin builtin_sqrt = {.signature = "X", .any = sqrt_any, .fractional = true};
+const Builtin builtin_sqrt = {
+    .signature = "X", .any = sqrt_any, .fractional = true, .ball = ball_sqrt, .real = true};
 
 static Status root_any(const Call *call, Value *out) {
     return take_root(call, call->arguments[1], out);
@@ -117,7 +122,7 @@ static Status root_any(const Call *call, Value *out) {
  * > root(2, 12)
  * 1.0594630943592952646
  */
-const Builtin builtin_root = {.signature = "Xp", .any = root_any, .fractional = true};
+const Builtin builtin_root = {.signature = "Xp", .any = root_any, .fractional = true, .real = true};
 
 /* The two hooks of a function that is rational at 0 alone. */
 #define ELEMENTARY_HOOKS(name, series_function, at_zero, units)                                    \
@@ -149,8 +154,12 @@ ELEMENTARY_HOOKS(atan, SERIES_ATAN, 0, false)
  * > approx(exp(-1e12), 10)
  * 5.599797842e-434294481904
  */
-const Builtin builtin_exp = {
-    .signature = "X", .series = exp_series, .any = exp_any, .fractional = true};
+const Builtin builtin_exp = {.signature = "X",
+                             .series = exp_series,
+                             .any = exp_any,
+                             .fractional = true,
+                             .ball = ball_exp,
+                             .real = true};
 
 /** sin(x)
  * topic: approximate
@@ -166,8 +175,12 @@ const Builtin builtin_exp = {
  * > fixed([sin(pi/6), sin(pi)], 4)
  * [0.5000, 0.0000]
  */
-const Builtin builtin_sin = {
-    .signature = "X", .series = sin_series, .any = sin_any, .fractional = true};
+const Builtin builtin_sin = {.signature = "X",
+                             .series = sin_series,
+                             .any = sin_any,
+                             .fractional = true,
+                             .ball = ball_sin,
+                             .real = true};
 
 /** cos(x)
  * topic: approximate
@@ -179,8 +192,12 @@ const Builtin builtin_sin = {
  * > [cos(0), cos(1)]
  * [1, 0.54030230586813971740]
  */
-const Builtin builtin_cos = {
-    .signature = "X", .series = cos_series, .any = cos_any, .fractional = true};
+const Builtin builtin_cos = {.signature = "X",
+                             .series = cos_series,
+                             .any = cos_any,
+                             .fractional = true,
+                             .ball = ball_cos,
+                             .real = true};
 
 /** tan(x)
  * topic: approximate
@@ -192,8 +209,12 @@ const Builtin builtin_cos = {
  * > tan(1)
  * 1.5574077246549022305
  */
-const Builtin builtin_tan = {
-    .signature = "X", .series = tan_series, .any = tan_any, .fractional = true};
+const Builtin builtin_tan = {.signature = "X",
+                             .series = tan_series,
+                             .any = tan_any,
+                             .fractional = true,
+                             .ball = ball_tan,
+                             .real = true};
 
 /** atan(x)
  * topic: approximate
@@ -205,8 +226,12 @@ const Builtin builtin_tan = {
  * > 16atan(1/5) - 4atan(1/239)
  * 3.1415926535897932385
  */
-const Builtin builtin_atan = {
-    .signature = "X", .series = atan_series, .any = atan_any, .fractional = true};
+const Builtin builtin_atan = {.signature = "X",
+                              .series = atan_series,
+                              .any = atan_any,
+                              .fractional = true,
+                              .ball = ball_atan,
+                              .real = true};
 
 /** sinh(x)
  * topic: approximate
@@ -218,8 +243,10 @@ const Builtin builtin_atan = {
  * > sinh(1)
  * 1.1752011936438014569
  */
-const Builtin builtin_sinh = {
-    .signature = "X", .formula = "sinh(x) = (exp(x) - exp(-x))/2", .fractional = true};
+const Builtin builtin_sinh = {.signature = "X",
+                              .formula = "sinh(x) = (exp(x) - exp(-x))/2",
+                              .fractional = true,
+                              .real = true};
 
 /** cosh(x)
  * topic: approximate
@@ -231,8 +258,10 @@ const Builtin builtin_sinh = {
  * > cosh(1)
  * 1.5430806348152437785
  */
-const Builtin builtin_cosh = {
-    .signature = "X", .formula = "cosh(x) = (exp(x) + exp(-x))/2", .fractional = true};
+const Builtin builtin_cosh = {.signature = "X",
+                              .formula = "cosh(x) = (exp(x) + exp(-x))/2",
+                              .fractional = true,
+                              .real = true};
 
 /** tanh(x)
  * topic: approximate
@@ -245,7 +274,7 @@ const Builtin builtin_cosh = {
  * 0.76159415595576488812
  */
 const Builtin builtin_tanh = {
-    .signature = "X", .formula = "tanh(x) = 1 - 2/(exp(2x) + 1)", .fractional = true};
+    .signature = "X", .formula = "tanh(x) = 1 - 2/(exp(2x) + 1)", .fractional = true, .real = true};
 
 static Status gamma_rational(const Call *call, Value x, Value *out) {
     if (!value_is_integer(x))
@@ -284,7 +313,8 @@ static Status gamma_any(const Call *call, Value *out) {
  * > gamma(0)
  * ! 3 pole
  */
-const Builtin builtin_gamma = {.signature = "X", .any = gamma_any, .fractional = true};
+const Builtin builtin_gamma = {
+    .signature = "X", .any = gamma_any, .fractional = true, .real = true};
 
 static Status lngamma_special(Context *context, Interval *out, Value x) {
     return value_is_rational(x) ? interval_lngamma_q(context, out, AS_MPQ(x))
@@ -309,7 +339,8 @@ static Status lngamma_any(const Call *call, Value *out) {
  * > lngamma(2)
  * 0
  */
-const Builtin builtin_lngamma = {.signature = "X", .any = lngamma_any, .fractional = true};
+const Builtin builtin_lngamma = {
+    .signature = "X", .any = lngamma_any, .fractional = true, .real = true};
 
 /* zeta(1 - n) = -bernoulli(n)/n for n >= 2. */
 static Status zeta_rational(const Call *call, Value s, Value *out) {
@@ -353,4 +384,4 @@ static Status zeta_any(const Call *call, Value *out) {
  * > [zeta(0), zeta(-1), zeta(-2)]
  * [-1/2, -1/12, 0]
  */
-const Builtin builtin_zeta = {.signature = "X", .any = zeta_any, .fractional = true};
+const Builtin builtin_zeta = {.signature = "X", .any = zeta_any, .fractional = true, .real = true};

@@ -1,6 +1,7 @@
 /* Rounding: to digits, to places and to integers. */
 #include "builtin/builtin.h"
 
+#include "approx/ball.h"
 #include "domain/rounding.h"
 
 static Status call_digits(const Call *call, size_t *count) {
@@ -38,6 +39,9 @@ static Status approx_exact(const Call *call, Value *out) {
  * the interval rounds alike, so cancellation costs time and never digits. A tie or an exact 0 never
  * settles that way, and is decided by the exact value. If that is irrational or too large, as for
  * `sin(pi)`, the answer is a refusal with status 4 that gives the interval reached.
+ *
+ * For d up to 13, hardware doubles are tried first, with the same guarantee: a long loop is then many
+ * times faster. Comparisons and `floor` do likewise.
  *
  * The time of factorials, binomials and powers hardly grows with their arguments. d may be a million
  * or more; the gamma function of a large argument then takes minutes.
@@ -119,7 +123,8 @@ static Status floor_any(const Call *call, Value *out) {
  * > floor(sqrt(2)^2)
  * ! 4 cannot decide
  */
-const Builtin builtin_floor = {.signature = "X", .any = floor_any};
+const Builtin builtin_floor = {
+    .signature = "X", .any = floor_any, .ball = ball_floor, .rounds = true};
 
 static Status ceil_any(const Call *call, Value *out) {
     return round_in(call->context, call->arguments[0], ROUND_CEILING, call->domain, out);
@@ -135,7 +140,7 @@ static Status ceil_any(const Call *call, Value *out) {
  * > [ceil(7/2), ceil(-1/2), ceil(log2(1000))]
  * [4, 0, 10]
  */
-const Builtin builtin_ceil = {.signature = "X", .any = ceil_any};
+const Builtin builtin_ceil = {.signature = "X", .any = ceil_any, .ball = ball_ceil, .rounds = true};
 
 static Status round_any(const Call *call, Value *out) {
     return round_in(call->context, call->arguments[0], ROUND_NEAREST, call->domain, out);
@@ -154,7 +159,8 @@ static Status round_any(const Call *call, Value *out) {
  * > round(20!/e)
  * 895014631192902121
  */
-const Builtin builtin_round = {.signature = "X", .any = round_any};
+const Builtin builtin_round = {
+    .signature = "X", .any = round_any, .ball = ball_round, .rounds = true};
 
 /** frac(x)
  * topic: core
@@ -168,5 +174,8 @@ const Builtin builtin_round = {.signature = "X", .any = round_any};
  * > approx(frac(10^30*pi), 6)
  * 0.502884
  */
-const Builtin builtin_frac = {
-    .signature = "X", .formula = "frac(x) = x - floor(x)", .fractional = true};
+const Builtin builtin_frac = {.signature = "X",
+                              .formula = "frac(x) = x - floor(x)",
+                              .fractional = true,
+                              .ball = ball_frac,
+                              .real = true};

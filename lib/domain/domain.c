@@ -1,5 +1,6 @@
 #include "domain/domain.h"
 
+#include "domain/enclosure.h"
 #include "domain/integers.h"
 #include "domain/rational.h"
 #include "value/list.h"
@@ -177,6 +178,10 @@ Status domain_accumulate(Context *context, Domain *domain, Operation operation, 
             value_replace(total, value_word(mpz_get_si(sum)));
         return STATUS_OK;
     }
+    if (total->tag == VALUE_INEXACT && operation <= SUBTRACT && domain_is_hardware(domain) &&
+        add_ball_in_place(*total,
+                          operation == ADD ? number_ball(operand) : ball_neg(number_ball(operand))))
+        return STATUS_OK;
     Value result;
     TRY(domain_operate(context, domain, operation, *total, operand, &result));
     value_replace(total, result);

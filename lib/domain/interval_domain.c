@@ -1,5 +1,6 @@
 #include "domain/interval_domain.h"
 
+#include "domain/deferred.h"
 #include "domain/integers.h"
 #include "domain/rational.h"
 
@@ -8,17 +9,7 @@
 /* A step that lacks more bits than this is not worth following. */
 static const double MAX_SHORTFALL = MAX_ANGLE_BITS;
 
-typedef struct {
-    Object object;
-    Interval interval;
-} Enclosure;
-
-static void clear_enclosure(Object *self, Reaper *reaper) {
-    (void)reaper;
-    interval_clear(&((Enclosure *)self)->interval);
-}
-
-static const ObjectType enclosure_type = {.noun = "a real number", .clear = clear_enclosure};
+enum { BITS_BESIDE_BALLS = 64 };
 
 mpfr_prec_t interval_domain_precision(const Domain *domain) {
     return ((const IntervalDomain *)domain)->precision;
@@ -39,13 +30,7 @@ void interval_domain_ask_units(Domain *domain, Value number) {
 }
 
 Value interval_value_new(Domain *domain) {
-    Enclosure *enclosure = object_new(&enclosure_type, sizeof *enclosure);
-    interval_init(&enclosure->interval, interval_domain_precision(domain));
-    return value_object(VALUE_INEXACT, enclosure);
-}
-
-Interval *value_interval(Value value) {
-    return &((Enclosure *)value.object)->interval;
+    return value_of_precision(interval_domain_precision(domain));
 }
 
 static Status imprecise(Context *context) {
@@ -102,8 +87,17 @@ static void scale_by_rational(Interval *out, Value number, mpq_srcptr factor, bo
     interval_div_z(out, out, divides ? mpq_numref(factor) : mpq_denref(factor));
 }
 
+static Ball operate_on_balls(Operation operation, Ball x, Ball y) {
+    return operation <= SUBTRACT   ? ball_add(x, operation == ADD ? y : ball_neg(y))
+             : operation == MULTIPLY ? ball_mul(x, y)
+                                   : ball_div(x, y);
+}
+
 static Status operate(Context *context, Domain *self, Operation operation, Value left, Value right,
                       Value *out) {
+    if (domain_is_hardware(self) &&
+        keep_ball(operate_on_balls(operation, number_ball(left), number_ball(right)), out))
+        return STATUS_OK;
     if (operation == DIVIDE && right.tag == VALUE_INEXACT &&
         interval_is_zero(value_interval(right)))
         return division_by_zero(context);
@@ -217,6 +211,12 @@ static Status raise_to_deferred(Context *context, Domain *self, Interval *out, V
 }
 
 static Status power(Context *context, Domain *self, Value base, Value exponent, Value *out) {
+    if (domain_is_hardware(self)) {
+        LOCAL_VALUE(number);
+        TRY(number_in(context, exponent, self, &number));
+        if (keep_ball(ball_pow(number_ball(base), number_ball(number)), out))
+            return STATUS_OK;
+    }
     LOCAL_VALUE(result);
     result = interval_value_new(self);
     if (exponent.tag == VALUE_DEFERRED)
@@ -234,6 +234,26 @@ IntervalDomain interval_domain(const Context *context, mpfr_prec_t precision) {
     const double kept_bits = least >= 63 ? fmax(least, (double)precision) : least;
     const DomainKey key = {DOMAIN_INTERVAL, (uint64_t)precision, 0};
     return (IntervalDomain){{&interval_type, key, kept_bits}, precision, 0};
+}
+
+IntervalDomain hardware_domain(const Context *context) {
+    IntervalDomain domain = interval_domain(context, BITS_BESIDE_BALLS);
+    domain.domain.key.second = true;
+    return domain;
+}
+
+Ball value_ball(Context *context, Value value) {
+    value = value_plain(value);
+    if (value.tag != VALUE_DEFERRED)
+        return number_ball(value);
+    IntervalDomain domain = hardware_domain(context);
+    LOCAL_VALUE(number);
+    const Value known = deferred_recall(value, domain.domain.key);
+    if (known.tag != VALUE_NONE)
+        return number_ball(known);
+    MPFR_SCOPE(context);
+    return number_in(context, value, &domain.domain, &number) == STATUS_OK ? number_ball(number)
+                                                                           : ball_unknown();
 }
 
 Status enclose_value(Context *context, Value value, Interval *out) {

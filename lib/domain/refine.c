@@ -15,6 +15,8 @@ enum { MARGIN_COUNT = sizeof MARGINS / sizeof *MARGINS, MAX_ATTEMPTS = 20 };
 static const double EXACT_FROM_BITS = 1024, LEAST_EXACT_SECONDS = 0.02;
 /* At wider margins there is little hope, so no attempt is started that would take longer. */
 static const double PATIENCE_SECONDS = 60;
+/* Doubles are tried first for an answer of at most this many bits. */
+static const double MOST_HARDWARE_BITS = 44;
 static const size_t DESCRIBED_DIGITS = 25;
 
 Status question_undecided(Question *question, const Interval *enclosure) {
@@ -157,11 +159,30 @@ static Status raise_precision(Context *context, Question *question) {
     return met_limit ? STATUS_REFUSED : refuse(context, question, precision);
 }
 
+/* A failure here tells nothing of the precision that is needed, so it leaves no trace. */
+static Status try_hardware(Context *context, Question *question) {
+    if (question->bits > MOST_HARDWARE_BITS || context->shortcuts_off & SHORTCUT_HARDWARE)
+        return STATUS_IMPRECISE;
+    IntervalDomain domain = hardware_domain(context);
+    const Question before = *question;
+    const Status status = question->attempt(context, question, &domain.domain);
+    if (status != STATUS_OK) {
+        *question = before;
+        interval_set_unknown(question->reached);
+        return status;
+    }
+    NOTE_METHOD(context, "intervals in hardware doubles");
+    context->shortcuts_taken |= SHORTCUT_HARDWARE;
+    return STATUS_OK;
+}
+
 Status refine(Context *context, Question *question) {
     MPFR_SCOPE(context);
     LOCAL_INTERVAL(reached, 64);
     question->reached = reached;
-    const Status status = raise_precision(context, question);
+    Status status = try_hardware(context, question);
+    if (status == STATUS_IMPRECISE)
+        status = raise_precision(context, question);
     question->reached = NULL;
     /* Nothing is left for the caller to try. */
     return status_gives_way(status) ? STATUS_REFUSED : status;

@@ -6,6 +6,7 @@
 #include "domain/integers.h"
 #include "domain/rational.h"
 #include "domain/residue.h"
+#include "eval/estimate.h"
 #include "eval/planning.h"
 #include "eval/thunk.h"
 
@@ -74,6 +75,8 @@ Value walk_divide(const Ir *node, const Frame *frame, Domain *domain) {
 
 /* The planner sees a huge quotient before any part of it is built. */
 Value walk_quotient(const Ir *node, const Frame *frame, Domain *domain) {
+    if (domain->key.kind == DOMAIN_INTERVAL)
+        return walk_estimated(node, frame, domain);
     if (domain->key.kind != DOMAIN_EXACT)
         return walkers[node->kind](node, frame, domain);
     const Value value = walkers[node->kind](node, frame, &frame->machine->eager);

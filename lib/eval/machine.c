@@ -1,5 +1,6 @@
 #include "eval/machine.h"
 
+#include "eval/estimate.h"
 #include "eval/formula.h"
 
 #include <assert.h>
@@ -30,6 +31,7 @@ Machine *machine_new(Context *context) {
 }
 
 void machine_forget(Machine *machine) {
+    estimates_forget(machine);
     if (machine->records && machine->record_count == 0)
         return;
     for (size_t i = 0; machine->records && i < machine->record_capacity; i++) {
@@ -93,6 +95,7 @@ static void refuel(Machine *machine, int64_t ticks) {
 }
 
 void machine_slow_down(Machine *machine) {
+    estimates_forget(machine);
     refuel(machine, FEWEST_TICKS);
 }
 

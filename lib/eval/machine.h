@@ -51,6 +51,7 @@ typedef struct Machine {
     Record **records; /* a hash table */
     size_t record_count, record_capacity;
     MemoBudget memos;
+    struct ConstantBalls *constant_balls; /* may be NULL */
 
     /* The formulas of built-ins, parsed on first use. */
     SymbolTable formula_symbols;

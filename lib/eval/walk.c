@@ -3,6 +3,7 @@
 
 #include "domain/container.h"
 #include "eval/call.h"
+#include "eval/estimate.h"
 #include "eval/function.h"
 #include "eval/loop.h"
 #include "eval/sink.h"
@@ -247,4 +248,5 @@ const Walker walkers[IR_WALKERS] = {
     [IR_TALL] = walk_tall,
     [IR_LAST_LOOK] = walk_last_look,
     [IR_QUOTIENT] = walk_quotient,
+    [IR_ESTIMATED] = walk_estimated,
 };

@@ -83,6 +83,7 @@ typedef enum {
     IR_TALL,      /* the stack must be checked first */
     IR_QUOTIENT,  /* a product of plain arithmetic with a division in it, which may cancel */
     IR_LAST_LOOK, /* afterwards, the slots that it `writes` are emptied */
+    IR_ESTIMATED, /* plain arithmetic on reals, which is first tried in hardware doubles */
     IR_WALKERS,
 } IrKind;
 
@@ -94,6 +95,15 @@ typedef enum {
     HOLD_IN_DOMAIN, /* in the domain unless that is an exact one: a variable of a block */
     HOLD_BUILT,     /* in any domain: what a loop carries from turn to turn */
 } Hold;
+
+/* What a node has to do with real numbers, as far as its text shows. */
+typedef enum {
+    NATURE_UNKNOWN,
+    NATURE_BARRED, /* it is too tall to estimate, or may be too dear or unsafe to evaluate twice */
+    NATURE_REAL,
+    NATURE_WHOLE, /* a real that has been rounded to an integer */
+    NATURE_TRUTH, /* a condition that compares reals */
+} Nature;
 
 /* What the last read of a slot takes out of it, so that it can be changed in place. */
 typedef enum { MOVE_NOTHING, MOVE_CONTAINER, MOVE_ANYTHING } LastRead;
@@ -149,7 +159,8 @@ struct Ir {
         bool vacates; /* of T[k] or get(T, k, d): T[k] will be replaced before T is read again */
     };
     bool is_plain; /* it has no loop and no call of a routine, so its work is about its size */
-    uint16_t height;
+    uint8_t height;
+    uint8_t nature; /* a Nature */
     uint32_t count; /* of children */
     uint32_t slot, number;
     uint32_t size; /* in nodes */
@@ -178,6 +189,11 @@ static inline Operation ir_operation(const Ir *node) {
 
 static inline const Ir *ir_last(const Ir *node) {
     return node->children[node->count - 1];
+}
+
+static inline bool ir_has_real_operand(const Ir *node) {
+    return node->count > 0 &&
+           (node->children[0]->nature == NATURE_REAL || ir_last(node)->nature == NATURE_REAL);
 }
 
 /* The clauses of a function that have one number of parameters, a `->`, or a statement. */

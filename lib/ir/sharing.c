@@ -76,7 +76,8 @@ static Ir *sole_read(Ir *node, const Ir *put) {
     const bool hands_on = node->kind == IR_STORE || node->kind == IR_CALL ||
                           node->kind == IR_APPLY || node->kind == IR_BUILTIN ||
                           node->kind == IR_LET;
-    return reader && hands_on ? sole_read(reader, put) : NULL;
+    /* An estimate that fails is followed by a second evaluation. */
+    return reader && hands_on && node->walker != IR_ESTIMATED ? sole_read(reader, put) : NULL;
 }
 
 /* Whether the search must end at this node, which runs before the put. */
