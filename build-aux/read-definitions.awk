@@ -1,6 +1,6 @@
 # Reads the comment above each `const Builtin builtin_NAME` (HACKING.md gives its form) into arrays
 # indexed from 1 to `total`, for the END block of a second script:
-#   name, symbol, usage, aliases, topic, summary, see, description, examples
+#   name, symbol, usage, aliases, elsewhere, keywords, topic, summary, see, description, examples
 # Lines within usage, description and examples end in "\n". A paragraph of the description is one
 # line; an indented line stays a line of its own, with its indent.
 
@@ -21,11 +21,13 @@ function read_heading(line,    value) {
     sub(/^[a-z]+: /, "", value)
     if (line == "") part = "description"
     else if (line ~ /^aliases: /) aliases[total] = value
+    else if (line ~ /^elsewhere: /) elsewhere[total] = value
+    else if (line ~ /^keywords: /) keywords[total] = value
     else if (line ~ /^topic: /) topic[total] = value
     else if (line ~ /^summary: /) summary[total] = value
     else if (line ~ /^see: /) see[total] = value
     else if (index(line, name[total] "(") == 1) usage[total] = usage[total] line "\n"
-    else reject("expected a usage line, aliases:, topic:, summary: or see:")
+    else reject("expected a usage line, aliases:, elsewhere:, keywords:, topic:, summary: or see:")
 }
 
 function read_body(line) {

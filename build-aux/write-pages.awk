@@ -60,7 +60,7 @@ function write_examples(text, page,    count, lines, i) {
     print ".EE" >page
 }
 
-function write_page(entry, title,    page, count, words, i, others) {
+function write_page(entry, title,    page, count, words, i, others, rest) {
     page = pages "/combi-" title ".7"
     others = aliases[entry]
     gsub(/ /, ", ", others)
@@ -71,9 +71,14 @@ function write_page(entry, title,    page, count, words, i, others) {
     if (others != "")
         print ".PP\nOther names: " others "." >page
     print ".SH DESCRIPTION" >page
-    write_description(description[entry], page)
+    match(description[entry], /^[^\n]*\n(\n| [^\n]*\n)*/)
+    rest = substr(description[entry], RLENGTH + 1)
+    write_description(substr(description[entry], 1, RLENGTH), page)
     print ".SH EXAMPLES" >page
     write_examples(examples[entry], page)
+    if (rest != "")
+        print ".SH NOTES" >page
+    write_description(rest, page)
     print ".SH SEE ALSO" >page
     count = split(see[entry], words, " ")
     for (i = 1; i <= count; i++)

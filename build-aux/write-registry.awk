@@ -28,7 +28,8 @@ END {
     for (i = 1; i <= total; i++) {
         print "    {" quoted(name[i]) ", " quoted(usage[i]) ", " quoted(aliases[i]) ","
         print "     " quoted(topic[i]) ", " quoted(summary[i]) ", " quoted(see[i]) ","
-        print "     " quoted(description[i]) ",\n     " quoted(examples[i]) ",\n     &" symbol[i] "},"
+        print "     " quoted(description[i]) ",\n     " quoted(examples[i]) ",\n     &" symbol[i] ","
+        print "     " quoted(elsewhere[i]) ", " quoted(keywords[i]) "},"
         count = split(name[i] " " aliases[i], words, " ")
         for (j = 1; j <= count; j++)
             add_name(words[j], i - 1)

@@ -12,6 +12,7 @@ library_sources += \
     lib/builtin/builtin.h \
     lib/builtin/dispatch.c lib/builtin/dispatch.h \
     lib/builtin/hooks.c \
+    lib/builtin/foreign.c lib/builtin/foreign.h \
     lib/builtin/registry.c lib/builtin/registry.h \
     lib/builtin/signature.c lib/builtin/signature.h \
     lib/domain/bounds.c lib/domain/bounds.h \

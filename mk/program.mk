@@ -57,6 +57,7 @@ combi_SOURCES = \
     src/report.c src/report.h \
     src/row.c src/row.h \
     src/script.c src/script.h \
+    src/search.c src/search.h \
     src/ticker.c src/ticker.h
 
 # Any file whose name ends in .cases can be added to TESTS.
@@ -89,6 +90,7 @@ endif
 transcripts += \
     tests/transcripts/data.cases tests/transcripts/errors.cases \
     tests/transcripts/faults.cases \
+    tests/transcripts/hints.cases \
     tests/transcripts/input.cases \
     tests/transcripts/language.cases \
     tests/transcripts/mistakes.cases \

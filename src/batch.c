@@ -46,10 +46,8 @@ static bool succeeded(Batch *batch, Status status) {
 
 static bool run_statement(Batch *batch, Statement *statement) {
     const Status status = session_run(batch->session, statement, &batch->receiver);
-    if (status == STATUS_CHECK_FAILED) {
-        context_describe(batch->context, "the check failed");
+    if (status == STATUS_CHECK_FAILED)
         batch->context->failure.span = statement->span;
-    }
     return succeeded(batch, status);
 }
 

@@ -14,7 +14,9 @@ enum { ROWS_PER_REPORT = 1 << 12 };
 
 RowStream row_stream(Context *context, const Options *options, Reader *reader, const char *name) {
     return (RowStream){context, reader, name, options->skip,
-                       .format = {.separator = options->separator, .is_first = true}};
+                       .format = {.separator = options->separator,
+                                  .is_first = true,
+                                  .was_skipped_to = options->skip > 0}};
 }
 
 void row_stream_free(RowStream *stream) {

@@ -1,11 +1,13 @@
 #include "help.h"
 
+#include "builtin/foreign.h"
 #include "guide.h"
 #include "options.h"
+#include "search.h"
 #include "syntax/character.h"
 
 enum { USUAL_COLUMNS = 80, LEAST_COLUMNS = 40, MOST_COLUMNS = 100, NAME_COLUMNS = 26 };
-enum { MOST_SUGGESTIONS = 4 };
+enum { MOST_SUGGESTIONS = 4, MOST_MATCHES = 15 };
 
 static size_t page_width(const Page *page) {
     const unsigned columns = page->columns ? page->columns : USUAL_COLUMNS;
@@ -62,9 +64,9 @@ static int line_length(const char *line) {
     return (int)strcspn(line, "\n");
 }
 
-static void write_description(const Page *page, const char *description) {
+static void write_description(const Page *page, const char *description, const char *end) {
     bool started = false, wants_gap = true;
-    for (const char *line = description; *line; line = next_line(line)) {
+    for (const char *line = description; line < end; line = next_line(line)) {
         if (*line == '\n') {
             wants_gap = true;
             continue;
@@ -103,6 +105,13 @@ static void write_names(const Page *page, const char *label, const char *names) 
     write_filled(page, text_string(&list), strlen(label), strlen(label));
 }
 
+static const char *end_of_opening(const char *description) {
+    const char *line = next_line(description + strspn(description, "\n"));
+    while (*line == '\n' || *line == ' ')
+        line = next_line(line);
+    return line;
+}
+
 static void write_entry(const Page *page, const Entry *entry) {
     for (const char *line = entry->usage ? entry->usage : entry->name; *line;
          line = next_line(line)) {
@@ -110,8 +119,12 @@ static void write_entry(const Page *page, const Entry *entry) {
         text_append(page->text, "\n");
     }
     write_filled(page, entry->summary, 0, 4);
-    write_description(page, entry->description);
+    /* What it is comes first, with any table that belongs to that; methods come last. */
+    const char *rest =
+        entry->builtin ? end_of_opening(entry->description) : strchr(entry->description, 0);
+    write_description(page, entry->description, rest);
     write_examples(page, entry->examples);
+    write_description(page, rest, strchr(rest, 0));
     if (!entry->builtin)
         return;
     text_append(page->text, entry->aliases[0] || entry->see[0] ? "\n" : "");
@@ -190,6 +203,34 @@ static void suggest_names(Context *context, const Page *page, const char *name) 
         suggest_contents(context, page);
 }
 
+static const Entry *searched_entry(size_t index) {
+    return index < registry_entry_count ? &registry_entries[index]
+                                        : &guide_articles[index - registry_entry_count];
+}
+
+/* The best come first. A passing mention gets no line of its own. False if none has the least score. */
+static bool write_matches(const Page *page, const char *words, unsigned least) {
+    const size_t count = registry_entry_count + guide_article_count;
+    LOCAL_ARRAY(unsigned, scores, count);
+    LOCAL_TEXT(others);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = search_score(searched_entry(i), words);
+    for (size_t shown = 0;; shown++) {
+        size_t best = 0;
+        for (size_t i = 1; i < count; i++)
+            best = scores[i] > scores[best] ? i : best;
+        if (scores[best] < (shown == 0 ? least : 1)) {
+            write_names(page, "Mentioned under: ", text_string(&others));
+            return shown > 0;
+        }
+        if (scores[best] >= SCORE_OF_SUBJECT && shown < MOST_MATCHES)
+            write_summary(page, searched_entry(best));
+        else
+            text_printf(&others, "%s%s", others.length > 0 ? " " : "", searched_entry(best)->name);
+        scores[best] = 0;
+    }
+}
+
 /* Where a function shares its name with a topic, the function comes first. */
 Status help_on(Context *context, const Page *page, const char *name) {
     const Entry *entry = registry_find(name);
@@ -208,33 +249,20 @@ Status help_on(Context *context, const Page *page, const char *name) {
         write_contents(page);
         return STATUS_OK;
     }
+    if (write_matches(page, name, SCORE_OF_SUBJECT))
+        return STATUS_OK;
     context_describe(context, "there is no help on `%s`", QUOTE(name, strlen(name)));
-    suggest_names(context, page, name);
+    if (!foreign_advise(context, name, strlen(name)))
+        suggest_names(context, page, name);
     return STATUS_USAGE;
 }
 
-/* A passing mention gets no line of its own: it only adds to `others`. */
-static void write_matches(const Page *page, const Entry *entries, size_t count, const char *word,
-                          Text *others) {
-    for (const Entry *entry = entries; entry < entries + count; entry++) {
-        if (strcasestr(entry->name, word) || strcasestr(entry->aliases, word) ||
-            strcasestr(entry->summary, word))
-            write_summary(page, entry);
-        else if (strcasestr(entry->description, word))
-            text_printf(others, "%s%s", others->length > 0 ? " " : "", entry->name);
-    }
-}
-
-Status help_search(Context *context, const Page *page, const char *word) {
-    const size_t start = page->text->length;
-    LOCAL_TEXT(others);
-    write_matches(page, registry_entries, registry_entry_count, word, &others);
-    write_matches(page, guide_articles, guide_article_count, word, &others);
-    write_names(page, "Mentioned under: ", text_string(&others));
-    if (page->text->length > start)
+Status help_search(Context *context, const Page *page, const char *words) {
+    if (write_matches(page, words, 1))
         return STATUS_OK;
-    context_describe(context, "the help does not mention `%s`", QUOTE(word, strlen(word)));
-    suggest_contents(context, page);
+    context_describe(context, "the help does not mention `%s`", QUOTE(words, strlen(words)));
+    if (!foreign_advise(context, words, strlen(words)))
+        suggest_contents(context, page);
     return STATUS_USAGE;
 }
 

@@ -16,7 +16,7 @@ void help_list(const Page *page);
 /* On a function, a topic, or a word or sign of the language. */
 Status help_on(Context *context, const Page *page, const char *name);
 /* Lists what mentions the word. */
-Status help_search(Context *context, const Page *page, const char *word);
+Status help_search(Context *context, const Page *page, const char *words);
 /* The names that help_on takes besides those of functions, and then NULL. */
 const char *help_subject(size_t index);
 

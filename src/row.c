@@ -138,7 +138,12 @@ static void suggest_remedy(const Row *row, Field field, size_t index) {
     const bool is_numeric =
         !find_any(field, "abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ") &&
         find_any(field, "0123456789");
-    const bool may_be_header = row->format->is_first && index == 0 && !is_numeric;
+    /* After --skip it takes a whole line of words. */
+    const bool is_all_words =
+        field.end < row->end &&
+        !find_any((Field){.start = row->line, .end = row->end}, "0123456789/#");
+    const bool may_be_header = row->format->is_first && index == 0 && !is_numeric &&
+                               (!row->format->was_skipped_to || is_all_words);
     LOCAL_TEXT(hint);
     if (may_be_header)
         text_printf(&hint, "if this line is a header, use --skip %zu; ", row->format->line_number);

@@ -7,7 +7,8 @@
 typedef struct {
     uint32_t separator; /* a character, or 0 for any run of blanks */
     size_t line_number;
-    bool is_first; /* no row has come before it, so it may be a header */
+    bool is_first;       /* no row has come before it, so it may be a header */
+    bool was_skipped_to; /* --skip was given */
     /* For --data, its name: a field that is no number is then a text. */
     const char *file;
     /* A set of the numbers of the fields that matter, or VALUE_NONE for all. The rest are read as 0. */

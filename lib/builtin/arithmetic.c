@@ -1,5 +1,8 @@
 /* Built-ins for the parts of a number, and for what integers have in common. */
 #include "builtin/builtin.h"
+#include "value/range.h"
+
+enum { SHORT_RANGE = 1000 };
 
 #include "approx/ball.h"
 #include "domain/compare.h"
@@ -25,6 +28,7 @@ static Status sign_any(const Call *call, Value *out) {
 }
 
 /** sign(x)
+ * elsewhere: sgn signum
  * topic: core
  * summary: -1, 0 or 1, as x is negative, zero or positive
  * see: abs
@@ -55,6 +59,8 @@ static Status abs_any(const Call *call, Value *out) {
 }
 
 /** abs(x)
+ * elsewhere: fabs
+ * keywords: magnitude, modulus
  * topic: core
  * summary: the absolute value
  * see: sign
@@ -75,6 +81,7 @@ static Status num_exact(const Call *call, Value *out) {
 
 /** num(x)
  * aliases: numerator
+ * elsewhere: numer
  * topic: core
  * summary: the numerator of a fraction in lowest terms
  * see: den
@@ -94,6 +101,7 @@ static Status den_exact(const Call *call, Value *out) {
 
 /** den(x)
  * aliases: denominator
+ * elsewhere: denom
  * topic: core
  * summary: the denominator of a fraction in lowest terms
  * see: num
@@ -236,6 +244,8 @@ static Value gcd_pair(int64_t first, int64_t second) {
 
 /** gcd(a, b, ...)
  * gcd(items)
+ * elsewhere: igcd hcf
+ * keywords: highest common factor, Euclid, coprime
  * topic: core
  * summary: the greatest common divisor
  * see: lcm egcd phi
@@ -253,12 +263,19 @@ static Value gcd_pair(int64_t first, int64_t second) {
  */
 const Builtin builtin_gcd = {.signature = "...", .any = gcd_any, .pair = gcd_pair};
 
+/* Every number up to n divides one in the upper half of 1..n. */
 static Status lcm_any(const Call *call, Value *out) {
+    const Range *range = value_range(call->arguments[0]);
+    if (range && range->first.tag == VALUE_WORD && range->last.tag == VALUE_WORD &&
+        range->step.tag == VALUE_WORD && range->step.word == 1 && range->last.word > SHORT_RANGE &&
+        range->first.word >= 1 && range->first.word <= range->last.word / 2 + 1)
+        return builtin_recipe(call->context, call->domain, call->builtin, &range->last, 1, out);
     return fold_integers(call, mpz_lcm, out);
 }
 
 /** lcm(a, b, ...)
  * lcm(items)
+ * elsewhere: ilcm
  * topic: core
  * summary: the least common multiple
  * see: gcd primorial
@@ -271,7 +288,10 @@ static Status lcm_any(const Call *call, Value *out) {
  * > lcm(1..20)
  * 232792560
  */
-const Builtin builtin_lcm = {.signature = "...", .any = lcm_any};
+const Builtin builtin_lcm = {
+    .signature = "...",
+    .any = lcm_any,
+    .recipe = "lcm(n) = prod(if p*p > n then p else p^ilog(n, p) for p in primes(n))"};
 
 static Status xor_any(const Call *call, Value *out) {
     return fold_integers(call, mpz_xor, out);
@@ -279,6 +299,7 @@ static Status xor_any(const Call *call, Value *out) {
 
 /** xor(a, b, ...)
  * xor(items)
+ * elsewhere: BitXor nimsum
  * topic: core
  * summary: bitwise exclusive or: the nim-sum
  * see: nim bitand bitor

@@ -16,6 +16,8 @@ DEFINE_SHAPED_HOOKS(binom, SHAPE_DIVIDED)
 
 /** binom(n, k)
  * aliases: binomial
+ * elsewhere: dbinom tbinom
+ * keywords: n choose k, Pascal, lattice paths
  * topic: core
  * summary: the binomial coefficient, for any integer or fraction n
  * see: choose falling multinomial pascal
@@ -53,6 +55,7 @@ DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
 
 /** choose(n, k)
  * aliases: C comb combinations nCr
+ * keywords: combinations, committee, hands of cards, lottery
  * topic: core
  * summary: the number of ways to choose k things from n
  * see: binom perm multichoose subsets
@@ -76,6 +79,8 @@ DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
 
 /** perm(n, k)
  * aliases: P nPr
+ * elsewhere: FactorialPower
+ * keywords: arrangements, variations, birthday
  * topic: core
  * summary: the number of ways to arrange k things from n
  * see: falling choose permutations
@@ -97,6 +102,7 @@ const Builtin builtin_perm = {.signature = "ZZ",
 DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
 
 /** falling(x, k)
+ * elsewhere: ff falling_factorial
  * topic: core
  * summary: the falling factorial x (x - 1) ... (x - k + 1)
  * see: rising perm binom stirling1s
@@ -120,6 +126,7 @@ const Builtin builtin_falling = {.signature = "QN",
 DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
 
 /** rising(x, k)
+ * elsewhere: rf rising_factorial Pochhammer poch
  * topic: core
  * summary: the rising factorial x (x + 1) ... (x + k - 1)
  * see: falling multichoose stirling1

@@ -31,6 +31,7 @@ static Status isqrt_exact(const Call *call, Value *out) {
 }
 
 /** isqrt(n)
+ * elsewhere: sqrtint integer_sqrt
  * topic: digits
  * summary: the square root of n, rounded down
  * see: iroot issquare sqrt
@@ -56,6 +57,7 @@ static Status iroot_exact(const Call *call, Value *out) {
 }
 
 /** iroot(n, k)
+ * elsewhere: sqrtnint integer_nthroot nth_root
  * topic: digits
  * summary: the k-th root of n, rounded down
  * see: isqrt ilog root
@@ -116,6 +118,7 @@ static Status ilog_any(const Call *call, Value *out) {
 }
 
 /** ilog(n, b)
+ * elsewhere: logint integer_log exact_log bit_length BitLength
  * topic: digits
  * summary: the logarithm of n to base b, rounded down
  * see: ndigits log iroot
@@ -141,6 +144,8 @@ static Status popcount_exact(const Call *call, Value *out) {
 }
 
 /** popcount(n)
+ * elsewhere: hammingweight bit_count
+ * keywords: Hamming weight, bits
  * topic: digits
  * summary: the number of ones in the binary digits of n
  * see: bin digitsum bitand

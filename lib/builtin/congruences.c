@@ -17,6 +17,8 @@ static Status powmod_any(const Call *call, Value *out) {
 }
 
 /** powmod(a, e, m)
+ * elsewhere: PowerMod modpow modexp
+ * keywords: modular exponentiation, RSA
  * topic: modular
  * summary: a to the power e, modulo m
  * see: invmod tower order
@@ -39,6 +41,8 @@ static Status invmod_any(const Call *call, Value *out) {
 
 /** invmod(a, m)
  * aliases: modinv
+ * elsewhere: mod_inverse inverse_mod ModularInverse
+ * keywords: modular inverse
  * topic: modular
  * summary: the inverse of a modulo m
  * see: powmod egcd
@@ -64,6 +68,8 @@ static Status egcd_exact(const Call *call, Value *out) {
 }
 
 /** egcd(a, b)
+ * elsewhere: gcdext xgcd ExtendedGCD igcdex gcdex bezout
+ * keywords: extended Euclid, Bezout, linear Diophantine
  * topic: modular
  * summary: [g, x, y] with a x + b y = g, the greatest common divisor
  * see: gcd invmod crt
@@ -101,6 +107,8 @@ static Status crt_exact(const Call *call, Value *out) {
 }
 
 /** crt(residues, moduli)
+ * elsewhere: chinese ChineseRemainder CRT_list solve_congruence
+ * keywords: simultaneous congruences
  * topic: modular
  * summary: the least x >= 0 with the given residues: the Chinese remainder theorem
  * see: egcd invmod lcm
@@ -166,6 +174,7 @@ static Status tower_any(const Call *call, Value *out) {
 }
 
 /** tower(a, h)
+ * keywords: tetration, Knuth, Graham
  * topic: modular
  * summary: the power tower a^a^...^a, h high
  * see: powmod
@@ -226,6 +235,8 @@ static Status valuation_any(const Call *call, Value *out) {
 }
 
 /** valuation(x, p)
+ * elsewhere: IntegerExponent multiplicity
+ * keywords: p-adic, Legendre, Kummer
  * topic: modular
  * summary: the exponent of the highest power of p that divides x
  * see: trailingzeros factor

@@ -60,6 +60,7 @@ static Status digits_exact(const Call *call, Value *out) {
 
 /** digits(n)
  * digits(n, b)
+ * elsewhere: IntegerDigits
  * topic: digits
  * summary: the digits of n, in base 10 or b
  * see: fromdigits digitsum ndigits base
@@ -98,6 +99,7 @@ static Status digitsum_exact(const Call *call, Value *out) {
 
 /** digitsum(n)
  * digitsum(n, b)
+ * elsewhere: sumdigits digit_sum
  * topic: digits
  * summary: the sum of the digits of n, in base 10 or b
  * see: digits popcount ndigits
@@ -288,6 +290,8 @@ static Status base_exact(const Call *call, Value *out) {
 }
 
 /** base(n, b)
+ * elsewhere: BaseForm base_repr
+ * keywords: radix
  * topic: digits
  * summary: the integer n, printed in base b
  * see: hex bin digits

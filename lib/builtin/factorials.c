@@ -87,6 +87,7 @@ static Status factorial_factored(const Call *call, Value *out) {
 
 /** factorial(n)
  * aliases: fact
+ * keywords: orderings, permutations, Wilson
  * topic: core
  * summary: the product 1 * 2 * ... * n, also written n!
  * see: doublefactorial falling binom gamma trailingzeros
@@ -203,6 +204,8 @@ static Status doublefactorial_factored(const Call *call, Value *out) {
 }
 
 /** doublefactorial(n)
+ * elsewhere: factorial2
+ * keywords: perfect matchings, pairings
  * topic: core
  * summary: the product n (n - 2) (n - 4) ..., also written n!!
  * see: factorial rising involutions

@@ -87,6 +87,8 @@ static Status factor_exact(const Call *call, Value *out) {
 
 /** factor(n)
  * factor(P, p)
+ * elsewhere: factorint FactorInteger factorise factorize ifactor primefactors prime_factors prime_divisors
+ * keywords: factorisation, factorization
  * topic: primes
  * summary: the prime factors of n, as [prime, exponent] pairs
  * see: divisors numdiv valuation isprime
@@ -239,6 +241,8 @@ static Status mu_exact(const Call *call, Value *out) {
 
 /** mu(n)
  * aliases: moebius
+ * elsewhere: mobius MoebiusMu
+ * keywords: Mobius inversion
  * topic: primes
  * summary: the Moebius function
  * see: issquarefree phi factor
@@ -269,6 +273,7 @@ static Status issquarefree_exact(const Call *call, Value *out) {
 }
 
 /** issquarefree(n)
+ * elsewhere: SquareFreeQ
  * topic: primes
  * summary: whether no square above 1 divides n
  * see: mu issquare factor

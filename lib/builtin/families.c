@@ -50,6 +50,8 @@ static Status subsets_any(const Call *call, Value *out) {
 
 /** subsets(L)
  * subsets(L, k)
+ * elsewhere: powerset forsubset
+ * keywords: power set, combinations
  * topic: families
  * summary: the subsets of a list, or those with k items
  * see: multisets submultisets permutations choose rank sample len
@@ -80,6 +82,7 @@ static Status permutations_any(const Call *call, Value *out) {
 
 /** permutations(L)
  * permutations(L, k)
+ * elsewhere: forperm Arrangements
  * topic: families
  * summary: the orders of a list, or of k of its items
  * see: subsets anagrams tuples perm rank sample
@@ -105,6 +108,7 @@ static Status multisets_any(const Call *call, Value *out) {
 }
 
 /** multisets(L, k)
+ * elsewhere: combinations_with_replacement
  * topic: families
  * summary: the choices of k items from a list, with repetition and without order
  * see: subsets tuples multichoose
@@ -123,6 +127,7 @@ static Status tuples_any(const Call *call, Value *out) {
 }
 
 /** tuples(L, k)
+ * keywords: Cartesian power, strings
  * topic: families
  * summary: the lists of k items from a list, with repetition
  * see: subsets multisets permutations cartesian words
@@ -145,6 +150,7 @@ static Status setpartitions_any(const Call *call, Value *out) {
 
 /** setpartitions(L)
  * setpartitions(L, k)
+ * elsewhere: multiset_partitions
  * topic: families
  * summary: the ways to divide a list into blocks, or into exactly k
  * see: subsets intpartitions bell stirling2
@@ -171,6 +177,7 @@ static Status intpartitions_exact(const Call *call, Value *out) {
 
 /** intpartitions(n)
  * intpartitions(n, k)
+ * elsewhere: IntegerPartitions forpart
  * topic: families
  * summary: the ways to write n as a sum of positive integers, without order
  * see: partitionsinto compositions setpartitions partitions subsets
@@ -222,6 +229,7 @@ static Status dyckwords_exact(const Call *call, Value *out) {
 }
 
 /** dyckwords(n)
+ * keywords: balanced brackets, parentheses
  * topic: families
  * summary: the paths of n steps up and n down that never go below the start
  * see: catalan subsets
@@ -289,6 +297,8 @@ static Status rank_any(const Call *call, Value *out) {
 }
 
 /** rank(F, x)
+ * elsewhere: index Position permtonum
+ * keywords: unrank, lexicographic
  * topic: families
  * summary: the index of a member in a family or a list
  * see: sample subsets permutations len
@@ -326,6 +336,8 @@ static Status sample_any(const Call *call, Value *out) {
 }
 
 /** sample(F, seed)
+ * elsewhere: random RandomChoice choice randint shuffle
+ * keywords: random
  * topic: families
  * summary: a member of a family or a list, drawn uniformly at random
  * see: rank subsets permutations

@@ -35,6 +35,8 @@ static Status grundy_exact(const Call *call, Value *out) {
 }
 
 /** grundy(G)
+ * elsewhere: nimvalue
+ * keywords: Sprague-Grundy, nimber, impartial game
  * topic: games
  * summary: the Grundy value of a position: the Nim pile that it plays like
  * see: wins winningmoves period mex nim

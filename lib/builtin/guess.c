@@ -167,6 +167,8 @@ static Status guess_exact(const Call *call, Value *out) {
 }
 
 /** guess(L)
+ * elsewhere: FindSequenceFunction FindLinearRecurrence find_linear_recurrence
+ * keywords: next term, recurrence, Berlekamp-Massey, OEIS
  * topic: series
  * summary: a rule for a sequence, from its first terms
  * see: linrec coeff diffs

@@ -77,6 +77,8 @@ static Status iterate_any(const Call *call, Value *out) {
 }
 
 /** iterate(f, x)
+ * elsewhere: NestList Nest
+ * keywords: orbit
  * topic: lists
  * summary: the endless sequence x, f(x), f(f(x)), ...
  * see: take takewhile fold first
@@ -142,6 +144,7 @@ static Status take_any(const Call *call, Value *out) {
 }
 
 /** take(S, n)
+ * elsewhere: islice head
  * topic: lists
  * summary: the first n items of a sequence, which may have no end
  * see: takewhile iterate first
@@ -205,6 +208,7 @@ static Status fold_any(const Call *call, Value *out) {
 }
 
 /** fold(f, x, S)
+ * elsewhere: reduce
  * topic: lists
  * summary: f(...f(f(x, s0), s1)...), over the items of S
  * see: iterate sum prod cumsum
@@ -267,6 +271,8 @@ static Status change_any(const Call *call, Value *out) {
 }
 
 /** push(V, x)
+ * elsewhere: append AppendTo listput heappush
+ * keywords: stack, queue
  * topic: lists
  * summary: a statement that adds x to the list, set or heap in the variable V
  * see: pop remove concat heap
@@ -280,6 +286,7 @@ static Status change_any(const Call *call, Value *out) {
 const Builtin builtin_push = {.signature = "XX", .any = change_any, .change = CHANGE_PUSH};
 
 /** remove(V, x)
+ * elsewhere: discard
  * topic: lists
  * summary: a statement that takes x out of the variable V
  * see: pop push setminus
@@ -293,6 +300,8 @@ const Builtin builtin_push = {.signature = "XX", .any = change_any, .change = CH
 const Builtin builtin_remove = {.signature = "XX", .any = change_any, .change = CHANGE_REMOVE};
 
 /** pop(V)
+ * elsewhere: heappop listpop
+ * keywords: stack, priority queue
  * topic: lists
  * summary: takes the last item out of a list, or the least out of a set or a heap, and gives it
  * see: push remove heap

@@ -33,6 +33,7 @@ static Status sort_any(const Call *call, Value *out) {
 
 /** sort(L)
  * sort(L, f)
+ * elsewhere: sorted vecsort SortBy
  * topic: lists
  * summary: the items in rising order
  * see: reverse unique tally min argmin
@@ -127,6 +128,8 @@ static Status unique_any(const Call *call, Value *out) {
 }
 
 /** unique(L)
+ * elsewhere: DeleteDuplicates distinct
+ * keywords: duplicates
  * topic: lists
  * summary: the items without repeats
  * see: tally sort
@@ -146,6 +149,8 @@ static Status tally_any(const Call *call, Value *out) {
 }
 
 /** tally(L)
+ * elsewhere: Counts
+ * keywords: histogram, frequency, distribution
  * topic: lists
  * summary: how often each item occurs, as sorted [value, count] pairs
  * see: unique sort count
@@ -169,6 +174,8 @@ static Status reverse_any(const Call *call, Value *out) {
 }
 
 /** reverse(L)
+ * elsewhere: reversed Vecrev
+ * keywords: palindrome
  * topic: lists
  * summary: the items from last to first
  * see: sort concat
@@ -223,6 +230,8 @@ static Status mean_any(const Call *call, Value *out) {
 }
 
 /** mean(L)
+ * elsewhere: average avg
+ * keywords: average, expected value, expectation
  * topic: lists
  * summary: the sum of the items over their number
  * see: sum tally cumsum
@@ -257,6 +266,8 @@ static Status cumsum_any(const Call *call, Value *out) {
 }
 
 /** cumsum(L)
+ * elsewhere: Accumulate
+ * keywords: prefix sums, partial sums
  * topic: lists
  * summary: the running totals of a list
  * see: diffs sum
@@ -298,6 +309,8 @@ static Status diffs_any(const Call *call, Value *out) {
 }
 
 /** diffs(L)
+ * elsewhere: Differences
+ * keywords: finite differences
  * topic: lists
  * summary: the differences between neighbouring items
  * see: cumsum guess

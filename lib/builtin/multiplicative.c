@@ -72,6 +72,7 @@ static Status numdiv_any(const Call *call, Value *out) {
 }
 
 /** numdiv(n)
+ * elsewhere: divisor_count number_of_divisors tau
  * topic: primes
  * summary: the number of positive divisors of n
  * see: divisors sigma factor
@@ -161,6 +162,8 @@ static Status sigma_any(const Call *call, Value *out) {
 
 /** sigma(n)
  * sigma(n, k)
+ * elsewhere: DivisorSigma divisor_sigma
+ * keywords: perfect, amicable, abundant, aliquot
  * topic: primes
  * summary: the sum of the divisors of n, or of their k-th powers
  * see: divisors numdiv factor
@@ -213,6 +216,8 @@ static Status phi_any(const Call *call, Value *out) {
 
 /** phi(n)
  * aliases: totient
+ * elsewhere: eulerphi varphi
+ * keywords: coprime, Farey
  * topic: primes
  * summary: Euler's totient: how many of 1..n are coprime to n
  * see: order primroot mu factor

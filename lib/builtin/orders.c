@@ -31,6 +31,8 @@ static Status order_any(const Call *call, Value *out) {
 }
 
 /** order(a, m)
+ * elsewhere: znorder n_order MultiplicativeOrder
+ * keywords: multiplicative order, period of a decimal
  * topic: primes
  * summary: the least k >= 1 with a^k = 1 modulo m
  * see: primroot dlog phi powmod
@@ -60,6 +62,8 @@ static Status primroot_exact(const Call *call, Value *out) {
 }
 
 /** primroot(m)
+ * elsewhere: znprimroot primitive_root
+ * keywords: generator
  * topic: primes
  * summary: the least primitive root modulo m
  * see: order dlog phi
@@ -91,6 +95,8 @@ static Status dlog_any(const Call *call, Value *out) {
 }
 
 /** dlog(a, g, m)
+ * elsewhere: znlog discrete_log
+ * keywords: discrete logarithm
  * topic: primes
  * summary: the least x >= 0 with g^x = a modulo m
  * see: order primroot powmod
@@ -122,6 +128,8 @@ static Status sqrtmod_any(const Call *call, Value *out) {
 }
 
 /** sqrtmod(a, m)
+ * elsewhere: modsqrt
+ * keywords: modular square root, Tonelli-Shanks, quadratic residue
  * topic: primes
  * summary: the least x >= 0 with x^2 = a modulo m
  * see: jacobi dlog isqrt
@@ -152,6 +160,8 @@ static Status jacobi_any(const Call *call, Value *out) {
 }
 
 /** jacobi(a, n)
+ * elsewhere: JacobiSymbol legendre_symbol
+ * keywords: Legendre symbol, quadratic residue
  * topic: primes
  * summary: the Jacobi symbol (a/n)
  * see: sqrtmod isprime

@@ -90,6 +90,8 @@ static Status partitions_approx(const Call *call, Interval *out) {
 /** partitions(n)
  * partitions(n, k)
  * aliases: numbpart
+ * elsewhere: PartitionsP npartitions number_of_partitions
+ * keywords: integer partitions, Hardy-Ramanujan
  * topic: counting
  * summary: the number of ways to write n as a sum of positive integers
  * see: distinctparts intpartitions bell
@@ -138,6 +140,7 @@ static Status distinctparts_approx(const Call *call, Interval *out) {
 }
 
 /** distinctparts(n)
+ * elsewhere: PartitionsQ
  * topic: counting
  * summary: the number of ways to write n as a sum of distinct positive integers
  * see: partitions

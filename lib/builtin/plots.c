@@ -1,5 +1,6 @@
 #include "builtin/builtin.h"
 
+#include "domain/container.h"
 #include "domain/deferred.h"
 #include "domain/rounding.h"
 #include "plot/plot.h"
@@ -19,10 +20,16 @@ typedef struct {
     Value first[2];  /* the coordinates of the first point */
     PlotPoint *points;
     size_t count, left_out;
+    Value lists; /* the items of each series */
+    Text names[MOST_PLOT_SERIES];
+    Plot plot;
 } Sketch;
 
 static void sketch_clear(Sketch *sketch) {
     memory_free(sketch->points);
+    value_clear(&sketch->lists);
+    for (size_t i = 0; i < MOST_PLOT_SERIES; i++)
+        text_free(&sketch->names[i]);
     for (size_t i = 0; i < 2; i++) {
         value_clear(&sketch->origin[i]);
         value_clear(&sketch->first[i]);
@@ -75,13 +82,69 @@ static Status add_point(Sketch *sketch, Value item, size_t index) {
     return STATUS_OK;
 }
 
-static Status add_points(Sketch *sketch, const List *items) {
+static Status add_points(Sketch *sketch) {
     sketch->count = sketch->left_out = 0;
-    for (size_t i = 0; i < items->count; i++) {
-        if (i % 1024 == 1023)
-            TRY(context_progress(sketch->call->context, "plotting", (double)i,
-                                 (double)items->count));
-        TRY(add_point(sketch, list_at(items, i), i));
+    for (size_t series = 0; series < sketch->plot.series_count; series++) {
+        const List *items = value_list(list_at(value_list(sketch->lists), series));
+        const size_t before = sketch->count;
+        for (size_t i = 0; i < items->count; i++) {
+            if (i % 1024 == 1023)
+                TRY(context_progress(sketch->call->context, "plotting", (double)i,
+                                     (double)items->count));
+            TRY(add_point(sketch, list_at(items, i), i));
+        }
+        sketch->plot.series[series].count = sketch->count - before;
+    }
+    return STATUS_OK;
+}
+
+/* `name` is VALUE_NONE if it has none. */
+static Status add_series(Sketch *sketch, Value name, Value items) {
+    Context *context = sketch->call->context;
+    const size_t index = sketch->plot.series_count;
+    if (index == MOST_PLOT_SERIES)
+        return CALL_FAIL(sketch->call, STATUS_REFUSED, "a picture has at most %d series",
+                         MOST_PLOT_SERIES);
+    LOCAL_VALUE(sequence);
+    Value list;
+    TRY(value_as_sequence(context, items, &sequence));
+    TRY(sequence_to_list(context, sequence, &list));
+    list_push(sketch->lists, list);
+    sketch->plot.series_count++;
+    TRY(value_print(context, name.tag ? name : value_word((int64_t)index + 1), PRINT_PLAIN,
+                    &sketch->names[index]));
+    if (name.tag || index > 0)
+        for (size_t i = 0; i <= index; i++)
+            sketch->plot.series[i].name = text_string(&sketch->names[i]);
+    return STATUS_OK;
+}
+
+/* A map whose values are numbers is one series, of its pairs. */
+static Status add_map(Sketch *sketch, Value map) {
+    const List *keys = value_list(table_keys(map));
+    if (keys->count > 0 && list_at(keys, 0).tag != VALUE_TEXT &&
+        !value_is_sequence(map_find(map, list_at(keys, 0)))) {
+        LOCAL_VALUE(pairs);
+        TRY(builtin_call(sketch->call->context, sketch->call->domain, "items", &map, 1, &pairs));
+        return add_series(sketch, (Value){.tag = VALUE_NONE}, pairs);
+    }
+    for (size_t i = 0; i < keys->count; i++)
+        TRY(add_series(sketch, list_at(keys, i), map_find(map, list_at(keys, i))));
+    return STATUS_OK;
+}
+
+static Status read_arguments(Sketch *sketch) {
+    const Call *call = sketch->call;
+    for (size_t i = 0, captions = 0; i < call->count; i++) {
+        const Value argument = call->arguments[i];
+        if (argument.tag != VALUE_TEXT)
+            TRY(value_is_map(argument) ? add_map(sketch, argument)
+                                       : add_series(sketch, (Value){.tag = VALUE_NONE}, argument));
+        else if (captions == PLOT_CAPTIONS)
+            return CALL_FAIL(call, STATUS_USAGE, "it takes a title and two labels, and no more");
+        else
+            sketch->plot.captions[captions++] =
+                *value_string(argument) ? value_string(argument) : NULL;
     }
     return STATUS_OK;
 }
@@ -119,7 +182,11 @@ static Value draw(const Sketch *sketch) {
     LOCAL_TEXT(note);
     LOCAL_TEXT(picture);
     write_note(&note, sketch);
-    const Plot plot = {sketch->points, sketch->count, sketch->is_logarithmic, text_string(&note)};
+    Plot plot = sketch->plot;
+    plot.points = sketch->points;
+    plot.count = sketch->count;
+    plot.is_logarithmic = sketch->is_logarithmic;
+    plot.note = text_string(&note);
     const bool on_terminal = host->columns > 0;
     if (host->svg)
         plot_as_svg(&picture, &plot);
@@ -131,20 +198,20 @@ static Value draw(const Sketch *sketch) {
 }
 
 static Status plot_sequence(const Call *call, bool is_logarithmic, Value *out) {
-    LOCAL_VALUE(list);
-    TRY(sequence_to_list(call->context, call->arguments[0], &list));
-    const List *items = value_list(list);
-    TRY(list_afford(call->context, (double)items->count));
     SCOPED(sketch_clear)
-    Sketch sketch = {.call = call,
-                     .is_logarithmic = is_logarithmic,
-                     .points = memory_array(items->count, sizeof(PlotPoint))};
-    TRY(add_points(&sketch, items));
+    Sketch sketch = {.call = call, .is_logarithmic = is_logarithmic, .lists = list_new(1)};
+    TRY(read_arguments(&sketch));
+    size_t count = 0;
+    for (size_t i = 0; i < sketch.plot.series_count; i++)
+        count += value_list(list_at(value_list(sketch.lists), i))->count;
+    TRY(list_afford(call->context, 2 * (double)count));
+    sketch.points = memory_array(count, sizeof(PlotPoint));
+    TRY(add_points(&sketch));
     if (sketch.count == 0)
         return CALL_FAIL(call, STATUS_UNDEFINED, "there is nothing to draw: %s",
-                         items->count ? "no value is positive" : "the list is empty");
+                         count ? "no value is positive" : "the list is empty");
     if (move_origins(&sketch))
-        TRY(add_points(&sketch, items));
+        TRY(add_points(&sketch));
     *out = draw(&sketch);
     return STATUS_OK;
 }
@@ -154,6 +221,9 @@ static Status plot_any(const Call *call, Value *out) {
 }
 
 /** plot(L)
+ * plot(L, ..., title, xlabel, ylabel)
+ * elsewhere: ListPlot ListLinePlot ploth scatter
+ * keywords: graph, chart, picture, SVG
  * topic: series
  * summary: draws a list of values, or of [x, y] pairs
  * see: logplot tally
@@ -162,23 +232,34 @@ static Status plot_any(const Call *call, Value *out) {
  * pairs to choose x. Values may be fractions or reals, up to 1e300. Where they differ only in late
  * digits, the axis is measured from the first, and a line below says so.
  *
+ * Up to eight series share one picture. Give them one after another, or as a map from their names.
+ * Texts after them are the title and the labels of the x and the y axis; an empty one is left out.
+ *
+ *     plot({"fib": [fib(n) for n in 0..9], "lucas": [lucas(n) for n in 0..9]}, "Growth", "n")
+ *
  * The picture is fitted to the terminal. In a pipe it is plain ASCII, 72 columns wide. With the
  * option `--svg` it is written as SVG:
  *
  *     combi --svg -e 'plot([k, binom(40, k)] for k in 0..40)' > row.svg
  *
+ * $ combi -e 'plot([1, 4, 9], [9, 4, 0], "Two series")' | sed -n '1p;$p'
+ * ~ Two series
+ * * 1   o 2
  * > plot([])
  * ! 3 nothing to draw
  * > plot([1, 1000!])
  * ! 4 logplot
  */
-const Builtin builtin_plot = {.signature = "s", .any = plot_any};
+const Builtin builtin_plot = {.signature = "ss+", .any = plot_any};
 
 static Status logplot_any(const Call *call, Value *out) {
     return plot_sequence(call, true, out);
 }
 
 /** logplot(L)
+ * logplot(L, ..., title, xlabel, ylabel)
+ * elsewhere: ListLogPlot semilogy
+ * keywords: growth
  * topic: series
  * summary: draws a list of values, or of [x, y] pairs, on a logarithmic y axis
  * see: plot log10
@@ -191,4 +272,4 @@ static Status logplot_any(const Call *call, Value *out) {
  * > logplot([0, -1])
  * ! 3 no value is positive
  */
-const Builtin builtin_logplot = {.signature = "s", .any = logplot_any};
+const Builtin builtin_logplot = {.signature = "ss+", .any = logplot_any};

@@ -57,6 +57,7 @@ static Status bernoulli_approx(const Call *call, Interval *out) {
 }
 
 /** bernoulli(n)
+ * elsewhere: bernfrac BernoulliB
  * topic: counting
  * summary: Bernoulli number n
  * see: powersum zeta harmonic
@@ -113,6 +114,8 @@ static Status harmonic_approx(const Call *call, Interval *out) {
 }
 
 /** harmonic(n)
+ * elsewhere: HarmonicNumber
+ * keywords: coupon collector
  * topic: counting
  * summary: the sum 1 + 1/2 + ... + 1/n
  * see: powersum bernoulli zeta
@@ -202,6 +205,7 @@ static Status powersum_approx(const Call *call, Interval *out) {
 }
 
 /** powersum(n, k)
+ * keywords: Faulhaber
  * topic: counting
  * summary: the sum 1^k + 2^k + ... + n^k
  * see: bernoulli harmonic sum

@@ -49,6 +49,8 @@ static Status isprime_exact(const Call *call, Value *out) {
 }
 
 /** isprime(n)
+ * elsewhere: PrimeQ ispseudoprime primep
+ * keywords: primality
  * topic: primes
  * summary: whether n is prime
  * see: nextprime primes factor
@@ -102,6 +104,7 @@ static Status prevprime_exact(const Call *call, Value *out) {
 }
 
 /** prevprime(n)
+ * elsewhere: precprime previous_prime
  * topic: primes
  * summary: the greatest prime below n
  * see: nextprime isprime primes
@@ -131,6 +134,8 @@ static Status primes_exact(const Call *call, Value *out) {
 
 /** primes(b)
  * primes(a, b)
+ * elsewhere: primerange prime_range forprime sieve
+ * keywords: sieve of Eratosthenes
  * topic: primes
  * summary: the primes up to b, or from a to b
  * see: primepi prime isprime
@@ -160,6 +165,8 @@ static Status primepi_exact(const Call *call, Value *out) {
 }
 
 /** primepi(x)
+ * elsewhere: primecount
+ * keywords: prime counting
  * topic: primes
  * summary: the number of primes up to x
  * see: prime primes
@@ -188,6 +195,7 @@ static Status prime_exact(const Call *call, Value *out) {
 }
 
 /** prime(n)
+ * elsewhere: nth_prime ithprime
  * topic: primes
  * summary: the n-th prime
  * see: primepi primes nextprime

@@ -137,6 +137,8 @@ static Status qbinom_any(const Call *call, Value *out) {
 }
 
 /** qbinom(n, k, q)
+ * elsewhere: QBinomial gaussian_binomial
+ * keywords: q-analogue, subspaces
  * topic: counting
  * summary: the Gaussian binomial coefficient
  * see: binom partitions coeff

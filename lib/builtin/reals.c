@@ -110,6 +110,7 @@ static Status root_any(const Call *call, Value *out) {
 }
 
 /** root(x, k)
+ * elsewhere: cbrt CubeRoot Surd sqrtn
  * topic: approximate
  * summary: the real k-th root of x
  * see: sqrt iroot
@@ -217,6 +218,7 @@ const Builtin builtin_tan = {.signature = "X",
                              .real = true};
 
 /** atan(x)
+ * elsewhere: ArcTan
  * topic: approximate
  * summary: the angle between -pi/2 and pi/2 whose tangent is x
  * see: tan pi
@@ -233,6 +235,25 @@ const Builtin builtin_atan = {.signature = "X",
                               .ball = ball_atan,
                               .real = true};
 
+/* Near 0 the formulas of sinh and tanh cancel, and each is within |x|^3 of x. */
+static Status near_zero_any(const Call *call, Value *out) {
+    if (call->domain->key.kind != DOMAIN_INTERVAL)
+        return STATUS_UNABLE;
+    LOCAL_VALUE(x);
+    LOCAL_VALUE(result);
+    TRY(number_in(call->context, call->arguments[0], call->domain, &x));
+    result = interval_value_new(call->domain);
+    Interval *enclosure = value_interval(result);
+    interval_set_value(enclosure, x);
+    if (interval_is_zero(enclosure) ||
+        !(2 * interval_log2_estimate(enclosure) < -(double)interval_precision(enclosure)))
+        return STATUS_UNABLE;
+    LOCAL_INTERVAL(cube, 32);
+    interval_pow_ui(cube, enclosure, 3);
+    interval_add_error(enclosure, cube);
+    return interval_value_finish(call->context, &result, out);
+}
+
 /** sinh(x)
  * topic: approximate
  * summary: the hyperbolic sine, (exp(x) - exp(-x))/2
@@ -244,6 +265,7 @@ const Builtin builtin_atan = {.signature = "X",
  * 1.1752011936438014569
  */
 const Builtin builtin_sinh = {.signature = "X",
+                              .any = near_zero_any,
                               .formula = "sinh(x) = (exp(x) - exp(-x))/2",
                               .fractional = true,
                               .real = true};
@@ -273,8 +295,11 @@ const Builtin builtin_cosh = {.signature = "X",
  * > tanh(1)
  * 0.76159415595576488812
  */
-const Builtin builtin_tanh = {
-    .signature = "X", .formula = "tanh(x) = 1 - 2/(exp(2x) + 1)", .fractional = true, .real = true};
+const Builtin builtin_tanh = {.signature = "X",
+                              .any = near_zero_any,
+                              .formula = "tanh(x) = 1 - 2/(exp(2x) + 1)",
+                              .fractional = true,
+                              .real = true};
 
 static Status gamma_rational(const Call *call, Value x, Value *out) {
     if (!value_is_integer(x))
@@ -328,6 +353,7 @@ static Status lngamma_any(const Call *call, Value *out) {
 }
 
 /** lngamma(x)
+ * elsewhere: lgamma LogGamma
  * topic: approximate
  * summary: the natural logarithm of gamma(x), for x > 0
  * see: gamma log

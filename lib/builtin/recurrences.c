@@ -68,6 +68,8 @@ SEQUENCE_HOOKS(schroeder, SCHROEDER)
 
 /** derangements(n)
  * aliases: subfactorial
+ * elsewhere: derangement
+ * keywords: hat check, secret Santa, no fixed points, rencontres
  * topic: counting
  * summary: the number of permutations of n things that fix none
  * see: factorial involutions
@@ -90,6 +92,7 @@ const Builtin builtin_derangements = {.signature = "n",
                                       .approx = derangements_approx};
 
 /** involutions(n)
+ * keywords: telephone numbers
  * topic: counting
  * summary: the number of permutations of n things that are their own inverse
  * see: derangements tableaux
@@ -316,6 +319,7 @@ PAIR_HOOKS(lucas, true)
 
 /** fib(n)
  * aliases: fibonacci
+ * keywords: Binet, tilings, climbing stairs
  * topic: counting
  * summary: Fibonacci number n
  * see: lucas linrec
@@ -343,6 +347,7 @@ const Builtin builtin_fib = {.signature = "Z",
                              .decimal = fib_digits};
 
 /** lucas(n)
+ * elsewhere: LucasL lucas_number
  * topic: counting
  * summary: Lucas number n
  * see: fib linrec

@@ -14,6 +14,8 @@ typedef struct {
     const char *description; /* a line for each paragraph; indented lines are verbatim */
     const char *examples;    /* a transcript */
     const Builtin *builtin;
+    const char *elsewhere; /* its names in other systems, separated by spaces */
+    const char *keywords;  /* for searches, separated by commas */
 } Entry;
 
 typedef struct {

@@ -53,6 +53,7 @@ static Status partitionsinto_exact(const Call *call, Value *out) {
 }
 
 /** partitionsinto(n, parts)
+ * keywords: coins, change
  * topic: families
  * summary: the ways to write n as a sum of given parts, each any number of times
  * see: intpartitions boundedsums coeff
@@ -125,6 +126,7 @@ static Status boundedsums_exact(const Call *call, Value *out) {
 }
 
 /** boundedsums(n, ranges)
+ * keywords: dice, stars and bars with bounds
  * topic: families
  * summary: the lists with one item from each range, whose sum is n
  * see: compositions cartesian partitionsinto
@@ -219,6 +221,8 @@ static Status cartesian_any(const Call *call, Value *out) {
 }
 
 /** cartesian(A, B, ...)
+ * elsewhere: cartesian_product Outer
+ * keywords: product
  * topic: families
  * summary: the lists with one item from each of several lists
  * see: tuples boundedsums zip
@@ -272,6 +276,8 @@ static Status anagrams_exact(const Call *call, Value *out) {
 }
 
 /** anagrams(L)
+ * elsewhere: multiset_permutations
+ * keywords: rearrangements of a word
  * topic: families
  * summary: the distinct orders of a list or a text whose items may repeat
  * see: permutations submultisets multinomial

@@ -21,6 +21,8 @@ static Status approx_exact(const Call *call, Value *out) {
 
 /** approx(E)
  * approx(E, d)
+ * elsewhere: N evalf float numerical_approx RealField
+ * keywords: decimal, floating point, significant digits
  * topic: approximate
  * summary: E rounded to d significant digits, 20 by default, without building it
  * see: fixed ndigits round
@@ -66,6 +68,8 @@ static Status fixed_exact(const Call *call, Value *out) {
 }
 
 /** fixed(E, p)
+ * elsewhere: NumberForm
+ * keywords: decimal places
  * topic: approximate
  * summary: E rounded to exactly p places after the point
  * see: approx round
@@ -87,6 +91,8 @@ static Status ndigits_any(const Call *call, Value *out) {
 }
 
 /** ndigits(n)
+ * elsewhere: IntegerLength
+ * keywords: length of a number
  * topic: approximate
  * summary: the number of decimal digits of an integer, without building it
  * see: approx digits trailingzeros
@@ -131,6 +137,7 @@ static Status ceil_any(const Call *call, Value *out) {
 }
 
 /** ceil(x)
+ * elsewhere: ceiling
  * topic: core
  * summary: the least integer that is not below x
  * see: floor round
@@ -163,6 +170,7 @@ const Builtin builtin_round = {
     .signature = "X", .any = round_any, .ball = ball_round, .rounds = true};
 
 /** frac(x)
+ * elsewhere: FractionalPart
  * topic: core
  * summary: the fractional part, x - floor(x)
  * see: floor round

@@ -76,6 +76,7 @@ static Status multinomial_any(const Call *call, Value *out) {
 }
 
 /** multinomial(k...)
+ * keywords: anagrams, MISSISSIPPI, rearrangements of a word
  * topic: counting
  * summary: the number of distinct orders of a multiset
  * see: binom multichoose permutations
@@ -98,6 +99,7 @@ const Builtin builtin_multinomial = {.signature = "n*",
                                      .any = multinomial_any};
 
 /** multichoose(n, k)
+ * keywords: stars and bars, balls in boxes, combinations with repetition
  * topic: counting
  * summary: the number of ways to choose k of n things with repetition
  * see: choose multisets multinomial
@@ -184,6 +186,8 @@ static Status catalan_decimal(const Call *call, Text *text) {
 }
 
 /** catalan(n)
+ * elsewhere: CatalanNumber
+ * keywords: binary trees, triangulations, parentheses, Dyck paths
  * topic: counting
  * summary: the number of ways to match n pairs of brackets
  * see: narayana ballot motzkin schroeder dyckwords
@@ -225,6 +229,7 @@ const Builtin builtin_narayana = {
                "else binom(n, k)*binom(n, k - 1)/n"};
 
 /** ballot(a, b)
+ * keywords: Bertrand
  * topic: counting
  * summary: the orders of a and b votes in which the first side never trails
  * see: catalan binom
@@ -262,6 +267,7 @@ const Builtin builtin_lah = {.signature = "nz",
                                  "else binom(n - 1, k - 1)*falling(n, n - k)"};
 
 /** necklaces(n, k)
+ * keywords: Polya, Burnside, cyclic, colourings, colorings
  * topic: counting
  * summary: the number of rings of n beads in k colours, up to rotation
  * see: bracelets lyndon phi
@@ -283,6 +289,7 @@ const Builtin builtin_necklaces = {
         "necklaces(n, k) = if n == 0 then 1 else sum(phi(d)*k^(n/d) for d in divisors(n))/n"};
 
 /** bracelets(n, k)
+ * keywords: Polya, Burnside, dihedral
  * topic: counting
  * summary: the number of rings of n beads in k colours, up to rotation and reflection
  * see: necklaces lyndon
@@ -302,6 +309,7 @@ const Builtin builtin_bracelets = {
                "else (2*necklaces(n, k) + k^((n + 1)//2) + k^(n//2 + 1))/4"};
 
 /** lyndon(n, k)
+ * keywords: irreducible polynomials, aperiodic necklaces
  * topic: counting
  * summary: the number of Lyndon words of length n on k letters
  * see: necklaces mu
@@ -384,6 +392,7 @@ static Status tableaux_approx(const Call *call, Interval *out) {
 }
 
 /** tableaux(shape)
+ * keywords: hook length formula
  * topic: counting
  * summary: the number of standard Young tableaux of a shape
  * see: intpartitions involutions catalan

@@ -64,6 +64,8 @@ static Status coeff_any(const Call *call, Value *out) {
 }
 
 /** coeff(E, x, n)
+ * elsewhere: polcoef polcoeff Coefficient SeriesCoefficient
+ * keywords: generating function, coins, change
  * topic: series
  * summary: the coefficient of x^n in a power series
  * see: series linrec guess
@@ -113,6 +115,8 @@ static Status series_any(const Call *call, Value *out) {
 }
 
 /** series(E, x, n)
+ * elsewhere: taylor CoefficientList Ser
+ * keywords: generating function, Taylor expansion
  * topic: series
  * summary: the first n coefficients of a power series
  * see: coeff guess
@@ -157,6 +161,8 @@ static Status linrec_any(const Call *call, Value *out) {
 }
 
 /** linrec(c, a, n)
+ * elsewhere: LinearRecurrence
+ * keywords: Kitamasa, Bostan-Mori, tribonacci
  * topic: series
  * summary: term n of a linear recurrence with constant coefficients
  * see: coeff guess fib

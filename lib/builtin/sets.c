@@ -120,6 +120,8 @@ static Status heap_any(const Call *call, Value *out) {
 
 /** heap(L)
  * heap()
+ * elsewhere: heapify PriorityQueue
+ * keywords: Dijkstra
  * topic: lists
  * summary: a priority queue of the items
  * see: set sort min
@@ -164,6 +166,7 @@ static Status union_any(const Call *call, Value *out) {
 }
 
 /** union(A, B, ...)
+ * elsewhere: setunion
  * topic: lists
  * summary: the set of what is in any of the arguments
  * see: intersect setminus set concat
@@ -220,6 +223,7 @@ static Status intersect_any(const Call *call, Value *out) {
 }
 
 /** intersect(A, B, ...)
+ * elsewhere: intersection setintersect
  * topic: lists
  * summary: the set of what is in all the arguments
  * see: union setminus set
@@ -251,6 +255,7 @@ static Status setminus_any(const Call *call, Value *out) {
 }
 
 /** setminus(A, B, ...)
+ * elsewhere: difference
  * topic: lists
  * summary: the set of what is in the first argument and in no other
  * see: union intersect set
@@ -286,6 +291,8 @@ static Status get_any(const Call *call, Value *out) {
 }
 
 /** get(M, k, default)
+ * elsewhere: Lookup
+ * keywords: dictionary
  * topic: lists
  * summary: the value of a key in a map, or a default
  * see: keys values items
@@ -390,6 +397,8 @@ static Status text_any(const Call *call, Value *out) {
 }
 
 /** text(a, ...)
+ * elsewhere: str Str ToString format
+ * keywords: string
  * topic: lists
  * summary: the arguments as they print, joined into a text
  * see: join digits approx
@@ -432,6 +441,8 @@ static Status join_any(const Call *call, Value *out) {
 
 /** join(L)
  * join(L, separator)
+ * elsewhere: StringJoin strjoin
+ * keywords: string
  * topic: lists
  * summary: the items as they print, joined into a text
  * see: text concat fromdigits

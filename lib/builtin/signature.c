@@ -41,7 +41,12 @@ Status wrong_argument_count(Context *context, const Entry *entry, const char *na
     for (const char *line = entry->usage; *line; line += strcspn(line, "\n") + 1)
         text_printf(&forms, "%s%.*s", line == entry->usage ? "" : " or ", (int)strcspn(line, "\n"),
                     line);
-    context_hint(context, "write %s", text_string(&forms));
+    if (count > 1 && most == 1 && strchr("slgS", signature.letters[0]))
+        context_hint(context,
+                     "it takes a list or a generator: `%s([a, b, c])`, or `%s(k^2 for k in 1..n)`",
+                     name, name);
+    else
+        context_hint(context, "write %s", text_string(&forms));
     return STATUS_USAGE;
 }
 
@@ -76,8 +81,11 @@ static const char *label_argument(const Invocation *invocation, size_t index, La
 
 static Status mismatch(const Invocation *invocation, size_t index, const char *rule,
                        const char *found) {
-    return FAIL(invocation->call.context, STATUS_UNDEFINED, "%s must %s, but is %s",
-                LABEL(invocation, index), rule, found);
+    const bool is_factorial = strcmp(invocation->entry->name, "factorial") == 0;
+    return FAIL_WITH_HINT(
+        invocation->call.context, STATUS_UNDEFINED,
+        is_factorial && strstr(rule, "integer") ? "for any x > -1, x! is gamma(x + 1)" : "",
+        "%s must %s, but is %s", LABEL(invocation, index), rule, found);
 }
 
 static const char *sign_rule(int64_t least) {

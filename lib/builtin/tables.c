@@ -26,6 +26,8 @@ static Status filled_any(const Call *call, Value *out) {
 }
 
 /** filled(n, x)
+ * elsewhere: ConstantArray zeros repeat
+ * keywords: array, table
  * topic: lists
  * summary: a list of n copies of x
  * see: concat column
@@ -79,6 +81,7 @@ static Status concat_any(const Call *call, Value *out) {
 }
 
 /** concat(lists...)
+ * elsewhere: chain extend Catenate
  * topic: lists
  * summary: lists joined end to end
  * see: reverse flatten union join

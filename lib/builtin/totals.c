@@ -8,6 +8,7 @@ Status total_hook(const Call *call, Value *out) {
 }
 
 /** sum(items)
+ * elsewhere: Total vecsum fsum
  * topic: core
  * summary: the sum of a generator, a list or a range
  * see: prod count mean cumsum powersum
@@ -32,6 +33,7 @@ const Builtin builtin_sum = {.signature = "S", TOTAL_HOOKS(TOTAL_SUM), .carries 
 
 /** prod(items)
  * aliases: product
+ * elsewhere: vecprod
  * topic: core
  * summary: the product of a generator, a list or a range
  * see: sum factorial falling
@@ -67,6 +69,7 @@ static Status len_any(const Call *call, Value *out) {
 
 /** len(items)
  * aliases: length
+ * elsewhere: size cardinality Card
  * topic: core
  * summary: the number of items of a list, a range or a family
  * see: count ndigits
@@ -87,6 +90,7 @@ static Value min_pair(int64_t first, int64_t second) {
 
 /** min(a, b, ...)
  * min(items)
+ * elsewhere: vecmin minimum
  * topic: core
  * summary: the least of some numbers or lists
  * see: max sort first
@@ -107,6 +111,7 @@ static Value max_pair(int64_t first, int64_t second) {
 
 /** max(a, b, ...)
  * max(items)
+ * elsewhere: vecmax maximum
  * topic: core
  * summary: the greatest of some numbers or lists
  * see: min sort
@@ -122,6 +127,8 @@ static Value max_pair(int64_t first, int64_t second) {
 const Builtin builtin_max = {.signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair = max_pair};
 
 /** first(items)
+ * elsewhere: next SelectFirst
+ * keywords: search, find, smallest
  * topic: core
  * summary: the first item; with a condition, a search
  * see: any min
@@ -136,6 +143,7 @@ const Builtin builtin_max = {.signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair =
 const Builtin builtin_first = {.signature = "s", TOTAL_HOOKS(TOTAL_FIRST), .carries = ARGUMENT_1};
 
 /** any(items)
+ * elsewhere: AnyTrue exists
  * topic: core
  * summary: whether some item is true
  * see: all count first
@@ -148,6 +156,7 @@ const Builtin builtin_first = {.signature = "s", TOTAL_HOOKS(TOTAL_FIRST), .carr
 const Builtin builtin_any = {.signature = "s", TOTAL_HOOKS(TOTAL_ANY)};
 
 /** all(items)
+ * elsewhere: AllTrue forall
  * topic: core
  * summary: whether every item is true
  * see: any count

@@ -105,6 +105,8 @@ TRIANGLE_HOOKS(stirling2, STIRLING2, false)
 TRIANGLE_HOOKS(eulerian, EULERIAN, false)
 
 /** stirling1(n, k)
+ * elsewhere: stirling_number1
+ * keywords: cycles, Stirling number of the first kind
  * topic: counting
  * summary: the number of permutations of n things with k cycles
  * see: stirling1s stirling2 lah rising
@@ -130,6 +132,7 @@ const Builtin builtin_stirling1 = {.signature = "nz",
                                    .approx = stirling1_approx};
 
 /** stirling1s(n, k)
+ * elsewhere: Stirling1 StirlingS1
  * topic: counting
  * summary: the signed Stirling number of the first kind
  * see: stirling1 stirling2 falling
@@ -149,6 +152,8 @@ const Builtin builtin_stirling1s = {.signature = "nz",
                                     .approx = stirling1s_approx};
 
 /** stirling2(n, k)
+ * elsewhere: StirlingS2 stirling_number2
+ * keywords: Stirling number of the second kind, set partitions, balls in boxes
  * topic: counting
  * summary: the number of ways to split n things into k non-empty sets
  * see: bell surjections stirling1 setpartitions
@@ -172,6 +177,8 @@ const Builtin builtin_stirling2 = {.signature = "nz",
                                    .approx = stirling2_approx};
 
 /** eulerian(n, k)
+ * elsewhere: eulerian_number
+ * keywords: descents
  * topic: counting
  * summary: the number of permutations of n things with k ascents
  * see: stirling2 permutations
@@ -224,6 +231,7 @@ static Status surjections_residue(const Call *call, Modulus *modulus, mpz_ptr re
 }
 
 /** surjections(n, k)
+ * keywords: onto functions, inclusion-exclusion
  * topic: counting
  * summary: the number of functions from n things onto k things
  * see: stirling2 fubini
@@ -263,6 +271,8 @@ static Status bell_approx(const Call *call, Interval *out) {
 }
 
 /** bell(n)
+ * elsewhere: BellB bell_number
+ * keywords: set partitions, equivalence relations
  * topic: counting
  * summary: the number of ways to split n things into non-empty sets
  * see: stirling2 fubini partitions setpartitions
@@ -304,6 +314,7 @@ static Status fubini_approx(const Call *call, Interval *out) {
 }
 
 /** fubini(n)
+ * keywords: ordered Bell numbers, weak orders
  * topic: counting
  * summary: the number of rankings of n things with ties allowed
  * see: bell surjections

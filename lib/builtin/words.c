@@ -92,6 +92,7 @@ static Status words_exact(const Call *call, Value *out) {
 }
 
 /** words(alphabet, n, forbidden)
+ * keywords: strings avoiding a pattern, Goulden-Jackson
  * topic: families
  * summary: the words of n letters in which no forbidden word occurs
  * see: tuples linrec

@@ -11,9 +11,16 @@
 Status not_a_number(Context *context, Value value) {
     context_describe(context, "expected a number, but got %s", value_noun(value));
     if (value_kind(value) == KIND_LIST)
-        context_hint(context,
-                     "lists have no arithmetic: group with parentheses, or use a generator");
-    if (value_kind(value) == KIND_POLYNOMIAL)
+        context_hint(context, "lists have no arithmetic: filled(n, x) repeats, concat(A, B) joins, "
+                              "parentheses group, and a "
+                              "generator acts on each item");
+    else if (value.tag == VALUE_TEXT)
+        context_hint(context, "text(a, b) joins texts");
+    else if (value_kind(value) == KIND_SET)
+        context_hint(context, "sets have union, intersect and setminus");
+    else if (value_is_function(value))
+        context_hint(context, "a function is called by a name: `g(x) where g = ...`");
+    else if (value_kind(value) == KIND_POLYNOMIAL)
         context_hint(context, value.object->type->map
                                   ? "`P mod m` reduces its coefficients, and subst puts a number in"
                                   : "subst puts a number in, and num and den give its parts");

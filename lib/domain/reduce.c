@@ -226,7 +226,9 @@ Status try_reduce_value(Context *context, Value value, Value modulus, Value *out
 Status reduce_value(Context *context, Value value, Value modulus, Value *out) {
     const Status status = try_reduce_value(context, value, modulus, out);
     if (status == STATUS_IRRATIONAL)
-        return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "floor or round makes an integer of it",
-                              "`mod` needs an integer or a fraction, but this is a real number");
+        return FAIL_WITH_HINT(
+            context, STATUS_UNDEFINED,
+            "floor or round makes an integer of it; sqrtmod(a, m) is a root modulo m",
+            "`mod` needs an integer or a fraction, but this is a real number");
     return status == STATUS_NOT_UNIT ? STATUS_UNDEFINED : status;
 }

@@ -2,6 +2,7 @@
 #include "domain/rounding.h"
 
 #include "domain/bounds.h"
+#include "domain/deferred.h"
 #include "domain/rational.h"
 #include "domain/reduce.h"
 #include "domain/refine.h"
@@ -231,9 +232,34 @@ static Status count_round_decimal(Context *context, Question *question) {
     return STATUS_OK;
 }
 
+/* For 10^n + c and 10^n - c, which no interval tells from 10^n. Else STATUS_UNABLE. */
+static Status count_beside_power(Value integer, Value *out) {
+    const Deferred *sum = deferred_of_type(integer, &deferred_operation_type);
+    if (!sum || sum->detail > SUBTRACT)
+        return STATUS_UNABLE;
+    const size_t place = sum->detail == ADD && value_is_integer(sum->operands[0]);
+    const Deferred *power = deferred_of_type(sum->operands[place], &deferred_power_type);
+    const Value offset = sum->operands[1 - place];
+    if (!power || !value_is_integer(offset) || power->operands[0].tag != VALUE_WORD ||
+        !value_is_integer(power->operands[1]))
+        return STATUS_UNABLE;
+    LOCAL_MPZ(count);
+    int64_t base = power->operands[0].word;
+    for (; base >= 10 && base % 10 == 0; base /= 10)
+        mpz_add(count, count, AS_MPZ(power->operands[1]));
+    if (base != 1 || mpz_cmp_ui(count, mpz_sizeinbase(AS_MPZ(offset), 10)) <= 0)
+        return STATUS_UNABLE;
+    mpz_add_ui(count, count, value_sign(offset) * (sum->detail == ADD ? 1 : -1) >= 0);
+    *out = value_take_mpz(count);
+    return STATUS_OK;
+}
+
 Status count_digits(Context *context, Value integer, Value *out) {
     if (value_is_integer(integer))
         return digits_of_integer(context, integer, out);
+    const Status status = count_beside_power(integer, out);
+    if (status != STATUS_UNABLE)
+        return status;
     DigitCount self = {{.attempt = attempt_count,
                         .shortcut = count_round_decimal,
                         .aim = "the number of digits",

@@ -67,6 +67,24 @@ static Status show_sides(const Ir *yield, const Frame *frame, Text *report) {
     return STATUS_OK;
 }
 
+static bool chooses_from_negative(const Ir *node, const Frame *frame) {
+    if (node->walker == IR_TALL)
+        return false;
+    if (node->kind == IR_BUILTIN && strcmp(node->entry->name, "choose") == 0 &&
+        node->children[0]->is_plain) {
+        const Failure before = frame->context->failure;
+        const Value n = evaluate_lazily(node->children[0], frame);
+        frame->context->failure = before;
+        value_release(n);
+        if (n.tag == VALUE_WORD && n.word < 0)
+            return true;
+    }
+    for (uint32_t i = 0; node->kind < IR_THUNK && i < node->count; i++)
+        if (chooses_from_negative(node->children[i], frame))
+            return true;
+    return false;
+}
+
 static Status check_case(Sink *sink, const Ir *yield, const Frame *frame) {
     Checker *checker = sink->state;
     const Value holds = evaluate_condition(yield->children[0], frame);
@@ -79,7 +97,11 @@ static Status check_case(Sink *sink, const Ir *yield, const Frame *frame) {
     text_append(checker->report, "check failed");
     show_variables(checker->body, frame, &separator, checker->report);
     TRY(show_sides(yield, frame, checker->report));
-    return FAIL(frame->context, STATUS_CHECK_FAILED, "the check failed");
+    const char *hint =
+        chooses_from_negative(yield->children[0], frame)
+            ? "C(n, k) counts subsets, and is 0 for n < 0; identities mean binom(n, k)"
+            : "";
+    return FAIL_WITH_HINT(frame->context, STATUS_CHECK_FAILED, hint, "the check failed");
 }
 
 Status run_check(const Ir *body, const Frame *frame, Text *report) {

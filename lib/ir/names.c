@@ -1,5 +1,6 @@
 #include "ir/lowerer.h"
 
+#include "builtin/foreign.h"
 #include "domain/deferred.h"
 
 #include <ctype.h>
@@ -36,26 +37,32 @@ typedef struct {
     size_t distance;
 } Suggestion;
 
-static Suggestion suggestion_for(const char *typed) {
-    const size_t length = strlen(typed);
-    return (Suggestion){typed, NULL, length <= 2 ? 1 : length <= 5 ? 2 : 3};
-}
-
 static void consider(Suggestion *suggestion, const char *name) {
     const size_t edits = distance(suggestion->typed, name);
     if (edits < suggestion->distance && strcmp(name, suggestion->typed) != 0)
         *suggestion = (Suggestion){suggestion->typed, name, edits};
 }
 
-static const char *similar_name(const Lowerer *lowerer, const Symbol *symbol, bool is_function) {
-    Suggestion suggestion = suggestion_for(symbol->name);
+static const char *similar_own_name(const Lowerer *lowerer, const char *typed, bool is_function) {
+    const size_t length = strlen(typed);
+    Suggestion suggestion = {typed, NULL, length <= 2 ? 1 : length <= 5 ? 2 : 3};
     const Scope *scope = lowerer->scope;
     for (size_t i = 0; i < scope->count; i++)
         if (is_function ? scope->bindings[i].function != NULL
                         : scope->bindings[i].variable.tag != VALUE_NONE)
             consider(&suggestion, scope->bindings[i].symbol->name);
+    for (size_t i = 0; !is_function && i < lowerer->name_count; i++)
+        consider(&suggestion, lowerer->names[i].symbol->name);
+    return suggestion.best;
+}
+
+/* Among hundreds of names, a short one is always near some other. A slip seldom hits the first letter. */
+static const char *similar_builtin(const char *typed, bool is_function) {
+    const size_t length = strlen(typed);
+    Suggestion suggestion = {typed, NULL, length <= 3 ? 1 : length <= 7 ? 2 : 3};
     for (size_t i = 0; i < registry_name_count; i++)
-        if (is_function != (registry_names[i].entry->builtin->signature[0] == '\0'))
+        if (is_function != (registry_names[i].entry->builtin->signature[0] == '\0') &&
+            tolower((unsigned char)*typed) == tolower((unsigned char)*registry_names[i].name))
             consider(&suggestion, registry_names[i].name);
     if (!is_function) {
         consider(&suggestion, "true");
@@ -80,7 +87,8 @@ static bool is_hidden_loop_variable(const Node *node, const Symbol *symbol, unsi
 
 Status unknown_variable(const Lowerer *lowerer, const Symbol *symbol) {
     Context *context = lowerer->context;
-    const char *name = symbol->name, *similar = similar_name(lowerer, symbol, false);
+    const char *name = symbol->name, *own = similar_own_name(lowerer, name, false);
+    const char *similar = own ? own : similar_builtin(name, false);
     if (strcmp(name, "ans") == 0)
         return FAIL(context, STATUS_USAGE, "there is no earlier result for ans or _ to name");
     context_describe(context, "%.60s has no value", name);
@@ -96,7 +104,8 @@ Status unknown_variable(const Lowerer *lowerer, const Symbol *symbol) {
     else if (symbol->builtin && name[1] != '\0')
         context_hint(context, "it is a function: call it as %.*s",
                      (int)strcspn(symbol->builtin->usage, "\n"), symbol->builtin->usage);
-    else
+    else if (!isupper((unsigned char)*name) || strlen(name) < 3 ||
+             !foreign_advise(context, name, strlen(name))) /* as in Fibonacci[10] */
         context_hint(context,
                      "give it one first, as in `%.40s = 5`, or add `where %.40s = 5` or `for %.40s "
                      "in 1..10`; `var %.40s` makes it a symbol",
@@ -120,14 +129,17 @@ Status unknown_function(const Lowerer *lowerer, const Node *call) {
                     call->count, call->count == 1 ? "" : "s");
     if (is_builtin_constant(call->symbol))
         return not_a_function(context, name);
-    const char *similar = similar_name(lowerer, call->symbol, true);
     context_describe(context, "unknown function %.60s", name);
+    const char *own = similar_own_name(lowerer, name, true);
+    if (!own && foreign_advise(context, name, strlen(name)))
+        return STATUS_USAGE;
+    const char *similar = own ? own : similar_builtin(name, true);
     if (similar)
         context_hint(context, "did you mean %s?", similar);
     else
-        context_hint(
-            context,
-            "define it first, as in `%.60s(n) = n^2`; combi --list shows the built-in ones", name);
+        context_hint(context,
+                     "define it first, as in `%.60s(n) = n^2`; or search with `combi --help %.60s`",
+                     name, name);
     return STATUS_USAGE;
 }
 

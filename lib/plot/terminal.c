@@ -14,11 +14,14 @@ static const Glyphs ASCII = {"|", "+", "+", "-", "+", "*"};
 static const Glyphs UNICODE = {u8"\u2502", u8"\u2524", u8"\u2514",
                                u8"\u2500", u8"\u252c", u8"\u2022"};
 
+static const char MARKS[MOST_PLOT_SERIES + 1] = "*ox+#@%=";
+
 typedef struct {
     Axis across, up;
     size_t width, height, margin;
     const Glyphs *glyphs;
     bool uses_braille;                              /* a cell is then 2 dots by 4, a bit for each */
+    bool has_marks;                                 /* a cell is then 1 + the index of a series */
     uint8_t cells[GREATEST_HEIGHT][GREATEST_WIDTH]; /* from the bottom */
 } Canvas;
 
@@ -26,11 +29,12 @@ static size_t clamp(size_t room, size_t taken, size_t least, size_t greatest) {
     return room < taken + least ? least : room - taken > greatest ? greatest : room - taken;
 }
 
-static void mark_point(Canvas *canvas, PlotPoint point) {
+static void mark_point(Canvas *canvas, PlotPoint point, size_t series) {
     static const uint8_t dots[4][2] = {{0x40, 0x80}, {0x04, 0x20}, {0x02, 0x10}, {0x01, 0x08}};
     if (!canvas->uses_braille) {
         canvas->cells[axis_position(&canvas->up, point.y, canvas->height - 1)]
-                     [axis_position(&canvas->across, point.x, canvas->width - 1)] = 1;
+                     [axis_position(&canvas->across, point.x, canvas->width - 1)] =
+            (uint8_t)(1 + series);
         return;
     }
     /* The offsets put a point that is on a tick in the middle of that tick's cell. */
@@ -57,6 +61,8 @@ static void append_row(Text *text, const Canvas *canvas, size_t row) {
         const unsigned cell = canvas->cells[row][column];
         if (cell && canvas->uses_braille) /* U+2800 + cell */
             text_printf(text, "\xe2%c%c", 0xa0 | cell >> 6, 0x80 | (cell & 0x3f));
+        else if (cell && canvas->has_marks)
+            text_append_bytes(text, &MARKS[cell - 1], 1);
         else
             text_append(text, cell ? canvas->glyphs->point : " ");
     }
@@ -85,8 +91,19 @@ static void append_horizontal_axis(Text *text, const Canvas *canvas) {
     }
 }
 
+static void append_centred(Text *text, const Canvas *canvas, const char *before,
+                           const char *caption, const char *after) {
+    const size_t spare = clamp(canvas->width, strlen(caption), 0, GREATEST_WIDTH);
+    text_printf(text, "%s%*s%s%s", before, (int)(canvas->margin + 2 + spare / 2), "", caption,
+                after);
+}
+
 void plot_as_text(Text *text, const Plot *plot, unsigned columns, unsigned rows, bool unicode) {
-    Canvas canvas = {.height = clamp(rows, OTHER_ROWS, LEAST_HEIGHT, GREATEST_HEIGHT),
+    size_t other_rows = OTHER_ROWS + (plot->series[0].name != NULL);
+    for (size_t i = 0; i < PLOT_CAPTIONS; i++)
+        other_rows += plot->captions[i] != NULL;
+    Canvas canvas = {.height = clamp(rows, other_rows, LEAST_HEIGHT, GREATEST_HEIGHT),
+                     .has_marks = plot->series[0].name != NULL,
                      .glyphs = unicode ? &UNICODE : &ASCII};
     canvas.up = vertical_axis(plot, canvas.height / 3);
     /* A whole number of rows to a step keeps the ticks evenly spaced. */
@@ -97,13 +114,23 @@ void plot_as_text(Text *text, const Plot *plot, unsigned columns, unsigned rows,
     canvas.width = clamp(columns, canvas.margin + 3, LEAST_WIDTH, GREATEST_WIDTH);
     canvas.across = horizontal_axis(plot, canvas.width / 8);
     canvas.across = horizontal_axis(plot, canvas.width / (axis_longest_label(&canvas.across) + 6));
-    canvas.uses_braille = unicode && plot->count > canvas.width;
+    canvas.uses_braille = unicode && !canvas.has_marks && plot->count > canvas.width;
 
-    for (size_t i = 0; i < plot->count; i++)
-        mark_point(&canvas, plot->points[i]);
+    const PlotPoint *point = plot->points;
+    for (size_t series = 0; series < plot->series_count; series++)
+        for (size_t i = 0; i < plot->series[series].count; i++)
+            mark_point(&canvas, *point++, series);
+    if (plot->captions[PLOT_TITLE])
+        append_centred(text, &canvas, "", plot->captions[PLOT_TITLE], "\n");
+    if (plot->captions[PLOT_Y_LABEL])
+        text_printf(text, "%s\n", plot->captions[PLOT_Y_LABEL]);
     for (size_t row = canvas.height; row-- > 0;)
         append_row(text, &canvas, row);
     append_horizontal_axis(text, &canvas);
+    if (plot->captions[PLOT_X_LABEL])
+        append_centred(text, &canvas, "\n", plot->captions[PLOT_X_LABEL], "");
+    for (size_t i = 0; canvas.has_marks && i < plot->series_count; i++)
+        text_printf(text, "%s%c %s", i > 0 ? "   " : "\n", MARKS[i], plot->series[i].name);
     if (*plot->note)
         text_printf(text, "\n%s", plot->note);
 }

@@ -169,15 +169,71 @@ void note_tight_remainder(Parser *parser, const Node *term, const Node *next) {
         parser->tight_remainder = parser_span(parser, divisor->span.start, next->span.end);
 }
 
-void warn_of_tight_remainder(const Parser *parser) {
-    const Span span = parser->tight_remainder;
-    const Host *host = &parser->context->host;
-    if (!span.source || !host->warn)
+void note_counted_numbers(Parser *parser, const Node *call) {
+    const Node *generator = call->count == 1 ? call->children[0] : NULL;
+    if (!generator || generator->kind != NODE_GENERATOR || strcmp(call->symbol->name, "count") != 0)
         return;
-    char message[200];
-    snprintf(message, sizeof message,
-             "`%%` binds tightly, so it takes only the first term of this; `mod %s` was probably "
-             "meant",
-             QUOTE_RANGE(parser, span.start, span.end));
-    host->warn(host->state, span, message);
+    const Node *item = generator->children[generator->count - 1];
+    if (item->kind == NODE_MOD || item->kind == NODE_BIT_AND ||
+        (item->kind == NODE_PRODUCT && item->children[item->count - 1]->join == JOIN_REMAINDER))
+        parser->counted_numbers = item->span;
+}
+
+/* The first number like 3e+3, if the statement has a variable e of its own, as `[p, e]` often is. */
+static Span find_doubtful_exponent(const Parser *parser) {
+    const Statement *statement = parser->statement;
+    const Span whole = statement->span;
+    const char *const text = parser->lexer.text;
+    Span found = {0};
+    bool binds_e = false;
+    if (!memchr(text + whole.start, 'e', whole.end - whole.start))
+        return found;
+    for (Lexer lexer = lexer_start(text, whole.end, whole.start); lexer.token.kind != TOKEN_END;) {
+        const Token token = lexer.token;
+        lexer_advance(&lexer);
+        const char *letter = memchr(text + token.start, 'e', token.end - token.start);
+        if (token.kind == TOKEN_NUMBER && letter && letter + 1 < text + token.end &&
+            strchr("+-", letter[1]) && !found.source)
+            found = parser_span(parser, token.start, token.end);
+        if (!lexer_spells(&lexer, token, "e"))
+            continue;
+        Lexer ahead = lexer;
+        if (ahead.token.kind == TOKEN_CLOSE_SQUARE)
+            lexer_advance(&ahead);
+        binds_e |= ahead.token.kind == TOKEN_IN || ahead.token.kind == TOKEN_ASSIGN ||
+                   (statement->head && token.end <= statement->head->span.end);
+    }
+    return binds_e ? found : (Span){0};
+}
+
+void warn_of_misreadings(const Parser *parser) {
+    const Host *host = &parser->context->host;
+    if (!host->warn)
+        return;
+    char message[300];
+    Span span = parser->tight_remainder;
+    if (span.source) {
+        snprintf(
+            message, sizeof message,
+            "`%%` binds tightly, so it takes only the first term of this; `mod %s` was probably "
+            "meant",
+            QUOTE_RANGE(parser, span.start, span.end));
+        host->warn(host->state, span, message);
+    }
+    span = parser->counted_numbers;
+    if (span.source) {
+        snprintf(message, sizeof message,
+                 "count takes in every number, 0 too; `%s != 0` was probably meant",
+                 QUOTE_RANGE(parser, span.start, span.end));
+        host->warn(host->state, span, message);
+    }
+    span = find_doubtful_exponent(parser);
+    if (span.source) {
+        const char *number = QUOTE_RANGE(parser, span.start, span.end);
+        const int digits = (int)strcspn(number, "e");
+        snprintf(message, sizeof message,
+                 "`%s` is one number, with a power of ten; for the variable write `%.*s*%s`",
+                 number, digits, number, number + digits);
+        host->warn(host->state, span, message);
+    }
 }

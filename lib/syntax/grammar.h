@@ -50,6 +50,7 @@ typedef struct {
     bool in_modulus;        /* within `(mod m)` */
     const Node *last_power; /* the latest one written with `^` */
     Span tight_remainder;   /* the first `% 1e9+7`, for a warning once the statement is whole */
+    Span counted_numbers;   /* the item of `count(n % 2 for ...)`, likewise */
     Text name;
     Node **pending; /* a stack of children whose parents are not yet made */
     size_t pending_count, pending_capacity;
@@ -142,7 +143,9 @@ bool sequence_is_clear(Parser *parser, const Node *sequence);
 bool sole_item_is_clear(Parser *parser, const Node *item, NodeKind container);
 bool condition_is_clear(Parser *parser, const Node *condition);
 void note_tight_remainder(Parser *parser, const Node *term, const Node *next);
-void warn_of_tight_remainder(const Parser *parser);
+void note_counted_numbers(Parser *parser, const Node *call);
+/* For a statement that is whole. */
+void warn_of_misreadings(const Parser *parser);
 
 static inline bool parser_at(const Parser *parser, TokenKind kind) {
     return parser->lexer.token.kind == kind;

@@ -1,5 +1,6 @@
 /* Statements as Python, C and Pascal write them. Each habit is known by the token that stopped the
  * parser, and by what stands around it. */
+#include "builtin/foreign.h"
 #include "syntax/grammar.h"
 
 typedef struct {
@@ -36,6 +37,10 @@ static Advice on_method(const Parser *parser) {
     lexer_advance(&ahead);
     if (method.kind != TOKEN_NAME || ahead.token.kind != TOKEN_OPEN_ROUND)
         return (Advice){0};
+    const Token owner = parser->lexer.previous;
+    if (lexer_spells(&ahead, owner, "math") || lexer_spells(&ahead, owner, "sympy") ||
+        lexer_spells(&ahead, owner, "itertools") || lexer_spells(&ahead, owner, "heapq"))
+        return (Advice){"there are no modules", "every function is at hand: write its name alone"};
     const bool adds = lexer_spells(&ahead, method, "append") ||
                       lexer_spells(&ahead, method, "add") ||
                       lexer_spells(&ahead, method, "push_back");
@@ -134,7 +139,47 @@ static Advice on_brackets(const Parser *parser) {
     return (Advice){0};
 }
 
+static uint32_t start_of_name(const char *text, uint32_t end) {
+    while (end > 0 && character_continues_name((unsigned char)text[end - 1]))
+        end--;
+    return end;
+}
+
+static bool refuse_notation(Parser *parser, const char *message, uint32_t start, uint32_t end) {
+    parser_fail(parser, parser_span(parser, start, end), "%s", message);
+    return foreign_advise(parser->context, parser->lexer.text + start, end - start);
+}
+
+/* \binom{n}{k}, Sum_{k=0..n} and Binomial[n, k]. */
+static bool describe_notation(Parser *parser) {
+    Lexer ahead = parser->lexer;
+    const Token previous = ahead.previous, opener = parser->opener;
+    if (parser_at(parser, TOKEN_STRAY) && ahead.text[ahead.token.start] == '\\') {
+        lexer_advance(&ahead);
+        if (ahead.token.kind != TOKEN_NAME || !lexer_tokens_touch(&ahead))
+            return false;
+        refuse_notation(parser, "combi does not read LaTeX", ahead.token.start, ahead.token.end);
+        return true;
+    }
+    if (parser_at(parser, TOKEN_OPEN_BRACE) && previous.kind == TOKEN_NAME &&
+        ahead.text[previous.end - 1] == '_') {
+        refuse_notation(parser, "there are no subscripts", previous.start, previous.end);
+        return true;
+    }
+    const uint32_t name = start_of_name(ahead.text, opener.start);
+    if (opener.kind != TOKEN_OPEN_SQUARE || !parser_at(parser, TOKEN_COMMA) || name == opener.start)
+        return false;
+    if (opener.start - name < 3 ||
+        !refuse_notation(parser, "arguments go in round brackets", name, opener.start))
+        parser_fail_with_hint(
+            parser, parser_token_span(parser), "square brackets take one index",
+            "write `T[i][j]`; for a key that is a pair `M[[i, j]]`; for a call `f(a, b)`");
+    return true;
+}
+
 bool describe_habit(Parser *parser, const char *wanted) {
+    if (describe_notation(parser))
+        return true;
     static Advice (*const habits[])(const Parser *) = {
         on_foreign_word, on_method, on_operator, on_tuple, on_missing_do, on_brackets,
     };

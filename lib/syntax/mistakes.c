@@ -166,6 +166,8 @@ static void describe_missing_operator(Parser *parser) {
         context_hint(parser->context, "a bracket on an earlier line is still open");
     else if (word)
         context_hint(parser->context, "write `%s` in small letters", word);
+    else if (left.kind == TOKEN_CLOSE_SQUARE && right.kind == TOKEN_OPEN_ROUND)
+        context_hint(parser->context, "a product takes `*`, and a function is called by a name");
     else if (left.kind == TOKEN_NUMBER && right.kind == TOKEN_NUMBER)
         suggest_underscores(parser, "");
     else if (strcmp(right_text, "with") == 0)

@@ -97,8 +97,10 @@ Node *parse_name(Parser *parser) {
 static Node *parse_call(Parser *parser, Symbol *function, uint32_t start) {
     const size_t base = parser->pending_count;
     Node *call = parse_items(parser, SIZE_MAX) ? parser_make(parser, NODE_CALL, start, base) : NULL;
-    if (call)
+    if (call) {
         call->symbol = function;
+        note_counted_numbers(parser, call);
+    }
     return call;
 }
 

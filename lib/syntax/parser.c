@@ -82,7 +82,7 @@ static Status read_statement(Parser *parser) {
         statement->span = parser_span(parser, start, parser->lexer.previous.end);
         statement->depth =
             statement->body->height + (statement->head ? statement->head->height : 0);
-        warn_of_tight_remainder(parser);
+        warn_of_misreadings(parser);
     }
     stack_free(&parser->stack);
     text_free(&parser->name);

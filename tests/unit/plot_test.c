@@ -7,8 +7,14 @@ enum { MOST_POINTS = 300 };
 
 /* Any magnitude, and any spread down to none. */
 static Plot random_plot(uint64_t *seed, PlotPoint *points) {
-    const Plot plot = {points, 1 + random_below(seed, random_below(seed, 2) ? 4 : MOST_POINTS),
-                       random_below(seed, 2), ""};
+    const size_t count = 1 + random_below(seed, random_below(seed, 2) ? 4 : MOST_POINTS);
+    Plot plot = {
+        points, count, random_below(seed, 2), "", .series_count = 1, .series = {{NULL, count}}};
+    if (count % 3 == 0) {
+        plot.captions[PLOT_TITLE] = plot.captions[PLOT_X_LABEL] = "a caption";
+        plot.series[0] = (PlotSeries){"one", 1};
+        plot.series[plot.series_count++] = (PlotSeries){"more", count - 1};
+    }
     double centre[2], spread[2];
     for (size_t axis = 0; axis < 2; axis++) {
         const double size = pow(10, random_below(seed, 4) ? (double)random_below(seed, 14) - 6
@@ -64,7 +70,7 @@ Test(plot, text_fits_the_terminal) {
     for (size_t round = 0; round < test_rounds(2000); round++) {
         const Plot plot = random_plot(&seed, points);
         const unsigned columns = 40 + (unsigned)random_below(&seed, 200);
-        const unsigned rows = 10 + (unsigned)random_below(&seed, 60);
+        const unsigned rows = 13 + (unsigned)random_below(&seed, 60);
         const bool unicode = round % 2;
         LOCAL_TEXT(text);
         plot_as_text(&text, &plot, columns, rows, unicode);
