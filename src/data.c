@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ROWS_PER_REPORT = 1 << 12 };
+enum { ROWS_PER_REPORT = 1 << 12, ROWS_PER_STOCK = 1 << 16, STOCK_BYTES = 8 << 20 };
 
 RowStream row_stream(Context *context, const Options *options, Reader *reader, const char *name) {
     return (RowStream){context, reader, name, options->skip,
@@ -110,6 +110,13 @@ static Status afford_data(const RowStream *stream, double more) {
                           "the data of %.300s is past the memory limit", stream->name);
 }
 
+/* Half the time of short rows goes in page faults. A large block asks for huge pages, and once it is
+ * freed the next rows are made in them. */
+static void stock_memory(const RowStream *stream) {
+    if (2 * (allocator_in_use() + STOCK_BYTES) < stream->context->limits.bytes)
+        memory_free(memory_array(STOCK_BYTES, 1));
+}
+
 static Status read_table(RowStream *stream, Value *out) {
     LOCAL_VALUE(table);
     LOCAL_VALUE(fields);
@@ -122,6 +129,8 @@ static Status read_table(RowStream *stream, Value *out) {
         const size_t line = stream->format.line_number;
         if (line % ROWS_PER_REPORT == 0)
             TRY(context_progress(stream->context, "rows", (double)line, 0));
+        if (line % ROWS_PER_STOCK == 0)
+            stock_memory(stream);
         TRY(afford_data(stream, 16 * (double)stream->line.length));
         TRY(row_stream_read(stream, &fields));
         if (value_list(fields)->count > 0)

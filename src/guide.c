@@ -12,16 +12,16 @@ const Entry guide_articles[] = {
          "tightly as `*`, and gives the remainder of a fraction too.\n",
      .examples = "> 2^100 mod 1e9+7\n976371285\n> 14!/7!^2 mod 7\n2\n> 7/2 % 2\n3/2\n"},
     {.name = "operators",
-     .aliases = "+ - * / // ^ ** ! !! == != < <= > >= and or not true false precedence",
+     .aliases = "+ - * / // ^ ** ! !! == != < <= > >= and or not true false | & << >> precedence",
      .summary = "all of them, loosest first",
      .description = "    E for k in L if c           a generator\n"
                     "    E where a = 1, b = a+1      local names\n"
-                    "    if c then a else b\n"
+                    "    if c then a else b,  x -> E\n"
                     "    or,  and,  not\n"
                     "    ==  !=  <  <=  >  >=  in    they chain: 0 <= k < n\n"
                     "    mod\n"
                     "    a..b   a..b by s   a..      ranges, inclusive\n"
-                    "    xor\n"
+                    "    |,  xor,  &,  <<  >>         on bits, as in Python\n"
                     "    +  -\n"
                     "    *  /  //  %                 // and % round down\n"
                     "    -x\n"
@@ -40,7 +40,7 @@ const Entry guide_articles[] = {
          "`approx` gives more.\n",
      .examples = "> 0.1 + 0.2\n3/10\n> 1,000,000 + 0xff\n1000255\n"},
     {.name = "for",
-     .aliases = "in by .. ranges generators",
+     .aliases = "in by with .. ranges generators",
      .summary = "loops, ranges and lists",
      .description =
          "`E for k in L` gives E for each item of a range, list or family. Further `for` and `if` "
@@ -63,6 +63,39 @@ const Entry guide_articles[] = {
          "remembers its values. Any built-in name may be taken for your own.\n",
      .examples = "> f(0) = 0; f(1) = 1; f(n) = f(n-1) + f(n-2); f(90)\n2880067194370816120\n"
                  "> step(n) = if n % 2 == 0 then n/2 else 3n+1; step(27)\n82\n"},
+    {.name = "blocks",
+     .aliases = "do while break continue return += -= *= { }",
+     .summary = "programs: variables, loops and tables in one expression",
+     .keywords = "dynamic programming, array, assignment",
+     .description =
+         "`do { ... }` holds statements, split by `;` or new lines, and has the value of the last, "
+         "or "
+         "of a `return`.\n\n"
+         "    x = E    x += E    [a, b] = [b, a]    T[i][j] = E\n"
+         "    for k in 1..n { ... }    while c { ... }    break    continue\n"
+         "    if c { ... } else if d { ... } else { ... }\n"
+         "    push(L, x)    remove(L, x)    pop(L)\n\n"
+         "Nothing outside a block changes, so a function must return a table that it updates. "
+         "Under "
+         "`mod` its tables hold residues, and under `approx` intervals. Without `do`, the same "
+         "statements act on your variables.\n",
+     .examples = "> do { s = 1; for k in 1..1000 { s *= k }; s } mod 1e9+7\n641419708\n"},
+    {.name = "containers",
+     .aliases = "sets maps texts slices",
+     .summary = "sets, maps, texts and slices",
+     .keywords = "dictionary, hash table, string",
+     .description =
+         "`{1, 2}` is a set, `{1: 10}` a map, `{}` and `{:}` the empty ones, and `\"abc\"` a text. "
+         "Each is walked in order, and has `len` and `in`. Braces take a generator too. `L[a..b]` "
+         "is a slice, with both ends, and `L[a..]` runs to the end.\n",
+     .examples = "> {k: k^2 for k in 1..3}[2]\n4\n> \"MISSISSIPPI\"[1..3]\nISS\n"},
+    {.name = "->",
+     .aliases = "lambda",
+     .summary = "functions as values",
+     .description =
+         "`x -> x^2` and `(a, b) -> a + b` may be passed, stored in a variable and called "
+         "by its name. So may any function, by its own name.\n",
+     .examples = "> twice(f, x) = f(f(x)); twice(x -> x^2, 3)\n81\n"},
     {.name = "check",
      .aliases = "",
      .summary = "test a claim on many cases",

@@ -5,6 +5,7 @@
 #include "domain/rational.h"
 #include "value/list.h"
 #include "value/order.h"
+#include "value/text_value.h"
 
 #include <math.h>
 
@@ -15,7 +16,8 @@ Status not_a_number(Context *context, Value value) {
                               "parentheses group, and a "
                               "generator acts on each item");
     else if (value.tag == VALUE_TEXT)
-        context_hint(context, "text(a, b) joins texts");
+        context_hint(context, *text_origin(value) ? "--skip passes a header; a number has no commas"
+                                                  : "text(a, b) joins texts");
     else if (value_kind(value) == KIND_SET)
         context_hint(context, "sets have union, intersect and setminus");
     else if (value_is_function(value))

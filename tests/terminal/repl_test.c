@@ -246,6 +246,18 @@ Test(repl, recalls_a_block_whole) {
                      "else { s -= k } }; s }; f(3)\n"));
 }
 
+Test(repl, keeps_the_variables_of_a_loop_that_is_interrupted) {
+    Terminal terminal = terminal_open_repl(NULL);
+    says(&terminal, "L = [1]; s = 0", "");
+    terminal_type(&terminal, "while true { s += 1; L[0] = s; if s == 9 { 6*7 } }\r");
+    terminal_await(&terminal, "42\n");
+    terminal_type(&terminal, "\003");
+    terminal_await(&terminal, "interrupted");
+    terminal_await(&terminal, "combi> ");
+    says(&terminal, "[L, s]", "[[1], 0]\n");
+    terminal_close(&terminal);
+}
+
 Test(repl, lays_out_tables_and_long_lists) {
     Terminal terminal = terminal_open_repl(NULL);
     says(&terminal, "[[1, 20], [300, 4]]", "[[  1, 20],\n [300,  4]]\n");
