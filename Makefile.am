@@ -28,6 +28,7 @@ include mk/series.mk
 include mk/sums.mk
 include mk/algebra.mk
 include mk/families.mk
+include mk/structures.mk
 include mk/modules.mk
 include mk/program.mk
 include mk/library.mk

@@ -1,6 +1,6 @@
 # Families of combinatorial objects, and functions on whole lists.
 library_sources += \
-    lib/builtin/family_maker.c lib/builtin/family_maker.h \
+    lib/builtin/structures.c lib/builtin/structures.h \
     lib/domain/partial_sums.c lib/domain/partial_sums.h \
     lib/domain/sorting.c lib/domain/sorting.h \
     lib/families/arrangements.c \

@@ -139,5 +139,7 @@ const Entry guide_topics[] = {
     {.name = "series", .summary = "generating functions and recurrences"},
     {.name = "algebra", .summary = "symbols, polynomials and rational functions"},
     {.name = "families", .summary = "subsets, permutations and partitions, one by one"},
+    {.name = "symmetry", .summary = "permutations, their groups, and counting up to symmetry"},
+    {.name = "graphs", .summary = "paths, matchings, colourings and trees in a graph"},
 };
 const size_t guide_topic_count = sizeof guide_topics / sizeof *guide_topics;

@@ -1,5 +1,5 @@
 /* Families of combinatorial objects, and the questions that are answered by counting them. */
-#include "builtin/family_maker.h"
+#include "builtin/structures.h"
 #include "domain/compare.h"
 #include "families/draw.h"
 
@@ -85,7 +85,7 @@ static Status permutations_any(const Call *call, Value *out) {
  * elsewhere: forperm Arrangements
  * topic: families
  * summary: the orders of a list, or of k of its items
- * see: subsets anagrams tuples perm rank sample
+ * see: subsets anagrams tuples perm cycles rank sample
  *
  * A family, like `subsets`, in lexicographic order of position. Items count by position, so repeated
  * items give repeated members: `anagrams` has none. For the number of arrangements alone, use `perm`.

@@ -1,5 +1,5 @@
 /* Families whose members draw on given parts, ranges or copies. */
-#include "builtin/family_maker.h"
+#include "builtin/structures.h"
 #include "kernel/word.h"
 #include "value/order.h"
 
@@ -280,7 +280,7 @@ static Status anagrams_exact(const Call *call, Value *out) {
  * keywords: rearrangements of a word
  * topic: families
  * summary: the distinct orders of a list or a text whose items may repeat
- * see: permutations submultisets multinomial
+ * see: permutations submultisets multinomial inversions
  *
  * A family, like `subsets`. Each order comes once, and they ascend by value, so the first is L sorted.
  * Indexing and ranking take a few operations on the rank for each item.

@@ -1,5 +1,8 @@
 /* Young diagrams and their tableaux. */
-#include "builtin/family_maker.h"
+#include "builtin/counting.h"
+#include "builtin/structures.h"
+#include "exact/state_counts.h"
+#include "value/order.h"
 
 /* The lengths of the rows of a shape, without the zeros at its end. */
 typedef struct {
@@ -48,7 +51,7 @@ static Status youngtableaux_exact(const Call *call, Value *out) {
 /** youngtableaux(shape)
  * topic: families
  * summary: the standard Young tableaux of a shape
- * see: tableaux conjugate
+ * see: tableaux kostka rsk conjugate
  *
  * A family, like `subsets`. The shape is a list of row lengths that do not rise. A member is a list of
  * rows, which hold 1 to n, rising along each row and down each column. The members come in
@@ -90,3 +93,72 @@ static Status conjugate_exact(const Call *call, Value *out) {
  * [3, 2, 1, 1]
  */
 const Builtin builtin_conjugate = {.signature = "l", .exact = conjugate_exact};
+
+/* The copies of one entry are added a row at a time, from the bottom, so that each row still sees the
+ * row above as it was. A state is the lengths of the rows. */
+typedef struct {
+    const Diagram *shape;
+    size_t row, height; /* later rows are still empty */
+    size_t cells;       /* once the entry is in */
+} StripStep;
+
+static void extend_row(StateCounts *counts, const uint64_t *key, const void *state) {
+    const StripStep *step = state;
+    const size_t row = step->row, length = state_field(counts, key, row);
+    size_t left = step->cells, room_above = 0, most = 0;
+    for (size_t i = 0; i < step->height; i++) {
+        const size_t widest =
+            word_min(step->shape->lengths[i], i ? state_field(counts, key, i - 1) : SIZE_MAX);
+        left -= state_field(counts, key, i);
+        room_above += i < row ? widest - state_field(counts, key, i) : 0;
+        most = i == row ? widest - length : most;
+    }
+    for (size_t added = left - word_min(left, room_above); added <= word_min(left, most); added++) {
+        state_set(counts, state_draft(counts), row, length + added);
+        if (!state_pass(counts, NULL))
+            return;
+    }
+}
+
+static Status kostka_any(const Call *call, Value *out) {
+    LOCAL_DIAGRAM(shape);
+    SCOPED(scoped_memory_free) size_t *content = NULL;
+    size_t cells;
+    const size_t entries = value_list(call->arguments[1])->count;
+    TRY(read_diagram(call, call->arguments[0], &shape));
+    TRY(read_sizes(call, call->arguments[1], "counts", &content, &cells));
+    if (cells != shape.cells || cells == 0)
+        return give_word(out, cells == shape.cells);
+    /* The order of the content does not matter. The largest counts go where the strip is forced. */
+    TRY(words_sort(call->context, (int64_t *)content, entries));
+    Modulus *modulus = call_word_modulus(call);
+    LOCAL_STATE_COUNTS(counts, call->context, modulus, shape.rows, shape.lengths[0]);
+    StripStep step = {.shape = &shape};
+    for (size_t i = 0; i < entries; i++) {
+        step.cells += content[i == 0 ? entries - 1 : i - 1];
+        step.height = word_min(shape.rows, i + 1);
+        for (step.row = step.height; step.row-- > 0 && counts.now.count;)
+            TRY(state_counts_step(&counts, extend_row, &step, 0));
+    }
+    LOCAL_MPZ(total);
+    state_counts_total(&counts, total);
+    *out = call_take_count(call, total);
+    return STATUS_OK;
+}
+
+/** kostka(shape, content)
+ * topic: families
+ * summary: the number of semistandard tableaux of a shape with a given content
+ * see: youngtableaux tableaux
+ *
+ * The fillings with `content[0]` ones, `content[1]` twos and so on, that never fall along a row and rise
+ * down each column. The content may be in any order and may have zeros. If it does not add up to the
+ * number of cells, there are none.
+ *
+ * The tableaux are counted by the shape that the entries so far fill, so the time goes with the number of
+ * shapes that fit inside this one.
+ *
+ * > kostka([3, 2, 1], [2, 2, 1, 1])
+ * 4
+ */
+const Builtin builtin_kostka = {.signature = "ll", .any = kostka_any};

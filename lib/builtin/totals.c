@@ -1,5 +1,5 @@
 /* Built-ins that make one value of a whole sequence. */
-#include "builtin/family_maker.h"
+#include "builtin/structures.h"
 
 Status total_hook(const Call *call, Value *out) {
     if (call->builtin->total == TOTAL_COUNT && value_family(call->arguments[0]))

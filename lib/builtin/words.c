@@ -1,5 +1,5 @@
 /* Words that avoid given runs of letters. */
-#include "builtin/family_maker.h"
+#include "builtin/structures.h"
 #include "families/automaton.h"
 #include "kernel/word.h"
 #include "value/order.h"
@@ -95,7 +95,7 @@ static Status words_exact(const Call *call, Value *out) {
  * keywords: strings avoiding a pattern, Goulden-Jackson
  * topic: families
  * summary: the words of n letters in which no forbidden word occurs
- * see: tuples linrec
+ * see: tuples avoids linrec
  *
  * A family, like `subsets`, of those members of `tuples(alphabet, n)` that have no forbidden word as a
  * run of neighbours, in the same order. The alphabet is a text or a list, with no letter twice.

@@ -30,6 +30,8 @@ static Status walk_family(Context *context, Object *self, Domain *domain, Visito
     (void)domain;
     const Family *family = (const Family *)self;
     const FamilyKind *kind = family->kind;
+    if (kind->prepare)
+        TRY(kind->prepare(context, family->shape, NULL));
     const size_t room = (kind->walk_room ? kind->walk_room : kind->longest)(family->shape);
     TRY(afford_digits(context, family, room));
     LOCAL_ARRAY(size_t, digits, room);

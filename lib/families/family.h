@@ -17,6 +17,7 @@ struct Family {
     Value items;
     WordRange range; /* 0, 1, 2, ... for FORM_NUMBERS */
     bool all_words;
+    bool is_group;          /* see groups/group.h */
     bool is_text, is_ascii; /* the items are characters, which a member or a block joins */
     /* Set by the function that made it. They may be NULL if the kind can count. */
     FamilySize size;

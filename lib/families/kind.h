@@ -38,7 +38,8 @@ typedef struct {
     size_t (*longest)(FamilyShape shape);
     /* If a walk keeps more than the code in `digits`: how many in all. */
     size_t (*walk_room)(FamilyShape shape);
-    /* May be NULL. Does what is slow or can fail: before `first`, and with no walk before `admits`. */
+    /* May be NULL. Does what is slow or can fail: with no walk before `walk_room` and `admits`, and
+     * with one before `first`. */
     Status (*prepare)(Context *context, FamilyShape shape, MemberCode *walk);
     /* False if the family is empty. */
     bool (*first)(FamilyShape shape, MemberCode *code);

@@ -1,6 +1,6 @@
-/* What the functions that make families share. */
-#ifndef COMBI_BUILTIN_FAMILY_MAKER_H
-#define COMBI_BUILTIN_FAMILY_MAKER_H
+/* What the functions that make families, groups and graphs share. */
+#ifndef COMBI_BUILTIN_STRUCTURES_H
+#define COMBI_BUILTIN_STRUCTURES_H
 
 #include "builtin/builtin.h"
 #include "families/family.h"
@@ -18,5 +18,12 @@ Status give_family(const Call *call, Value family, FamilySize size, Value *out);
 Status size_by_recipe(Context *context, const Family *family, Domain *domain, Value *out);
 /* The number of items of any sequence, in the domain of the call. */
 Status length_in_domain(const Call *call, Value sequence, Value *out);
+
+/* For a count that can be taken modulo a word: that modulus if the call has one, and else NULL. */
+Modulus *call_word_modulus(const Call *call);
+/* Such a count, which is emptied, as a number of the domain. */
+Value call_take_count(const Call *call, mpz_ptr count);
+/* For a number of colours, at which a polynomial will be evaluated. */
+Status require_colors(const Call *call, Value k);
 
 #endif

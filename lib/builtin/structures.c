@@ -1,4 +1,7 @@
-#include "builtin/family_maker.h"
+#include "builtin/structures.h"
+
+#include "domain/residue.h"
+#include "value/order.h"
 
 Status size_argument(const Call *call, size_t index, size_t *size) {
     const Value argument = call->arguments[index];
@@ -78,4 +81,22 @@ Status length_in_domain(const Call *call, Value sequence, Value *out) {
     TRY(sequence_length(call->context, sequence, length));
     *out = value_take_mpz(length);
     return STATUS_OK;
+}
+
+Modulus *call_word_modulus(const Call *call) {
+    return domain_has_word_modulus(call->domain) ? domain_modulus(call->context, call->domain)
+                                                 : NULL;
+}
+
+Value call_take_count(const Call *call, mpz_ptr count) {
+    const Modulus *modulus = call_word_modulus(call);
+    return modulus ? residue_from_word(modulus_word_residue(modulus, count))
+                   : value_take_mpz(count);
+}
+
+Status require_colors(const Call *call, Value k) {
+    if (value_is_rational(value_plain(k)) || value_plain(k).tag == VALUE_DEFERRED ||
+        value_kind(k) == KIND_POLYNOMIAL)
+        return STATUS_OK;
+    return CALL_FAIL(call, STATUS_UNDEFINED, "k must be a number or a symbol, but is %s", BRIEF(k));
 }
