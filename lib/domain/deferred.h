@@ -31,13 +31,14 @@ struct Deferred {
     Value known; /* what it has turned out to be, for good; the operands are then gone */
     struct Answers *answers;
     bool was_asked;
-    bool is_algebraic; /* arithmetic on polynomials or matrices, which intervals do not make cheap */
+    bool
+        is_algebraic; /* arithmetic on polynomials or matrices, which intervals do not make cheap */
     bool may_be_mixed; /* though it met a real number, it or some of its items may be rational */
     Value operands[];
 };
 
 void deferred_clear(Object *self, Reaper *reaper);
-Status deferred_evaluate(Context *context, Object *self, Domain *domain, Value *out);
+Status deferred_evaluate(Context *context, Object *object, Domain *domain, Value *out);
 #define DEFERRED_OBJECT                                                                            \
     { .noun = "a huge or real number", .clear = deferred_clear, .evaluate = deferred_evaluate }
 

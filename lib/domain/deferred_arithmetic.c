@@ -27,7 +27,8 @@ static Value of_two(const DeferredType *type, int64_t detail, Value left, Value 
     }
     const Value result = deferred_new(type, NULL, detail, operands, 2, reason);
     if (type == &deferred_operation_type || type == &deferred_power_type)
-        value_deferred(result)->is_algebraic = is_algebraic(operands[0]) || is_algebraic(operands[1]);
+        value_deferred(result)->is_algebraic =
+            is_algebraic(operands[0]) || is_algebraic(operands[1]);
     return result;
 }
 

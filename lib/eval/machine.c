@@ -10,7 +10,8 @@ static const double SECONDS_PER_POLL = 1e-3;
 
 static void shed_memos(Context *context) {
     const Machine *machine = context->machine;
-    for (size_t i = 0; machine->memos.bytes > 0 && i < machine->record_capacity; i++)
+    for (size_t i = 0;
+         machine->memos.bytes > memo_least_bytes(context) && i < machine->record_capacity; i++)
         if (machine->records[i])
             memo_empty(&machine->records[i]->memo);
 }

@@ -121,8 +121,9 @@ void memo_empty(Memo *memo) {
 
 static bool has_room(const Memo *memo, double bytes) {
     const Context *context = memo->budget->context;
-    return memo->budget->bytes + bytes <= context->limits.bytes / 2 &&
-           !context_is_short_of_memory(context, bytes);
+    const double total = memo->budget->bytes + bytes;
+    return total <= memo_least_bytes(context) ||
+           (total <= context->limits.bytes / 2 && !context_is_short_of_memory(context, bytes));
 }
 
 static inline int64_t *find_cell(const MemoTable *table, const Value *arguments, size_t arity) {

@@ -14,6 +14,11 @@ typedef struct {
     uint64_t hits;
 } MemoBudget;
 
+/* They may keep this much however short memory is: with nothing, a recursion takes exponential time. */
+static inline double memo_least_bytes(const Context *context) {
+    return context->limits.bytes / 32;
+}
+
 enum { MOST_DENSE_ARGUMENTS = 4, CELL_TAG_BITS = 2 };
 
 /* Arguments that are small natural numbers index nested rows. A cell is 0, or a payload of 62 bits

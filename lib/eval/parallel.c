@@ -7,6 +7,8 @@
 #include "syntax/parser.h"
 #include "value/order.h"
 
+#include <assert.h>
+
 /* A loop is split only once it has run this long, and then in pieces that take about this long. */
 static const double WARM_UP_SECONDS = 4e-3;
 enum { PIECES_PER_THREAD = 16, FEWEST_TURNS = 8, MOST_SHARED_PARTS = 1 << 22, MOST_DEPTH = 100 };
@@ -138,6 +140,7 @@ static Status run_batch(LoopBatch *batch, unsigned threads) {
 static Status run_batches(LoopBatch *batch) {
     Context *context = batch->frame->context;
     const unsigned threads = context->threads;
+    assert(threads > 1);
     const size_t most_pieces = (size_t)threads * PIECES_PER_THREAD;
     LOCAL_ARRAY(Context *, workers, threads);
     LOCAL_ARRAY(Value, subtotals, most_pieces);
