@@ -217,5 +217,5 @@ Test(registry, back_ends_of_counting_functions_agree) {
 }
 
 Test(registry, back_ends_of_other_functions_agree) {
-    walk_registry("counting games families series", false, test_rounds(20));
+    walk_registry("counting games families symmetry graphs series", false, test_rounds(20));
 }
