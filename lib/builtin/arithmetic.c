@@ -72,7 +72,8 @@ static Status abs_any(const Call *call, Value *out) {
  * > abs(1 - 1e9!) mod 1e9+7
  * 698611115
  */
-const Builtin builtin_abs = {.signature = "X", .any = abs_any, .ball = ball_abs};
+const Builtin builtin_abs = {
+    .signature = "X", .any = abs_any, .ball = ball_abs, .continuous = true};
 
 static Status num_exact(const Call *call, Value *out) {
     *out = value_from_mpz(mpq_numref(ARGUMENT_MPQ(call, 0)));

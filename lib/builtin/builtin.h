@@ -110,10 +110,12 @@ typedef struct Builtin {
     /* Of two arguments, it is a polynomial in the first whose degree is the second: for any first, or
      * for the integers from 0 on. */
     enum { POLYNOMIAL_NOWHERE, POLYNOMIAL_EVERYWHERE, POLYNOMIAL_FROM_ZERO } polynomial;
-    bool streams;     /* it gives a sequence that is listed, unless it is only to be walked */
-    bool fractional;  /* a number that it returns may be no integer, though its arguments are */
-    bool real;        /* it is meant for real numbers, and gives one */
-    bool rounds;      /* it takes a real to an integer */
+    bool streams;    /* it gives a sequence that is listed, unless it is only to be walked */
+    bool fractional; /* a number that it returns may be no integer, though its arguments are */
+    bool
+        continuous; /* its hooks take intervals for numbers, if it has one argument or is a total */
+    bool real;      /* it is meant for real numbers, and gives one */
+    bool rounds;    /* it takes a real to an integer */
     bool interactive; /* it talks to the user, so it must run once, and on the main thread */
 } Builtin;
 

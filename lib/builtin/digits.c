@@ -184,7 +184,10 @@ static Status take_digit(void *state, Value item) {
     const Call *call = numeral->call;
     if (fits_word(numeral, item))
         return STATUS_OK;
-    const Value digit = value_plain(item);
+    Value digit = value_plain(item);
+    const char *letter = digit.tag == VALUE_TEXT ? value_string(digit) : "";
+    if (letter[0] >= '0' && letter[0] <= '9' && !letter[1])
+        digit = value_word(letter[0] - '0');
     if (digit.tag == VALUE_DEFERRED)
         TRY(require_integer(call->context, digit, "fromdigits: each digit", NULL));
     else if (!value_is_integer(digit))
@@ -223,6 +226,7 @@ static Status fromdigits_any(const Call *call, Value *out) {
  *
  * Most significant first, from a list, a range or a generator. No digits at all give 0. A digit may
  * be any integer, and one that is too large carries, so this is also the value of a polynomial at b.
+ * The characters "0" to "9" count as digits, so `fromdigits("123")` is 123.
  *
  * Stretches of like length are joined, so the time is close to linear. Under `mod` and `approx` the
  * number is not built.

@@ -188,7 +188,8 @@ const Builtin builtin_log = {.signature = "X|X",
                              .any = log_any,
                              .fractional = true,
                              .ball = ball_log,
-                             .real = true};
+                             .real = true,
+                             .continuous = true};
 
 static Status log2_any(const Call *call, Value *out) {
     return logarithm_to_base(call, value_word(2), out);
@@ -213,7 +214,8 @@ const Builtin builtin_log2 = {.signature = "X",
                               .any = log2_any,
                               .fractional = true,
                               .ball = ball_log2,
-                              .real = true};
+                              .real = true,
+                              .continuous = true};
 
 static Status log10_any(const Call *call, Value *out) {
     return logarithm_to_base(call, value_word(10), out);
@@ -238,4 +240,5 @@ const Builtin builtin_log10 = {.signature = "X",
                                .any = log10_any,
                                .fractional = true,
                                .ball = ball_log10,
-                               .real = true};
+                               .real = true,
+                               .continuous = true};

@@ -102,8 +102,12 @@ static Status sqrt_any(const Call *call, Value *out) {
  * > sqrt(-1)
  * ! 3 negative
  */
-const Builtin builtin_sqrt = {
-    .signature = "X", .any = sqrt_any, .fractional = true, .ball = ball_sqrt, .real = true};
+const Builtin builtin_sqrt = {.signature = "X",
+                              .any = sqrt_any,
+                              .fractional = true,
+                              .ball = ball_sqrt,
+                              .real = true,
+                              .continuous = true};
 
 static Status root_any(const Call *call, Value *out) {
     return take_root(call, call->arguments[1], out);
@@ -160,7 +164,8 @@ const Builtin builtin_exp = {.signature = "X",
                              .any = exp_any,
                              .fractional = true,
                              .ball = ball_exp,
-                             .real = true};
+                             .real = true,
+                             .continuous = true};
 
 /** sin(x)
  * topic: approximate
@@ -181,7 +186,8 @@ const Builtin builtin_sin = {.signature = "X",
                              .any = sin_any,
                              .fractional = true,
                              .ball = ball_sin,
-                             .real = true};
+                             .real = true,
+                             .continuous = true};
 
 /** cos(x)
  * topic: approximate
@@ -198,7 +204,8 @@ const Builtin builtin_cos = {.signature = "X",
                              .any = cos_any,
                              .fractional = true,
                              .ball = ball_cos,
-                             .real = true};
+                             .real = true,
+                             .continuous = true};
 
 /** tan(x)
  * topic: approximate
@@ -215,7 +222,8 @@ const Builtin builtin_tan = {.signature = "X",
                              .any = tan_any,
                              .fractional = true,
                              .ball = ball_tan,
-                             .real = true};
+                             .real = true,
+                             .continuous = true};
 
 /** atan(x)
  * elsewhere: ArcTan
@@ -233,7 +241,8 @@ const Builtin builtin_atan = {.signature = "X",
                               .any = atan_any,
                               .fractional = true,
                               .ball = ball_atan,
-                              .real = true};
+                              .real = true,
+                              .continuous = true};
 
 /* Near 0 the formulas of sinh and tanh cancel, and each is within |x|^3 of x. */
 static Status near_zero_any(const Call *call, Value *out) {

@@ -103,7 +103,8 @@ static Value min_pair(int64_t first, int64_t second) {
  * > min([abs(k^2 - 200), k] for k in 1..100)
  * [4, 14]
  */
-const Builtin builtin_min = {.signature = "...", TOTAL_HOOKS(TOTAL_MIN), .pair = min_pair};
+const Builtin builtin_min = {
+    .signature = "...", TOTAL_HOOKS(TOTAL_MIN), .pair = min_pair, .continuous = true};
 
 static Value max_pair(int64_t first, int64_t second) {
     return value_word(first > second ? first : second);
@@ -124,7 +125,8 @@ static Value max_pair(int64_t first, int64_t second) {
  * > max(1e9!, 2^1e10) mod 1e9+7
  * 698611116
  */
-const Builtin builtin_max = {.signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair = max_pair};
+const Builtin builtin_max = {
+    .signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair = max_pair, .continuous = true};
 
 /** first(items)
  * elsewhere: next SelectFirst

@@ -3,6 +3,7 @@
 #include "domain/compare.h"
 #include "domain/container.h"
 #include "domain/deferred.h"
+#include "domain/interval_domain.h"
 #include "domain/rational.h"
 #include "value/print.h"
 #include "value/range.h"
@@ -99,7 +100,39 @@ static Status count_deferred(Total *total, Value item) {
     return status_defers(status) ? STATUS_OK : status;
 }
 
+/* Where two enclosures overlap, it need not be known which is the greater. */
+static Status enclose_better(Total *total, Value item) {
+    Domain *domain = total->domain;
+    LOCAL_VALUE(old);
+    LOCAL_VALUE(new);
+    TRY(number_in(total->context, total->latest, domain, &old));
+    TRY(number_in(total->context, item, domain, &new));
+    LOCAL_INTERVAL(a, interval_domain_precision(domain));
+    LOCAL_INTERVAL(b, interval_domain_precision(domain));
+    interval_set_value(a, old);
+    interval_set_value(b, new);
+    const bool rises = interval_is_below(a, b);
+    if (rises || interval_is_below(b, a)) {
+        value_replace(&total->latest,
+                      value_take(rises == (total->kind == TOTAL_MAX) ? &new : &old));
+        return STATUS_OK;
+    }
+    value_replace(&old, interval_value_new(domain));
+    Interval *best = value_interval(old);
+    interval_hull(best, a, b);
+    if (total->kind == TOTAL_MAX && !interval_is_unknown(best))
+        scaled_set(&best->low, scaled_compare(&a->low, &b->low) > 0 ? &a->low : &b->low, MPFR_RNDD);
+    else if (!interval_is_unknown(best))
+        scaled_set(&best->high, scaled_compare(&a->high, &b->high) < 0 ? &a->high : &b->high,
+                   MPFR_RNDU);
+    value_clear(&total->latest);
+    return interval_value_finish(total->context, &old, &total->latest);
+}
+
 static Status keep_better(Total *total, Value item) {
+    if (total->latest.tag != VALUE_NONE && total->domain->key.kind == DOMAIN_INTERVAL &&
+        (item.tag == VALUE_INEXACT || total->latest.tag == VALUE_INEXACT))
+        return enclose_better(total, item);
     const int direction = total->kind == TOTAL_MAX ? 1 : -1;
     int order = direction;
     if (total->latest.tag == VALUE_WORD && item.tag == VALUE_WORD)

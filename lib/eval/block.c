@@ -80,7 +80,8 @@ Value walk_jump(const Ir *node, const Frame *frame, Domain *domain) {
  * value too many. Asking for it then gives the reason. A block has no sink; the top level has one. */
 static APART Value admit_deferred(const Ir *node, const Frame *frame, Domain *domain, Value value) {
     Machine *machine = frame->machine;
-    if (node->hold != HOLD_BUILT || frame->sink || --machine->patience >= 0)
+    const Hold hold = domain_is_exact(domain) ? node->hold | node->real_hold : node->hold;
+    if (hold != HOLD_BUILT || frame->sink || --machine->patience >= 0)
         return value;
     Value built;
     const Status status = insist(frame->context, value, domain, &built);
@@ -123,8 +124,11 @@ typedef struct {
 static Status operate_on_item(Update *update, Value *item) {
     const Ir *node = update->node, *source = ir_last(node);
     const Frame *frame = update->frame;
-    const bool is_own = source->hold != HOLD_EXACT &&
-                        (source->hold == HOLD_BUILT || !domain_is_exact(update->domain));
+    const bool is_own =
+        domain_is_exact(update->domain)
+            ? source->hold == HOLD_BUILT
+            : source->hold != HOLD_EXACT ||
+                  (source->real_hold != HOLD_EXACT && update->domain->key.kind == DOMAIN_INTERVAL);
     Domain *domain = is_own ? update->domain : &frame->machine->eager;
     /* At the top level, a failure must leave the item as it was. */
     const Value old = *item;

@@ -65,8 +65,9 @@ Sink sink_of_total(Total *total, const Frame *frame, Domain *domain, TotalKind k
 
 Value walk_total(const Ir *node, const Frame *frame, Domain *domain) {
     const TotalKind kind = node->total;
-    Domain *own =
-        total_is_arithmetic(kind) || kind == TOTAL_FIRST ? domain : &frame->machine->eager;
+    Domain *own = total_is_arithmetic(kind) || kind == TOTAL_FIRST
+                      ? domain
+                      : holding_domain(node->children[0], frame, domain);
     SCOPED(total_clear) Total total;
     Sink sink = sink_of_total(&total, frame, own, kind);
     Value result;
@@ -135,7 +136,9 @@ static const ObjectType generator_type = {
     .noun = "a generator", .clear = clear_generator, .sequence = &generator_sequence};
 
 static Domain *home_of(const Ir *node, const Frame *frame, Domain *domain) {
-    return node->hold != HOLD_EXACT && !domain_is_exact(domain) && reads_inexact(node, frame)
+    const bool is_real = node->real_hold != HOLD_EXACT && domain->key.kind == DOMAIN_INTERVAL;
+    return (node->hold != HOLD_EXACT || is_real) && !domain_is_exact(domain) &&
+                   reads_inexact(node, frame)
                ? domain
                : NULL;
 }

@@ -77,10 +77,12 @@ bool reads_inexact(const Ir *node, const Frame *frame) {
 
 /* A value that is only handed on stays as it is. */
 Domain *holding_domain(const Ir *node, const Frame *frame, Domain *domain) {
-    const bool is_own = domain_is_exact(domain)
-                            ? node->hold == HOLD_BUILT
-                            : node->hold >= HOLD_IN_DOMAIN ||
-                                  (node->hold == HOLD_INFECTED && reads_inexact(node, frame));
+    const Hold hold =
+        domain->key.kind == DOMAIN_INTERVAL ? node->hold | node->real_hold : node->hold;
+    const bool is_own =
+        domain_is_exact(domain)
+            ? hold == HOLD_BUILT
+            : hold >= HOLD_IN_DOMAIN || (hold == HOLD_INFECTED && reads_inexact(node, frame));
     return is_own ? domain : &frame->machine->eager;
 }
 

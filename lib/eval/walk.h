@@ -56,7 +56,8 @@ static inline Value evaluate_held(const Ir *node, const Frame *frame, Domain *do
     int64_t word;
     if (holds_word(node, frame, &word))
         return value_word(word);
-    if (node->hold == HOLD_EXACT || (node->hold != HOLD_BUILT && domain_is_exact(domain)))
+    if ((node->hold | node->real_hold) == HOLD_EXACT ||
+        (node->hold != HOLD_BUILT && domain_is_exact(domain)))
         return walkers[node->walker](node, frame, &frame->machine->eager);
     return evaluate_for_holding(node, frame, domain);
 }

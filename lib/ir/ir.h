@@ -161,6 +161,8 @@ struct Ir {
     bool is_plain; /* it has no loop and no call of a routine, so its work is about its size */
     uint8_t height;
     uint8_t nature; /* a Nature */
+    /* Where `hold` is HOLD_EXACT only for a continuous function's sake: the Hold among intervals. */
+    uint8_t real_hold;
     uint32_t count; /* of children */
     uint32_t slot, number;
     uint32_t size; /* in nodes */

@@ -104,7 +104,7 @@ Status unknown_variable(const Lowerer *lowerer, const Symbol *symbol) {
     else if (symbol->builtin && name[1] != '\0')
         context_hint(context, "it is a function: call it as %.*s",
                      (int)strcspn(symbol->builtin->usage, "\n"), symbol->builtin->usage);
-    else if (!isupper((unsigned char)*name) || strlen(name) < 3 ||
+    else if ((strcmp(name, "inf") != 0 && (!isupper((unsigned char)*name) || strlen(name) < 3)) ||
              !foreign_advise(context, name, strlen(name))) /* as in Fibonacci[10] */
         context_hint(context,
                      "give it one first, as in `%.40s = 5`, or add `where %.40s = 5` or `for %.40s "
