@@ -88,7 +88,7 @@ function write_page(entry, title,    page, count, words, i, others, rest) {
 }
 
 function write_list(    count, topics, t, i, listed, others) {
-    count = split("core modular approximate primes digits lists counting games series algebra families symmetry graphs", topics, " ")
+    count = split("core modular approximate primes digits lists counting games series algebra matrices families symmetry graphs", topics, " ")
     for (t = 1; t <= count; t++) {
         print ".SS " toupper(substr(topics[t], 1, 1)) substr(topics[t], 2) "\n.PD 0"
         for (i = 1; i <= total; i++) {

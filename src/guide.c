@@ -138,6 +138,7 @@ const Entry guide_topics[] = {
     {.name = "games", .summary = "Nim and other impartial games"},
     {.name = "series", .summary = "generating functions and recurrences"},
     {.name = "algebra", .summary = "symbols, polynomials and rational functions"},
+    {.name = "matrices", .summary = "determinants, linear equations and Markov chains"},
     {.name = "families", .summary = "subsets, permutations and partitions, one by one"},
     {.name = "symmetry", .summary = "permutations, their groups, and counting up to symmetry"},
     {.name = "graphs", .summary = "paths, matchings, colourings and trees in a graph"},

@@ -8,6 +8,7 @@
 /* The evaluator puts one in the context. */
 typedef struct FormulaRunner {
     Status (*run)(const Call *call, const Entry *entry, Value *out);
+    Status (*solve)(const Call *call, Value *out); /* solve(E) */
 } FormulaRunner;
 
 /* The signature admits the call's count. `arguments` is call.arguments, still owned by the caller,

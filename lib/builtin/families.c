@@ -287,6 +287,8 @@ static Status find_rank(Context *context, Value sequence, Value wanted, bool *fo
 }
 
 static Status rank_any(const Call *call, Value *out) {
+    if (call->count == 1)
+        return builtin_call(call->context, call->domain, "matrank", call->arguments, 1, out);
     bool found;
     LOCAL_MPZ(rank);
     TRY(find_rank(call->context, call->arguments[0], call->arguments[1], &found, rank));
@@ -297,6 +299,7 @@ static Status rank_any(const Call *call, Value *out) {
 }
 
 /** rank(F, x)
+ * rank(A)
  * elsewhere: index Position permtonum
  * keywords: unrank, lexicographic
  * topic: families
@@ -305,6 +308,7 @@ static Status rank_any(const Call *call, Value *out) {
  *
  * The least i with `F[i] == x`, counting from 0. In a family or a range it is found by counting, and
  * in a list or a generator by a search. It is an error if x is not a member: `x in F` tells.
+ * With one argument it is `matrank`.
  *
  * > rank(permutations(1..4), [4, 3, 2, 1])
  * 23
@@ -313,7 +317,7 @@ static Status rank_any(const Call *call, Value *out) {
  * > rank(subsets(1..4), [2, 1])
  * ! 3 not a member
  */
-const Builtin builtin_rank = {.signature = "sX", .any = rank_any};
+const Builtin builtin_rank = {.signature = "s|X", .any = rank_any};
 
 static Status sample_any(const Call *call, Value *out) {
     Context *context = call->context;

@@ -3,6 +3,7 @@
 #include "domain/enclosure.h"
 #include "domain/integers.h"
 #include "domain/rational.h"
+#include "matrix/matrix.h"
 #include "value/list.h"
 #include "value/order.h"
 #include "value/text_value.h"
@@ -167,6 +168,8 @@ Status domain_operate(Context *context, Domain *domain, Operation operation, Val
     LOCAL_VALUE(b);
     TRY(value_in(context, left, domain, &a));
     TRY(value_in(context, right, domain, &b));
+    if (value_has_rows(a) || value_has_rows(b))
+        return matrix_operate(context, domain, operation, a, b, out);
     if (a.tag == VALUE_OBJECT || b.tag == VALUE_OBJECT)
         return operate_on_objects(context, domain, operation, a, b, out);
     LOCAL_VALUE(x);
@@ -270,6 +273,8 @@ Status domain_power(Context *context, Domain *domain, Value base, Value exponent
     LOCAL_VALUE(e);
     LOCAL_VALUE(settled);
     TRY(value_in(context, base, domain, &settled));
+    if (value_has_rows(settled))
+        return matrix_power(context, domain, settled, exponent, out);
     if (settled.tag == VALUE_OBJECT && settled.object->type->power) {
         const Status status = settled.object->type->power(context, domain, settled, exponent, out);
         if (status != STATUS_UNABLE)

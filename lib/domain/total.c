@@ -5,6 +5,7 @@
 #include "domain/deferred.h"
 #include "domain/interval_domain.h"
 #include "domain/rational.h"
+#include "matrix/matrix.h"
 #include "value/print.h"
 #include "value/range.h"
 
@@ -74,6 +75,9 @@ static Status take_first(Total *total, Value item) {
         value_replace(&total->latest, value_retain(value_plain(total->latest)));
         return STATUS_OK;
     }
+    if (value_has_rows(total->latest) &&
+        (total->kind == TOTAL_PRODUCT || value_list(total->latest)->is_matrix))
+        return STATUS_OK;
     if (value_has_arithmetic(total->latest)) /* times 1, for an error if it has no product */
         return total->kind == TOTAL_SUM ? STATUS_OK
                                         : domain_accumulate(total->context, total->domain, MULTIPLY,

@@ -1,5 +1,6 @@
 #include "eval/call.h"
 
+#include "eval/equations.h"
 #include "eval/memo_key.h"
 #include "eval/planning.h"
 #include "value/bundle.h"
@@ -47,7 +48,8 @@ static Status check_for_circle(Context *context, const Landmark *earlier, const 
         return STATUS_OK;
     LOCAL_TEXT(call);
     return FAIL_WITH_HINT(context, STATUS_STOPPED,
-                          "is a base case missing, or does a range go one too far?",
+                          "is a base case missing, or does a range go one too far? solve(E) "
+                          "reads circular definitions as linear equations",
                           "the recursion never ends: %s needs its own value",
                           describe_call(routine->symbol, arguments, routine->arity, &call));
 }
@@ -224,9 +226,13 @@ static bool any_on_heap(const Value *values, size_t count, bool must_be_inexact)
 }
 
 static Value run_recursive(const Routine *routine, const Frame *frame, Domain *domain) {
+    Value result =
+        frame->machine->equations ? equations_call(routine, frame, domain, run_body) : no_value();
+    if (result.tag != VALUE_NONE)
+        return result;
     Record *record = machine_record(frame->machine, routine, routine->code);
     record->memo.routine = routine;
-    Value result = recall(record, domain, frame->slots);
+    result = recall(record, domain, frame->slots);
     if (result.tag != VALUE_NONE)
         return result;
     /* A value that waits has done all the work that does not depend on the domain. */

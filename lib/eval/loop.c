@@ -196,6 +196,16 @@ static Value loop_over_range(const Ir *node, const Frame *frame, Domain *domain,
     return status == STATUS_OK ? no_value() : failure(status);
 }
 
+/* The rows of a huge matrix are found in the domain, unless they must be exact. */
+static Value evaluate_source(const Ir *source, const Frame *frame, Domain *domain) {
+    const Value value = evaluate_held(source, frame, domain);
+    const bool is_matrix = value_deferred(value) && value_deferred(value)->is_algebraic;
+    return sequence_of(source, frame, value,
+                       is_matrix && source->hold != HOLD_EXACT && !domain_is_exact(domain)
+                           ? domain
+                           : &frame->machine->exact);
+}
+
 static Value run_for(const Ir *node, const Frame *frame, Domain *domain, uint64_t skipped) {
     const Ir *source = node->children[1];
     if (frame->sink && !frame->sink->outermost)
@@ -209,11 +219,9 @@ static Value run_for(const Ir *node, const Frame *frame, Domain *domain, uint64_
         slots_close(bounds, 3);
     } else {
         Generator room;
-        const Value sequence =
-            source->kind == IR_GENERATOR
-                ? generator_on_stack(&room, source, frame, domain)
-                : sequence_of(source, frame, evaluate_held(source, frame, domain),
-                              &frame->machine->exact);
+        const Value sequence = source->kind == IR_GENERATOR
+                                   ? generator_on_stack(&room, source, frame, domain)
+                                   : evaluate_source(source, frame, domain);
         result = failed(sequence) ? sequence
                                   : loop_over_sequence(node, frame, domain, sequence, skipped);
         value_release(sequence);

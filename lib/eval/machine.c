@@ -1,5 +1,6 @@
 #include "eval/machine.h"
 
+#include "eval/equations.h"
 #include "eval/estimate.h"
 #include "eval/formula.h"
 
@@ -17,7 +18,7 @@ static void shed_memos(Context *context) {
 }
 
 Machine *machine_new(Context *context) {
-    static const FormulaRunner runner = {formula_run};
+    static const FormulaRunner runner = {formula_run, equations_solve};
     Machine *machine = memory_zeroed(1, sizeof *machine);
     machine->context = machine->memos.context = context;
     machine->exact = domain_exact();

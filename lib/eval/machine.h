@@ -44,6 +44,7 @@ typedef struct Machine {
 
     size_t depth;                    /* of calls */
     const struct Landmark *landmark; /* one of those calls, or NULL */
+    struct Equations *equations;     /* NULL outside solve(E) */
     TailCall tail;
     Value returned;   /* on its way from a `return` to its block */
     int64_t patience; /* how many more deferred values the innermost block may store */

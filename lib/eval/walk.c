@@ -139,7 +139,8 @@ static Value walk_field(const Ir *node, const Frame *frame, Domain *domain) {
 }
 
 static Value walk_fault(const Ir *node, const Frame *frame, Domain *domain) {
-    (void)domain;
+    if (node->count > 0 && frame->machine->equations)
+        return evaluate(node->children[0], frame, domain);
     const Fault *fault = node->fault;
     return fail_at(
         node, frame,

@@ -12,7 +12,7 @@ typedef enum {
     IR_CONSTANT, /* `constant`, which may be deferred */
     IR_LOCAL,    /* `slot`, `symbol`, `move` */
     IR_FIELD,    /* the row, which is false if there is none; `number` */
-    IR_FAULT,    /* `fault`: an error that is met only if this is reached */
+    IR_FAULT, /* `fault`: an error that is met only if this is reached. solve runs its child, if any */
 
     /* Left and right. These four are in the order of Operation. */
     IR_ADD,

@@ -107,13 +107,14 @@ static void refuse_endless(Routine *routine) {
                 routine->symbol->name);
     Fault *fault = code_allocate(routine->code, sizeof *fault + message.length + 1);
     *fault = (Fault){STATUS_STOPPED, memcpy(fault + 1, message.bytes, message.length),
-                     "is a base case missing?"};
-    *routine->body = (Ir){.kind = IR_FAULT,
-                          .walker = IR_FAULT,
-                          .first_slot = routine->parameter_count,
-                          .end_slot = routine->parameter_count,
-                          .span = routine->body->span,
-                          .fault = fault};
+                     "is a base case missing? solve(E) reads such definitions as linear equations"};
+    Ir *body = routine->body, *refusal = code_allocate(routine->code, sizeof(Ir) + sizeof body);
+    *refusal = *body;
+    refusal->kind = refusal->walker = IR_FAULT;
+    refusal->fault = fault;
+    refusal->count = 1;
+    refusal->children[0] = body;
+    routine->body = refusal;
 }
 
 static Status refuse_all_endless(Context *context, Routine *const *routines, size_t count) {

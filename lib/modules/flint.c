@@ -11,7 +11,6 @@
 #include <flint/fmpz_mpoly.h>
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/fmpz_poly.h>
-#include <flint/fmpz_poly_mat.h>
 #include <flint/nmod_mpoly.h>
 #include <flint/nmod_mpoly_factor.h>
 #include <setjmp.h>
@@ -391,24 +390,6 @@ static bool isolate(const IntegerTerms *a, void *state, bool (*goes_on)(void *st
     RETURN_GUARDED(bisect(a, state, goes_on, found));
 }
 
-static bool expand_determinant(const IntegerTerms *entries, slong size, const TermSink *sink) {
-    fmpz_poly_mat_t a;
-    fmpz_poly_t result;
-    fmpz_poly_mat_init(a, size, size);
-    fmpz_poly_init(result);
-    for (slong i = 0; i < size * size; i++)
-        set_dense(fmpz_poly_mat_entry(a, i / size, i % size), entries + i);
-    fmpz_poly_mat_det(result, a);
-    send_dense(sink, result->coeffs, result->length);
-    fmpz_poly_clear(result);
-    fmpz_poly_mat_clear(a);
-    return true;
-}
-
-static bool polynomial_determinant(const IntegerTerms *entries, size_t size, const TermSink *sink) {
-    RETURN_GUARDED(expand_determinant(entries, (slong)size, sink));
-}
-
 static fmpz *entry_at(const fmpz_mat_t a, size_t index) {
     return fmpz_mat_entry(a, (slong)index / a->c, (slong)index % a->c);
 }
@@ -473,8 +454,7 @@ static const char *version(void) {
     return FLINT_VERSION;
 }
 
-static const FlintModule functions = {
-    share_allocator, flint_cleanup,          pair,     factor,      linear_factors, shift,
-    isolate,         polynomial_determinant, multiply, determinant, characteristic, solve,
-    echelon};
+static const FlintModule functions = {share_allocator, flint_cleanup,  pair,    factor,
+                                      linear_factors,  shift,          isolate, multiply,
+                                      determinant,     characteristic, solve,   echelon};
 DEFINE_MODULE(flint, functions, version);

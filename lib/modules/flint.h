@@ -50,8 +50,6 @@ typedef struct {
      * order, as the only one between c 2^scale and (c + 1) 2^scale. */
     bool (*isolate)(const IntegerTerms *a, void *state, bool (*goes_on)(void *state),
                     void (*found)(void *state, mpz_srcptr c, int64_t scale));
-    /* For size^2 entries in one symbol. */
-    bool (*polynomial_determinant)(const IntegerTerms *entries, size_t size, const TermSink *sink);
 
     /* The caller makes the results, in their right shapes. No matrix is empty. */
     bool (*multiply)(const IntegerMatrix *out, const IntegerMatrix *a, const IntegerMatrix *b);
@@ -71,6 +69,13 @@ static inline const FlintModule *flint_module(const Context *context) {
     if (module && context->memory_in_use)
         module->share_allocator();
     return module;
+}
+
+/* For what one of its functions returned. */
+static inline Status flint_outcome(Context *context, bool succeeded) {
+    if (!succeeded)
+        return FAIL(context, STATUS_REFUSED, "FLINT could not do this");
+    return context_stopping(context) ? context_progress(context, "algebra", 0, 0) : STATUS_OK;
 }
 
 #endif

@@ -79,12 +79,6 @@ Status need_flint(Context *context, const char *job, const FlintModule **flint) 
     return STATUS_REFUSED;
 }
 
-Status flint_outcome(Context *context, bool succeeded) {
-    if (!succeeded)
-        return FAIL(context, STATUS_REFUSED, "FLINT could not do this");
-    return context_stopping(context) ? context_progress(context, "algebra", 0, 0) : STATUS_OK;
-}
-
 /* FLINT has sparse methods across symbols, but works densely in one. */
 Status afford_dense(Context *context, const Sparse *a, const Sparse *b) {
     double longest = 0;

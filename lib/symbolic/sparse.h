@@ -129,8 +129,6 @@ void harvest_clear(Harvest *self);
 void sparse_scale(Sparse *terms, mpq_srcptr factor);
 /* Fails if FLINT is missing. The job is as "factoring a polynomial". */
 Status need_flint(Context *context, const char *job, const FlintModule **flint);
-/* For what a function of the module returned. */
-Status flint_outcome(Context *context, bool succeeded);
 /* Asks for a job that treats both as dense. */
 Status afford_dense(Context *context, const Sparse *a, const Sparse *b);
 

@@ -11,6 +11,7 @@
 #define COMBI_SYMBOLIC_SYMBOLIC_H
 
 #include "domain/domain.h"
+#include "matrix/matrix.h"
 #include "value/list.h"
 
 Value symbol_named(const char *name);
@@ -75,6 +76,9 @@ Status polynomial_divide(Context *context, Domain *domain, Value dividend, Value
                          Value *quotient, Value *remainder);
 /* `//` or `%` by any exact symbolic value, as a value that waits. The dividend may be deferred. */
 Value deferred_polynomial_division(Value dividend, Value divisor, bool wants_remainder);
+
+/* matrix_determinant, with a quicker way for a large matrix of polynomials in few symbols. */
+Status symbolic_determinant(Context *context, Domain *domain, const Matrix *a, Value *out);
 
 /* The rest take exact polynomials, and need FLINT. */
 
