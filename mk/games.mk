@@ -10,12 +10,14 @@ library_sources += \
     lib/games/heap_rules.c lib/games/heap_rules.h \
     lib/games/heap_table.c lib/games/heap_table.h \
     lib/games/kind.h \
+    lib/games/mex_table.c lib/games/mex_table.h \
     lib/games/moore.c \
     lib/games/nim.c \
     lib/games/nimber.c lib/games/nimber.h \
     lib/games/notation.c lib/games/notation.h \
     lib/games/pile.h \
     lib/games/play.c lib/games/play.h \
+    lib/games/reply.c lib/games/reply.h \
     lib/games/search.c lib/games/search.h \
     lib/games/solver.c lib/games/solver.h \
     lib/games/sparse_space.c lib/games/sparse_space.h \

@@ -137,7 +137,7 @@ static Status misere_exact(const Call *call, Value *out) {
  *
  * Misere Nim is solved at any size: play as in Nim, unless that would leave no pile above 1, and
  * then leave an odd number of ones. Other games are searched, which is refused past four million
- * positions or a hundred million steps.
+ * positions or a hundred million steps, and at once for a long heap that can be split.
  *
  * Misere play is a rule for the whole position, so add games first: `misere(G + H)`. There is no
  * Grundy value. With no move left, the player to move has won.
@@ -206,14 +206,18 @@ static Status explain_exact(const Call *call, Value *out) {
  *
  * Draws the piles split into powers of two, pairs those off, marks what is unpaired, says who should
  * go first, and shows a winning move with the balanced position after it. Piles above 31 are shown in
- * binary. For misere Nim it explains the endgame. For other games it shows the Grundy value of each
- * part as a Nim pile, and a game with a rule of its own, such as `wythoff`, has that rule worked out.
+ * binary. For misere Nim it explains the endgame. For a heap game or your own it shows a table of Grundy
+ * values, with the moves from each position and the mex of their values. In a sum, each value is then a Nim
+ * pile. A game with a rule of its own, such as `wythoff`, has that rule worked out.
  * There is colour on a terminal, and plain ASCII elsewhere.
  *
  * $ combi -e 'explain(nim(4, 6, 7))' | grep -e 'pile 3' -e 'The move'
  *   pile 3:  7   oooo   oo  [o]
  * The move: pile 1: 4 -> 1 (take 3)
  *   pile 3:  7   oooo   oo   o
+ * $ combi -e 'explain(subtraction([1, 3, 4], 6))' | grep -e ' heap ' -e ' 6  '
+ *   heap  moves to  their values  Grundy value
+ *      6  5, 3, 2   3, 1, 0       mex{0, 1, 3} = 2
  */
 const Builtin builtin_explain = {.signature = "v", .check = check_game, .exact = explain_exact};
 
@@ -229,17 +233,19 @@ static Status play_exact(const Call *call, Value *out) {
  * summary: a game against a perfect opponent
  * see: explain nim misere octal
  *
- * Plays Nim, a subtraction or octal game, Grundy's game or a sum of those, normal or misere. It asks
+ * Plays any game that combi can decide, your own and sums included, normal or misere. It asks
  * whether you want to go first, and then reads a line for each move, from the terminal or a pipe:
  *
  *     2 3              leave 3 tokens in pile 2
  *     2 3+5            split pile 2 into piles of 3 and 5
  *     take 4 from 2    take 4 tokens from pile 2
+ *     take 2 from both take 2 from each pile of Wythoff's game
+ *     [1, 2, 0]        leave these piles, where a move may change several
  *     hint             show a winning move, if there is one
  *     undo             go back to before your last move
  *     quit             leave the game, as the end of input does
  *
- * A move may also be typed as it is printed: `pile 2: 7 -> 3`. An illegal move is explained, and
+ * In a game of your own, type the state to move to, and in a sum its pile first. A move may also be typed as it is printed: `pile 2: 7 -> 3`. An illegal move is explained, and
  * asked for again. The value is a line that says who won.
  *
  * $ printf 'yes\n2 1\n2 0\n' | combi -e 'play(nim(1, 2))' | tail -n 1

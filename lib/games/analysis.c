@@ -21,22 +21,23 @@ void move_list_free(MoveList *moves) {
     *moves = (MoveList){0};
 }
 
+void move_list_add(MoveList *moves, size_t part, const Move *move) {
+    const Value piles = bundle_of(move->piles, move->count);
+    moves->items =
+        memory_reserve(moves->items, &moves->capacity, moves->count + 1, sizeof(KeptMove));
+    moves->items[moves->count++] = (KeptMove){
+        part, {move->first, move->replaced, value_bundle(piles)->items, move->count}, piles};
+}
+
 static Status collect(void *state, const Move *move) {
     MoveCollector *collector = state;
-    MoveList *moves = collector->moves;
-    if (moves) {
-        const Value piles = bundle_of(move->piles, move->count);
+    if (collector->moves) {
+        move_list_add(collector->moves, collector->part, move);
         for (size_t i = 0; i < move->count; i++)
             collector->bytes +=
                 move->piles[i].tag == VALUE_BIG ? value_bits(move->piles[i]) / 8 : 0;
         collector->bytes +=
             (double)(sizeof(KeptMove) + sizeof(Bundle) + move->count * sizeof(Value));
-        moves->items =
-            memory_reserve(moves->items, &moves->capacity, moves->count + 1, sizeof(KeptMove));
-        moves->items[moves->count++] =
-            (KeptMove){collector->part,
-                       {move->first, move->replaced, value_bundle(piles)->items, move->count},
-                       piles};
         if (collector->bytes > collector->context->limits.bytes)
             TRY(context_afford(collector->context, (Cost){.bytes = collector->bytes}));
     }
@@ -139,12 +140,34 @@ Status game_winning_moves(Context *context, const Game *game, size_t most, MoveL
     return STATUS_OK;
 }
 
+Status part_moves(Context *context, const Part *part, size_t most, MoveList *moves) {
+    MoveCollector collector = {.context = context, .moves = moves, .room = most};
+    return unless_done(part->kind->moves(context, part, (MoveSink){collect, &collector}));
+}
+
+/* Where there is a judge, the piles may be too large for `moves`, but taking one token will do. */
+static Status offer_some_move(Context *context, const Part *part, MoveSink sink) {
+    if (!part->kind->judge)
+        return part->kind->moves(context, part, sink);
+    for (size_t i = 0; i < part_shown_piles(part); i++) {
+        if (pile_is(part->piles[i], 0))
+            continue;
+        LOCAL_VALUE(bundle);
+        bundle = bundle_of(part->piles, part->count);
+        Value *after = value_bundle(bundle)->items;
+        value_replace(&after[i], pile_subtract(after[i], value_word(1)));
+        if (!part->kind->judge(part, after))
+            return offer_move(sink, 0, part->count, after, part->count);
+    }
+    return STATUS_OK;
+}
+
 Status game_best_move(Context *context, const Game *game, MoveList *moves) {
     TRY(game_winning_moves(context, game, 1, moves));
     MoveCollector collector = {.context = context, .moves = moves, .room = 1};
     for (; moves->count == 0 && collector.part < game->count; collector.part++) {
         const Part *part = &game->parts[collector.part];
-        TRY(unless_done(part->kind->moves(context, part, (MoveSink){collect, &collector})));
+        TRY(unless_done(offer_some_move(context, part, (MoveSink){collect, &collector})));
     }
     return STATUS_OK;
 }

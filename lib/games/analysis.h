@@ -21,6 +21,9 @@ void move_list_free(MoveList *moves);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LOCAL_MOVES(name) SCOPED(move_list_free) MoveList name = {0}
 
+/* Adds a copy of a move in this part. */
+void move_list_add(MoveList *moves, size_t part, const Move *move);
+
 /* These two go by normal play. */
 Status part_grundy(Context *context, const Part *part, Value *out);
 Status game_grundy(Context *context, const Game *game, Value *out);
@@ -33,8 +36,9 @@ Status game_wins(Context *context, const Game *game, bool *wins);
 Status game_winning_moves(Context *context, const Game *game, size_t most, MoveList *moves);
 /* How many that would give. */
 Status game_count_winning_moves(Context *context, const Game *game, size_t most, size_t *count);
-/* Lists a winning move, or else some legal one, or none if the game is over. The piles of every part
- * must be independent. */
+/* Lists up to `most` legal moves in a part whose piles are independent, or in the user's own game. */
+Status part_moves(Context *context, const Part *part, size_t most, MoveList *moves);
+/* Lists a winning move, or else some legal one, or none if the game is over. */
 Status game_best_move(Context *context, const Game *game, MoveList *moves);
 
 /* The piles that the move leaves, as a list; the bare state of the user's own game; or, for several

@@ -27,10 +27,12 @@ static DrawnRow *add_row(DrawnRows *rows, size_t number, size_t piles) {
 }
 
 Status rows_of_piles(Context *context, const Game *game, DrawnRows *rows) {
-    for (const Part *part = game->parts; part < game->parts + game->count; part++) {
+    size_t number = 1;
+    for (const Part *part = game->parts; part < game->parts + game->count;
+         number += part_shown_piles(part++)) {
         TRY(context_afford(context, (Cost){.bytes = 200 * (double)(rows->count + part->count)}));
-        for (size_t i = 0; i < part->count; i++) {
-            DrawnRow *row = add_row(rows, rows->count + 1, 1);
+        for (size_t i = 0; i < part_shown_piles(part) && !part->kind->is_custom; i++) {
+            DrawnRow *row = add_row(rows, number + i, 1);
             if (game->count > 1)
                 text_printf(&row->label, " %s", part->name);
             row->size = value_retain(part->piles[i]);

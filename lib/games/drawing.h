@@ -19,7 +19,7 @@ void rows_free(DrawnRows *rows);
 #define LOCAL_ROWS(name)                                                                           \
     SCOPED(rows_free) DrawnRows name = {0} /* NOLINT(bugprone-macro-parentheses) */
 
-/* A row for each pile. The piles of every part must be independent. */
+/* A row for each pile, but none for a state of the user's own game. */
 Status rows_of_piles(Context *context, const Game *game, DrawnRows *rows);
 /* A row with the Grundy value of each independent pile, and of each other part. */
 Status rows_of_values(Context *context, const Game *game, DrawnRows *rows);

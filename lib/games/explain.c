@@ -1,6 +1,7 @@
 #include "games/explain.h"
 
 #include "games/drawing.h"
+#include "games/mex_table.h"
 #include "games/notation.h"
 #include "games/pile.h"
 #include "value/print.h"
@@ -135,9 +136,19 @@ static Status explain_verdict(Context *context, const Game *game, Text *text) {
 }
 
 static Status explain_values(Context *context, const Game *game, Text *text) {
-    text_append(text, "Each part plays like a Nim pile whose size is its Grundy value: the least "
-                      "number\nthat is not the value of a position that it can move to.\n\n");
-    return explain_balance(context, game, text);
+    text_append(
+        text, "Each part plays like a Nim pile whose size is its Grundy value: the least "
+              "number\nthat is not the value of a position that it can move to, or their mex.\n\n");
+    LOCAL_VALUE(value);
+    TRY(game_grundy(context, game, &value));
+    TRY(append_mex_tables(context, game, text));
+    if (game->count > 1 || game->parts[0].count != 1)
+        return explain_balance(context, game, text);
+    text_printf(text,
+                "The value is %s. The player to move wins just when it is not 0, by moving to a\n"
+                "position whose value is 0.\n",
+                BRIEF(value));
+    return explain_verdict(context, game, text);
 }
 
 static bool can_be_worked_by_hand(const Part *part) {

@@ -73,6 +73,22 @@ static void fibnim_apply_principle(const Part *part, Text *text) {
     text_printf(text, ", and the move may take up to %ld.\n", part->piles[1].word);
 }
 
+static Status keep_limit(void *limit, const Move *move) {
+    value_replace(limit, value_retain(move->piles[1]));
+    return STATUS_OK;
+}
+
+static const char *fibnim_judge(const Part *part, Value *after) {
+    if (part_piles_lowered(part, after) == SIZE_MAX)
+        return NO_PILE_GROWS;
+    LOCAL_VALUE(taken);
+    taken = pile_subtract(part->piles[0], after[0]);
+    if (pile_less(part->piles[1], taken))
+        return "that is more than this move may take";
+    (void)offer_take(part, taken, (MoveSink){keep_limit, &after[1]});
+    return NULL;
+}
+
 const GameKind fibnim_kind = {
     .moves = fibnim_moves,
     .winning_moves = fibnim_winning_moves,
@@ -81,4 +97,6 @@ const GameKind fibnim_kind = {
                  "them take the smallest term of that sum.",
     .apply_principle = fibnim_apply_principle,
     .search_steps = fibnim_search_steps,
+    .judge = fibnim_judge,
+    .how_to_move = "In fibnim, a move takes at most twice as many as the one before.",
     .has_memory = true};

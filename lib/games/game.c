@@ -98,3 +98,13 @@ Value game_after(const Game *game, size_t part, const Move *move) {
     parts[part].count = count;
     return game_new(parts, game->count, game->misere);
 }
+
+size_t part_piles_lowered(const Part *part, const Value *after) {
+    size_t count = 0;
+    for (size_t i = 0; i < part_shown_piles(part); i++) {
+        if (pile_less(part->piles[i], after[i]))
+            return SIZE_MAX;
+        count += pile_less(after[i], part->piles[i]);
+    }
+    return count;
+}

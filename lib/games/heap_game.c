@@ -3,6 +3,8 @@
 #include "games/kind.h"
 #include "games/pile.h"
 
+#include <math.h>
+
 enum { SPLITS_PER_REPORT = 1 << 16 };
 
 /* The moves from one heap: all of them, or with a table those that leave the value `target`. */
@@ -88,6 +90,26 @@ static Status heap_changing_moves(Context *context, const Part *part, Value chan
     return STATUS_OK;
 }
 
+/* With m splits that take t each, a heap of n becomes any partition of n - m t into m + 1 parts. A misere
+ * search skips most positions, but looks at several moves from each of the rest. A heap that a few moves
+ * can clear may be settled sooner. */
+static double heap_search_steps(const Part *part) {
+    const HeapRules *rules = heap_rules(part->rules);
+    const Take *split = heap_rules_split(rules);
+    double heap = 0, positions = 0;
+    for (size_t i = 0; i < part->count; i++)
+        heap = fmax(heap, value_to_double(part->piles[i]));
+    if (!split || heap < 4 * (double)heap_rules_reach(rules))
+        return 0;
+    for (int m = 1; m < 40; m++) {
+        double partitions = 1;
+        for (int i = 1; i <= m; i++)
+            partitions *= fmax(heap - m * (double)split->amount - i, 0) / (i * (i + 1));
+        positions += partitions;
+    }
+    return positions / 10;
+}
+
 static bool same_heap_rules(Value left, Value right) {
     return heap_rules_equal(heap_rules(left), heap_rules(right));
 }
@@ -120,6 +142,7 @@ static const char *heap_objection(const Part *part, const Move *move) {
 const GameKind heap_kind = {.moves = heap_moves,
                             .grundy = heap_grundy,
                             .changing_moves = heap_changing_moves,
+                            .search_steps = heap_search_steps,
                             .same_rules = same_heap_rules,
                             .objection = heap_objection,
                             .independent = true,

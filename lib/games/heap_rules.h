@@ -33,6 +33,14 @@ bool heap_rules_equal(const HeapRules *left, const HeapRules *right);
 /* 0 if no move takes this amount. */
 unsigned heap_rules_digit(const HeapRules *rules, uint64_t amount);
 
+/* The move that splits a heap and takes the least, or NULL. */
+static inline const Take *heap_rules_split(const HeapRules *rules) {
+    for (const Take *take = rules->takes; take < rules->takes + rules->count; take++)
+        if (take->digit & LEAVE_TWO)
+            return take;
+    return NULL;
+}
+
 /* The most that one move takes. */
 static inline uint64_t heap_rules_reach(const HeapRules *rules) {
     return rules->count ? rules->takes[rules->count - 1].amount : 0;

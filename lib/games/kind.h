@@ -47,6 +47,10 @@ struct GameKind {
     /* For `independent` piles: NULL if the move is legal, else why not. It leaves no empty pile but
      * a lone one, and no more than there was. */
     const char *(*objection)(const Part *part, const Move *move);
+    /* The same for other piles, of any size. `after` has the piles that a player asks to leave, which
+     * differ from those now. What follows from them, such as the memory, is filled in. */
+    const char *(*judge)(const Part *part, Value *after);
+    const char *how_to_move; /* for those, a line for `play` */
 
     bool independent; /* each pile is a game of its own, and an empty one is none */
     bool symmetric;   /* the order of the piles does not matter */
@@ -81,6 +85,11 @@ static inline Status offer_pile(MoveSink sink, size_t index, Value size) {
 static inline size_t part_shown_piles(const Part *part) {
     return part->count - part->kind->has_memory;
 }
+
+#define NO_PILE_GROWS "that would leave more tokens than the pile has"
+
+/* For `judge`: how many piles change, or SIZE_MAX if one grows. */
+size_t part_piles_lowered(const Part *part, const Value *after);
 
 static inline size_t part_count_after(const Part *part, const Move *move) {
     return part->count - move->replaced + move->count;

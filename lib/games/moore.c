@@ -188,6 +188,13 @@ static void moore_apply_principle(const Part *part, Text *text) {
     }
 }
 
+static const char *moore_judge(const Part *part, Value *after) {
+    const size_t lowered = part_piles_lowered(part, after);
+    return lowered == SIZE_MAX          ? NO_PILE_GROWS
+           : lowered > most_piles(part) ? "the rules do not allow taking from that many piles"
+                                        : NULL;
+}
+
 const GameKind moore_kind = {
     .moves = moore_moves,
     .winning_moves = moore_winning_moves,
@@ -195,5 +202,7 @@ const GameKind moore_kind = {
                  "player to move loses just when every column holds a multiple of k + 1 ones.",
     .apply_principle = moore_apply_principle,
     .search_steps = moore_search_steps,
+    .judge = moore_judge,
+    .how_to_move = "In moore, a move may take from several piles at once.",
     .symmetric = true,
     .unordered = true};

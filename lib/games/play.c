@@ -3,12 +3,10 @@
 #include "games/drawing.h"
 #include "games/heap_rules.h"
 #include "games/notation.h"
-#include "games/pile.h"
+#include "games/reply.h"
 #include "value/print.h"
 
-#include <ctype.h>
-
-enum { MOST_NUMBERS = 4 };
+enum { STATES_SHOWN = 12 };
 
 typedef struct {
     Context *context;
@@ -19,56 +17,6 @@ typedef struct {
     bool quit;
     bool shown; /* the position has been drawn since it last changed */
 } Match;
-
-/* A line, as its words in lower case with # for each number, and the numbers. */
-typedef struct {
-    Text shape;
-    Value numbers[MOST_NUMBERS];
-    size_t count;
-} Reply;
-
-static void reply_clear(Reply *reply) {
-    text_free(&reply->shape);
-    for (size_t i = 0; i < reply->count; i++)
-        value_release(reply->numbers[i]);
-}
-
-/* Blanks, the word "pile" and the punctuation of a printed move are dropped. */
-static void parse_reply(const char *line, Reply *reply) {
-    while (*line) {
-        const size_t digits = strspn(line, "0123456789");
-        if (digits && reply->count < MOST_NUMBERS) {
-            LOCAL_TEXT(number);
-            LOCAL_MPZ(value);
-            text_append_bytes(&number, line, digits);
-            mpz_set_str(value, number.bytes, 10);
-            reply->numbers[reply->count++] = value_take_mpz(value);
-            text_append(&reply->shape, "#");
-            line += digits;
-        } else if (strncasecmp(line, "pile", 4) == 0) {
-            line += 4;
-        } else if (strncmp(line, "->", 2) == 0) {
-            text_append(&reply->shape, ">");
-            line += 2;
-        } else {
-            if (!strchr(" \t\r\n:,", *line))
-                text_repeat(&reply->shape,
-                            (char)(*line == '#' ? '?' : tolower((unsigned char)*line)), 1);
-            line++;
-        }
-    }
-}
-
-/* `shapes` are separated by blanks. */
-static bool reply_is(const Reply *reply, const char *shapes) {
-    while (*shapes) {
-        const size_t length = strcspn(shapes, " ");
-        if (length == reply->shape.length && memcmp(shapes, reply->shape.bytes, length) == 0)
-            return true;
-        shapes += length + (shapes[length] == ' ');
-    }
-    return false;
-}
 
 static void flush(Match *match) {
     const Host *host = &match->context->host;
@@ -86,9 +34,22 @@ static Status ask(Match *match, const char *prompt, Reply *reply) {
     if (context_stopping(match->context))
         return context_progress(match->context, "play", 0, 0);
     if (!match->quit) {
-        parse_reply(text_string(&line), reply);
+        reply_parse(text_string(&line), reply);
         match->quit = reply_is(reply, "q quit exit resign");
     }
+    return STATUS_OK;
+}
+
+static Status show_state(Match *match, const Part *part) {
+    Text *output = &match->output;
+    LOCAL_MOVES(moves);
+    TRY(value_print(match->context, part->piles[0], PRINT_PLAIN, output));
+    TRY(part_moves(match->context, part, STATES_SHOWN + 1, &moves));
+    text_append(output, moves.count ? "\n  moves to: " : "\n  no move");
+    for (size_t i = 0; i < moves.count; i++)
+        text_printf(output, "%s%s", i ? ", " : "",
+                    i < STATES_SHOWN ? BRIEF(moves.items[i].move.piles[0]) : "...");
+    text_append(output, "\n");
     return STATUS_OK;
 }
 
@@ -96,11 +57,27 @@ static Status show_position(Match *match) {
     if (match->shown)
         return STATUS_OK;
     match->shown = true;
+    const Game *game = value_game(match->position);
+    Text *output = &match->output;
     LOCAL_ROWS(rows);
-    TRY(rows_of_piles(match->context, value_game(match->position), &rows));
-    text_append(&match->output, "\n");
-    TRY(draw_piles(match->context, &rows, &match->output));
-    text_append(&match->output, "\n");
+    TRY(rows_of_piles(match->context, game, &rows));
+    text_append(output, "\n");
+    TRY(draw_piles(match->context, &rows, output));
+    size_t number = 1;
+    for (const Part *part = game->parts; part < game->parts + game->count;
+         number += part_shown_piles(part++)) {
+        if (part->kind->has_memory)
+            text_printf(output, "  A move may take up to %s from pile %zu.\n",
+                        BRIEF(part->piles[1]), number);
+        if (!part->kind->is_custom)
+            continue;
+        if (game->count > 1)
+            text_printf(output, "  pile %zu: state ", number);
+        else
+            text_append(output, "  state: ");
+        TRY(show_state(match, part));
+    }
+    text_append(output, "\n");
     return STATUS_OK;
 }
 
@@ -121,17 +98,37 @@ static Status make_move(Match *match, const char *preface, const KeptMove *kept)
 
 static bool allows_splits(const Game *game) {
     for (const Part *part = game->parts; part < game->parts + game->count; part++)
-        for (size_t i = 0; part->kind == &heap_kind && i < heap_rules(part->rules)->count; i++)
-            if (heap_rules(part->rules)->takes[i].digit & LEAVE_TWO)
-                return true;
+        if (part->kind == &heap_kind && heap_rules_split(heap_rules(part->rules)))
+            return true;
     return false;
 }
 
 static void show_help(Match *match) {
-    text_printf(&match->output,
-                "To move, give the pile and what is left of it: `2 3` leaves 3 in pile 2.\n"
-                "%s`take 4 from 2` works too. Or type hint, undo or quit.\n",
-                allows_splits(value_game(match->position)) ? "`2 3+5` splits it. " : "");
+    const Game *game = value_game(match->position);
+    Text *output = &match->output;
+    bool has_piles = false, has_states = false, has_joint_piles = false;
+    for (const Part *part = game->parts; part < game->parts + game->count; part++) {
+        *(part->kind->is_custom ? &has_states : &has_piles) = true;
+        has_joint_piles |= part->kind->judge && part_shown_piles(part) > 1;
+        const Part *first = game->parts;
+        while (first->kind != part->kind)
+            first++;
+        if (first == part && part->kind->how_to_move)
+            text_printf(output, "%s\n", part->kind->how_to_move);
+    }
+    if (has_joint_piles)
+        text_printf(output, "You may give all that is left of such piles: `%s[1, 2]`.\n",
+                    game->count > 1 ? "piles 3-4 -> " : "");
+    if (has_states)
+        text_printf(output, "To move%s give %sthe state to move to.%s",
+                    has_piles ? " from a state," : ",", game->count > 1 ? "its pile and " : "",
+                    has_piles ? "\n" : " ");
+    if (has_piles)
+        text_printf(output,
+                    "To move, give the pile and what is left of it: `2 3` leaves 3 in pile 2.\n"
+                    "%s`take 4 from 2` works too. ",
+                    allows_splits(game) ? "`2 3+5` splits it. " : "");
+    text_append(output, "Or type hint, undo or quit.\n");
 }
 
 static Status ask_who_starts(Match *match, bool *user_starts) {
@@ -172,50 +169,6 @@ static Status undo(Match *match) {
     return show_position(match);
 }
 
-static bool find_pile(const Game *game, Value number, KeptMove *kept) {
-    if (number.tag != VALUE_WORD || number.word == 0)
-        return false;
-    size_t index = (size_t)number.word - 1;
-    for (kept->part = 0; kept->part < game->count; index -= game->parts[kept->part++].count)
-        if (index < game->parts[kept->part].count) {
-            kept->move.first = index;
-            return true;
-        }
-    return false;
-}
-
-/* Fills in the move, which borrows from the reply. Returns NULL, or why it is not allowed. */
-static const char *read_move(const Game *game, Reply *reply, KeptMove *kept) {
-    const bool takes = reply_is(reply, "take#from#");
-    Value *numbers = reply->numbers;
-    if (!find_pile(game, numbers[takes], kept))
-        return "there is no such pile";
-    const Part *part = &game->parts[kept->part];
-    const Value pile = part->piles[kept->move.first];
-    if (pile_is(pile, 0))
-        return "that pile is empty";
-    if (takes && pile_less(pile, numbers[0]))
-        return "the pile does not have that many tokens";
-    if (takes)
-        value_replace(&numbers[0], pile_subtract(pile, numbers[0]));
-    const bool names_size = reply_is(reply, "##># ##>#+#");
-    if (names_size && value_compare_rationals(numbers[1], pile) != 0)
-        return "that is not the size of the pile";
-
-    Move *move = &kept->move;
-    move->replaced = 1;
-    move->piles = takes ? numbers : numbers + 1 + names_size;
-    move->count = reply->count - 1 - names_size;
-    if (move->count == 2 && (pile_is(move->piles[0], 0) || pile_is(move->piles[1], 0))) {
-        move->piles += pile_is(move->piles[0], 0);
-        move->count = 1;
-    }
-    LOCAL_VALUE(left);
-    left = pile_add(move->piles[0], move->count == 2 ? move->piles[1] : value_word(0));
-    return pile_less(pile, left) ? "that would leave more tokens than the pile has"
-                                 : part->kind->objection(part, move);
-}
-
 static Status user_turn(Match *match) {
     TRY(show_position(match));
     for (;;) {
@@ -227,18 +180,21 @@ static Status user_turn(Match *match) {
             TRY(give_hint(match));
         } else if (reply_is(&reply, "u undo")) {
             TRY(undo(match));
-        } else if (reply_is(&reply, "## ##+# #># #>#+# ##># ##>#+# take#from#")) {
-            KeptMove kept = {0};
-            const char *objection = read_move(value_game(match->position), &reply, &kept);
-            if (!objection) {
+        } else if (reply.line.length) {
+            LOCAL_MOVES(moves);
+            const char *objection;
+            TRY(reply_move(match->context, value_game(match->position), &reply, &moves,
+                           &objection));
+            if (moves.count) {
                 match->history = memory_reserve(match->history, &match->capacity, match->turns + 1,
                                                 sizeof(Value));
                 match->history[match->turns++] = value_retain(match->position);
-                return make_move(match, "You play ", &kept);
+                return make_move(match, "You play ", moves.items);
             }
-            text_printf(&match->output, "That is not a legal move: %s.\n", objection);
-        } else if (reply.shape.length) {
-            show_help(match);
+            if (objection)
+                text_printf(&match->output, "That is not a legal move: %s.\n", objection);
+            else
+                show_help(match);
         }
     }
 }
@@ -266,11 +222,6 @@ static Status run_match(Match *match, Text *ending) {
 
 Status game_play(Context *context, Value game, Text *ending) {
     const Game *start = value_game(game);
-    for (size_t i = 0; i < start->count; i++)
-        if (!start->parts[i].kind->independent)
-            return FAIL_WITH_HINT(context, STATUS_UNDEFINED, "`winningmoves` gives its best moves",
-                                  "only Nim and the heap games can be played, and %s is neither",
-                                  start->parts[i].name);
     if (!context->host.write || !context->host.read_line)
         return FAIL(context, STATUS_REFUSED, "there is no input to read moves from");
     /* A position that is out of reach is refused before anything is asked. */

@@ -62,6 +62,27 @@ static void staircase_apply_principle(const Part *part, Text *text) {
     text_printf(text, "), whose nim-sum is %ld.\n", sum);
 }
 
+/* A player may leave it unsaid that the stair below gets the coins. */
+static const char *staircase_judge(const Part *part, Value *after) {
+    const char *objection = "a move takes coins from one stair to the one below";
+    size_t source = part->count - 1;
+    while (value_compare_rationals(after[source], part->piles[source]) == 0)
+        source--;
+    if (pile_less(part->piles[source], after[source]))
+        return objection;
+    if (source == 0)
+        return NULL;
+    LOCAL_VALUE(below);
+    below = pile_add(part->piles[source - 1], part->piles[source]);
+    value_replace(&below, pile_subtract(below, after[source]));
+    for (size_t i = 0; i < source; i++)
+        if (value_compare_rationals(after[i], part->piles[i]) != 0 &&
+            (i + 1 < source || value_compare_rationals(after[i], below) != 0))
+            return objection;
+    value_replace(&after[source - 1], value_take(&below));
+    return NULL;
+}
+
 const GameKind staircase_kind = {
     .moves = staircase_moves,
     .grundy = staircase_grundy,
@@ -70,4 +91,6 @@ const GameKind staircase_kind = {
     .principle =
         "Staircase Nim is Nim on stairs 1, 3, 5 and so on: coins that your opponent moves\n"
         "onto one of those, you pass on to the stair below.",
+    .judge = staircase_judge,
+    .how_to_move = "In staircase, what is taken from a pile goes onto the one before it, if any.",
     .apply_principle = staircase_apply_principle};

@@ -88,6 +88,19 @@ static void wythoff_apply_principle(const Part *part, Text *text) {
     text_printf(text, "With d = %ld, that would be %ld.\n", gap, mpz_get_si(smaller));
 }
 
+static const char *wythoff_judge(const Part *part, Value *after) {
+    const size_t lowered = part_piles_lowered(part, after);
+    if (lowered != 2)
+        return lowered == 1 ? NULL : NO_PILE_GROWS;
+    LOCAL_VALUE(first);
+    LOCAL_VALUE(second);
+    first = pile_subtract(part->piles[0], after[0]);
+    second = pile_subtract(part->piles[1], after[1]);
+    return value_compare_rationals(first, second)
+               ? "a move on both piles must take as many from each"
+               : NULL;
+}
+
 const GameKind wythoff_kind = {
     .moves = wythoff_moves,
     .winning_moves = wythoff_winning_moves,
@@ -96,4 +109,6 @@ const GameKind wythoff_kind = {
                  "golden ratio: (0, 0), (1, 2), (3, 5), (4, 7), (6, 10) and so on.",
     .apply_principle = wythoff_apply_principle,
     .search_steps = wythoff_search_steps,
+    .judge = wythoff_judge,
+    .how_to_move = "In wythoff, take from one pile, or as many from each: `take 2 from both`.",
     .symmetric = true};

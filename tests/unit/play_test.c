@@ -98,3 +98,45 @@ Test(play, explanations_are_coloured_only_on_request) {
         cr_assert(strstr(text.bytes, "go first") && text.bytes[text.length - 1] != '\n');
     }
 }
+
+/* Marks the piles that a move leaves, read as a numeral in base 8. */
+typedef struct {
+    const Part *part;
+    bool is_legal[512];
+} Reachable;
+
+static Status mark_reachable(void *state, const Move *move) {
+    Reachable *reachable = state;
+    size_t numeral = 0;
+    for (size_t i = reachable->part->count; i-- > 0;)
+        numeral = 8 * numeral + (size_t)part_pile_after(reachable->part, move, i).word;
+    reachable->is_legal[numeral] = true;
+    return STATUS_OK;
+}
+
+static void check_judge(Context *context, const Part *part) {
+    Reachable reachable = {.part = part};
+    bool is_accepted[512] = {0};
+    cr_assert_eq(part->kind->moves(context, part, (MoveSink){mark_reachable, &reachable}),
+                 STATUS_OK);
+    for (int64_t asked = 0; asked < 1 << 3 * part_shown_piles(part); asked++) {
+        Value after[] = {value_word(asked % 8), value_word(asked / 8 % 8), value_word(asked / 64)};
+        if (part_piles_lowered(part, after) && !part->kind->judge(part, after))
+            is_accepted[after[0].word + 8 * after[1].word + 64 * after[2].word] = true;
+    }
+    cr_assert_arr_eq(is_accepted, reachable.is_legal, sizeof is_accepted, "%s", part->name);
+}
+
+Test(play, each_judge_accepts_just_the_legal_moves) {
+    LOCAL_CONTEXT(context);
+    const Value none = {.tag = VALUE_NONE};
+    for (int64_t i = 0; i < 64; i++) {
+        const Value piles[] = {value_word(i % 4), value_word(i / 4 % 4), value_word(i / 16)};
+        check_judge(context, &(Part){&wythoff_kind, "wythoff", none, piles, 2});
+        check_judge(context, &(Part){&staircase_kind, "staircase", none, piles, 3});
+        check_judge(context, &(Part){&moore_kind, "moore", value_word(2), piles, 3});
+        if (i / 8 <= i % 8)
+            check_judge(context, &(Part){&fibnim_kind, "fibnim", none,
+                                         (Value[]){value_word(i % 8), value_word(i / 8)}, 2});
+    }
+}
