@@ -137,12 +137,16 @@ static bool may_take_for(const Demand *demand, const Ir *node, Holding wanted) {
     return (holding_of(demand, node) | wanted) == wanted;
 }
 
+static const Ir *yield_of(const Ir *node) {
+    while (node->kind != IR_YIELD && node->count > 0)
+        node = node->kind == IR_IF ? node->children[1] : ir_last(node);
+    return node;
+}
+
 /* min and max compare lists too, so some item must be seen to be a number. */
 static bool is_continuous(const Demand *demand, const Ir *node) {
     if (node->kind == IR_TOTAL) {
-        const Ir *yield = node;
-        while (yield->kind != IR_YIELD && yield->count > 0)
-            yield = yield->kind == IR_IF ? yield->children[1] : ir_last(yield);
+        const Ir *yield = yield_of(node);
         return (node->total == TOTAL_MIN || node->total == TOTAL_MAX) && yield->count > 0 &&
                may_take_for(demand, yield->children[0], HOLDS_NUMBER);
     }
@@ -284,8 +288,12 @@ static Status visit(void *state, Ir *node) {
         note_holding(demand, node->slot, HOLDS_ANYTHING);
         return exactly(demand, node->children[0]);
     default:
-        if (node->kind == IR_TOTAL && is_continuous(demand, node))
+        if (node->kind == IR_TOTAL && is_continuous(demand, node)) {
+            Ir *item = yield_of(node)->children[0];
+            if (item->hold == HOLD_INFECTED && demand->is_carried)
+                item->hold = HOLD_IN_DOMAIN;
             return really(demand, node->children[0]);
+        }
         for (uint32_t i = 0, exact = exact_children(node); i < node->count; i++)
             TRY(held(demand, node->children[i], exact_if(i < exact)));
         return STATUS_OK;

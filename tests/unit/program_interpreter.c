@@ -294,13 +294,16 @@ static const Plain *source_of(Interpreter *self, const Plain *part, size_t bound
 
 static const Plain *collect(Interpreter *self, const ProgramNode *node, Variables variables) {
     const Plain *source =
-        source_of(self, evaluate(self, node->parts[1], &variables), 4, node->op == OP_TOTAL);
+        source_of(self, evaluate(self, node->parts[1], &variables), 4, node->op != OP_COLLECT);
     const Plain *list = make(self, 0);
     for (size_t i = 0; i < source->count; i++) {
         variables.of[node->parts[0]->number] = source->items[i];
         list = append(self, list, evaluate(self, node->parts[2], &variables));
     }
-    return node->op == OP_TOTAL ? digest(self, list, 0) : list;
+    const Plain *greatest = list->count > 0 ? list->items[0] : list;
+    for (size_t i = 1; i < list->count; i++)
+        greatest = apply(self, OP_MAX, (const Plain *[]){greatest, list->items[i]}, 2);
+    return node->op == OP_TOTAL ? digest(self, list, 0) : node->op == OP_GREATEST ? greatest : list;
 }
 
 /* Once the status is a failure, values are no longer of their sorts, and are not looked into. */
@@ -323,6 +326,7 @@ static const Plain *evaluate(Interpreter *self, const ProgramNode *node, Variabl
     case OP_BLOCK:
         return run_block(self, node, *variables);
     case OP_TOTAL:
+    case OP_GREATEST:
     case OP_COLLECT:
         return collect(self, node, *variables);
     default: {

@@ -59,6 +59,7 @@ static const ProgramForm forms[] = {
     {'n', OP_GET, "get(@M, @i, @n)", PROGRAM_TABLES},
     {'n', OP_SUM, "sum(@l)", 0},
     {'n', OP_TOTAL, "sum(@2 for @J in 0..@i % 4)@_n", 0},
+    {'n', OP_GREATEST, "max(@2 + 0 for @J in 0..@i % 4)@_n", 0},
     {'n', OP_FOLD, "fold((a, b) -> a*@N + b, @n, @l)", PROGRAM_LAMBDAS},
     {'n', OP_SPIN, "spin(@i % 5, @n)", 0},
     {'n', OP_CALL, "g(@i, @n, @l)", NEEDS_FUNCTION},
