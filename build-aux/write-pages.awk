@@ -1,5 +1,5 @@
-# Runs after read-definitions.awk. Writes a manual page for each function and alias to the directory
-# `pages`, and prints the file `template` with the list of functions in place of @FUNCTIONS@.
+# Runs after read-definitions.awk. Writes a manual page for each function and alias, and one that lists
+# them all, to the directory `pages`. Prints the file `template`, whose date they take.
 
 function escaped(text,    result, i, c) {
     for (i = 1; i <= length(text); i++) {
@@ -87,21 +87,25 @@ function write_page(entry, title,    page, count, words, i, others, rest) {
     close(page)
 }
 
-function write_list(    count, topics, t, i, listed, others) {
+function write_list(page,    count, topics, t, i, listed, others) {
+    print ".TH COMBI\\-FUNCTIONS 7 " date " combi \"combi functions\"" >page
+    print ".nr HY 0\n.nh\n.ad l\n.SH NAME\ncombi\\-functions \\- every function of combi, in a line" >page
+    print ".SH DESCRIPTION\n" filled("For the whole page of one, run `man combi-NAME` or `combi --help NAME`.") >page
     count = split("core modular approximate primes digits lists counting games series algebra matrices families symmetry graphs", topics, " ")
     for (t = 1; t <= count; t++) {
-        print ".SS " toupper(substr(topics[t], 1, 1)) substr(topics[t], 2) "\n.PD 0"
+        print ".SS " toupper(substr(topics[t], 1, 1)) substr(topics[t], 2) "\n.PD 0" >page
         for (i = 1; i <= total; i++) {
             if (topic[i] != topics[t])
                 continue
-            print ".TP 26\n\\fB" escaped(substr(usage[i], 1, index(usage[i], "\n") - 1)) "\\fR"
+            print ".TP 26\n\\fB" escaped(substr(usage[i], 1, index(usage[i], "\n") - 1)) "\\fR" >page
             others = aliases[i]
             gsub(/ /, "`, `", others)
-            print filled(summary[i] (others == "" ? "" : " (also `" others "`)"))
+            print filled(summary[i] (others == "" ? "" : " (also `" others "`)")) >page
             listed++
         }
-        print ".PD"
+        print ".PD" >page
     }
+    print ".SH SEE ALSO\n.BR combi (1),\n.BR combi\\-language (7)" >page
     if (listed != total) {
         print "a function has a topic that the manual does not list" >"/dev/stderr"
         exit 1
@@ -114,11 +118,9 @@ END {
             split(line, words, " ")
             date = words[4]
         }
-        if (line == "@FUNCTIONS@")
-            write_list()
-        else
-            print line
+        print line
     }
+    write_list(pages "/combi-functions.7")
     for (i = 1; i <= total; i++)
         for (count = split(name[i] " " aliases[i], words, " "); count > 0; count--)
             write_page(i, words[count])

@@ -1,6 +1,6 @@
 # The manual and shell completion. The functions' pages are made from their definitions.
-written_pages = man/combi.1.in man/combi-language.7 man/libcombi.3
-man_MANS = generated/combi.1 man/combi-language.7
+written_pages = man/combi.1.in man/combi-cookbook.7 man/combi-language.7 man/libcombi.3
+man_MANS = generated/combi.1 man/combi-cookbook.7 man/combi-language.7
 notrans_man_MANS = man/libcombi.3
 function_pages = generated/man7
 

@@ -58,6 +58,8 @@ static Status simplepaths_any(const Call *call, Value *out) {
 }
 
 /** simplepaths(G, s, t)
+ * elsewhere: all_simple_paths
+ * keywords: self-avoiding walks
  * topic: graphs
  * summary: the number of paths from s to t that visit no vertex twice
  * see: hamiltoniancycles gridgraph graph
@@ -83,6 +85,7 @@ static Status hamiltoniancycles_any(const Call *call, Value *out) {
 }
 
 /** hamiltoniancycles(G)
+ * keywords: Hamiltonian circuits, tours
  * topic: graphs
  * summary: the number of cycles that visit every vertex once
  * see: simplepaths graph
@@ -101,6 +104,7 @@ static Status matchings_any(const Call *call, Value *out) {
 }
 
 /** matchings(G)
+ * keywords: Hosoya index, monomer-dimer
  * topic: graphs
  * summary: the number of sets of edges of which no two share a vertex
  * see: perfectmatchings independentsets simplepaths
@@ -118,6 +122,7 @@ static Status perfectmatchings_any(const Call *call, Value *out) {
 }
 
 /** perfectmatchings(G)
+ * keywords: domino tilings, dimers
  * topic: graphs
  * summary: the number of ways to pair off all the vertices along edges
  * see: matchings gridgraph simplepaths
@@ -136,6 +141,7 @@ static Status independentsets_any(const Call *call, Value *out) {
 }
 
 /** independentsets(G)
+ * keywords: hard squares, stable sets
  * topic: graphs
  * summary: the number of sets of vertices of which no two are joined
  * see: matchings chromatic simplepaths
@@ -153,6 +159,8 @@ static Status linearextensions_any(const Call *call, Value *out) {
 }
 
 /** linearextensions(edges)
+ * elsewhere: all_topological_sorts
+ * keywords: topological orders, poset
  * topic: graphs
  * summary: the number of orders of the vertices that put a before b for each edge [a, b]
  * see: graph youngtableaux permutations
@@ -183,6 +191,8 @@ static Status spanningtrees_any(const Call *call, Value *out) {
 }
 
 /** spanningtrees(G)
+ * elsewhere: spanning_trees_count number_of_spanning_trees
+ * keywords: Kirchhoff, matrix-tree theorem, Cayley
  * topic: graphs
  * summary: the number of sets of edges that join all the vertices with no cycle
  * see: graph simplepaths
@@ -213,6 +223,8 @@ static Status chromatic_any(const Call *call, Value *out) {
 }
 
 /** chromatic(G, k)
+ * elsewhere: ChromaticPolynomial
+ * keywords: chromatic polynomial, graph colouring, graph coloring
  * topic: graphs
  * summary: the number of colourings with k colours in which no edge joins two alike
  * see: independentsets colorings simplepaths

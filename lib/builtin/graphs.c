@@ -122,6 +122,8 @@ static Status gridgraph_exact(const Call *call, Value *out) {
 }
 
 /** gridgraph(m, n)
+ * elsewhere: grid_2d_graph Grid2dGraph
+ * keywords: lattice, board
  * topic: graphs
  * summary: the grid of m rows of n vertices
  * see: graph simplepaths perfectmatchings
@@ -145,6 +147,7 @@ static Status hypercube_exact(const Call *call, Value *out) {
 }
 
 /** hypercube(n)
+ * elsewhere: HypercubeGraph CubeGraph
  * topic: graphs
  * summary: the corners and edges of a cube of n dimensions
  * see: graph gridgraph
@@ -167,6 +170,7 @@ static Status vertices_exact(const Call *call, Value *out) {
 }
 
 /** vertices(G)
+ * elsewhere: VertexList nodes
  * topic: graphs
  * summary: the vertices of a graph, ascending
  * see: edges graph adjacency
@@ -185,6 +189,7 @@ static Status edges_exact(const Call *call, Value *out) {
 }
 
 /** edges(G)
+ * elsewhere: EdgeList
  * topic: graphs
  * summary: the edges of a graph, as pairs
  * see: vertices graph
@@ -227,6 +232,7 @@ static Status adjacency_exact(const Call *call, Value *out) {
 }
 
 /** adjacency(G)
+ * elsewhere: AdjacencyMatrix
  * topic: graphs
  * summary: the matrix of the numbers of edges between vertices
  * see: graph vertices

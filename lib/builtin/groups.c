@@ -59,6 +59,8 @@ static Status group_exact(const Call *call, Value *out) {
 }
 
 /** group(generators)
+ * elsewhere: PermutationGroup
+ * keywords: Schreier-Sims
  * topic: symmetry
  * summary: the group of all products of some permutations
  * see: colorings induced cyclicgroup symmetricgroup compose
@@ -246,6 +248,7 @@ static Status colorings_any(const Call *call, Value *out) {
 /** colorings(G, k)
  * colorings(G, counts)
  * aliases: colourings
+ * keywords: Polya, Burnside, orbits, unlabelled graphs, cube
  * topic: symmetry
  * summary: the number of colourings of the points of a group, up to its symmetry
  * see: cycleindex induced group necklaces chromatic
@@ -296,6 +299,8 @@ static Status cycleindex_any(const Call *call, Value *out) {
 }
 
 /** cycleindex(G)
+ * elsewhere: CycleIndexPolynomial
+ * keywords: Polya, Burnside
  * topic: symmetry
  * summary: the polynomial that records the cycle types of a group
  * see: colorings cycletype subst

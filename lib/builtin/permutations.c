@@ -63,6 +63,7 @@ static Status cycles_exact(const Call *call, Value *out) {
 }
 
 /** cycles(p)
+ * elsewhere: PermutationCycles permcycles cyclic_form cycle_tuples
  * topic: symmetry
  * summary: the cycles of a permutation
  * see: cycletype permorder compose invperm permutations
@@ -116,6 +117,8 @@ static Status permsign_exact(const Call *call, Value *out) {
 }
 
 /** permsign(p)
+ * elsewhere: Signature
+ * keywords: parity
  * topic: symmetry
  * summary: 1 for an even permutation, and -1 for an odd one
  * see: inversions cycles alternatinggroup
@@ -139,6 +142,7 @@ static Status permorder_exact(const Call *call, Value *out) {
 }
 
 /** permorder(p)
+ * elsewhere: PermutationOrder
  * topic: symmetry
  * summary: how often a permutation must be applied to give the identity
  * see: cycles compose order
@@ -160,6 +164,7 @@ static Status invperm_exact(const Call *call, Value *out) {
 }
 
 /** invperm(p)
+ * elsewhere: InversePermutation
  * topic: symmetry
  * summary: the inverse of a permutation
  * see: compose cycles
@@ -187,6 +192,7 @@ static Status compose_exact(const Call *call, Value *out) {
 }
 
 /** compose(p, q, ...)
+ * elsewhere: PermutationProduct
  * topic: symmetry
  * summary: the permutation that applies q, and then p
  * see: invperm cycles group
@@ -214,6 +220,8 @@ static Status inversions_exact(const Call *call, Value *out) {
 }
 
 /** inversions(p)
+ * elsewhere: number_of_inversions
+ * keywords: Kendall tau, Mahonian
  * topic: symmetry
  * summary: the number of pairs of items that are out of order
  * see: descents majorindex permsign qbinom
@@ -282,6 +290,7 @@ static Status avoids_exact(const Call *call, Value *out) {
 }
 
 /** avoids(p, pattern)
+ * keywords: pattern avoidance
  * topic: symmetry
  * summary: whether no items of a permutation are in the order of a pattern
  * see: words rsk catalan
@@ -354,6 +363,8 @@ static Status rsk_exact(const Call *call, Value *out) {
 }
 
 /** rsk(p)
+ * elsewhere: robinson_schensted
+ * keywords: Robinson-Schensted-Knuth
  * topic: symmetry
  * summary: the pair of tableaux of a permutation, by Schensted's insertion
  * see: youngtableaux avoids invperm

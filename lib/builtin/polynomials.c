@@ -18,6 +18,7 @@ static Status expand_any(const Call *call, Value *out) {
 }
 
 /** expand(E)
+ * elsewhere: simplify Together cancel ExpandAll
  * topic: algebra
  * summary: an expression in which every name with no value is a symbol
  * see: coeffs subst factor symbol
@@ -52,6 +53,7 @@ static Status symbol_exact(const Call *call, Value *out) {
 
 /** symbol(name)
  * symbol(name, i)
+ * elsewhere: symbols
  * topic: algebra
  * summary: the symbol with a name that is computed
  * see: expand text
@@ -95,6 +97,7 @@ static Status coeffs_any(const Call *call, Value *out) {
 
 /** coeffs(P)
  * coeffs(P, x)
+ * elsewhere: all_coeffs coefficients
  * topic: algebra
  * summary: the coefficients of a polynomial, from the constant term up
  * see: poly coeff degree
@@ -129,6 +132,7 @@ static Status poly_any(const Call *call, Value *out) {
 }
 
 /** poly(L, x)
+ * elsewhere: Polrev
  * topic: algebra
  * summary: the polynomial with these coefficients, from the constant term up
  * see: coeffs interpolate
@@ -156,6 +160,7 @@ static Status degree_exact(const Call *call, Value *out) {
 
 /** degree(P)
  * degree(P, x)
+ * elsewhere: poldegree Exponent
  * topic: algebra
  * summary: the degree of a polynomial
  * see: coeffs
@@ -243,6 +248,8 @@ static Status subst_any(const Call *call, Value *out) {
 
 /** subst(E, x, v)
  * subst(E, x, L)
+ * elsewhere: subs ReplaceAll substitute
+ * keywords: evaluate a polynomial
  * topic: algebra
  * summary: E with a value put for a symbol
  * see: poly interpolate deriv
@@ -266,6 +273,7 @@ static Status deriv_any(const Call *call, Value *out) {
 }
 
 /** deriv(E, x)
+ * elsewhere: diff D derivative differentiate
  * topic: algebra
  * summary: the derivative
  * see: integral subst
@@ -284,6 +292,8 @@ static Status integral_any(const Call *call, Value *out) {
 }
 
 /** integral(E, x)
+ * elsewhere: integrate intformal
+ * keywords: antiderivative
  * topic: algebra
  * summary: the integral from 0 to x
  * see: deriv subst
@@ -340,6 +350,8 @@ static Status interpolate_any(const Call *call, Value *out) {
 }
 
 /** interpolate(points, x)
+ * elsewhere: polinterpolate InterpolatingPolynomial lagrange_polynomial
+ * keywords: Lagrange
  * topic: algebra
  * summary: the polynomial of least degree through a list of [x, y] pairs
  * see: subst poly guess
