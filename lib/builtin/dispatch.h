@@ -9,6 +9,8 @@
 typedef struct FormulaRunner {
     Status (*run)(const Call *call, const Entry *entry, Value *out);
     Status (*solve)(const Call *call, Value *out); /* solve(E) */
+    /* A function that prints as this text, which is clauses of a(n). */
+    Value (*define)(const Text *clauses);
 } FormulaRunner;
 
 /* The signature admits the call's count. `arguments` is call.arguments, still owned by the caller,

@@ -1,6 +1,6 @@
 /* guess, and how its rules are written down. */
 #include "exact/guess.h"
-#include "builtin/builtin.h"
+#include "builtin/dispatch.h"
 #include "exact/decimal.h"
 
 /* A polynomial in n, with integer coefficients. */
@@ -162,7 +162,7 @@ static Status guess_exact(const Call *call, Value *out) {
         text_append(&text, "\n");
     }
     TRY(write_general_clause(context, &text, &rule));
-    *out = value_picture(&text);
+    *out = context->formulas->define(&text);
     return STATUS_OK;
 }
 
@@ -174,6 +174,7 @@ static Status guess_exact(const Call *call, Value *out) {
  * see: linrec coeff diffs
  *
  * Prints a definition of `a(n)` that gives the list from n = 0 on, and can be pasted back as input.
+ * The result is also that function: `a = guess(L); a(20)`.
  * The terms may be integers or fractions. It tries a polynomial in n, then a linear recurrence with
  * constant coefficients, then one whose coefficients are polynomials in n.
  *
@@ -194,6 +195,9 @@ static Status guess_exact(const Call *call, Value *out) {
  * > guess([1, 1, 2, 5, 14, 42, 132, 429])
  * a(0) = 1
  * a(n) = (4*n - 2)*a(n-1)/(n + 1)
+ * > f = guess([1, 1, 2, 3, 5, 8]); f(10); f(1e18 - 1) mod 1e9+7
+ * 89
+ * 209783453
  * > guess([2, 3, 5, 7, 11, 13, 17, 19])
  * ! 4 no polynomial
  */

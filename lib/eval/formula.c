@@ -3,12 +3,17 @@
 #include "eval/call.h"
 #include "ir/lower.h"
 #include "syntax/parser.h"
+#include "value/bundle.h"
 
 /* Each has a scope of its own, so that its clauses hide no built-in from another. */
 typedef struct Formula {
     Scope scope;
     const Symbol *symbol; /* NULL until it is parsed */
+    Value written;        /* of the latest few from formula_define: that value */
 } Formula;
+
+/* Those come after the formulas of the built-ins. */
+enum { KEPT_WRITTEN = 8 };
 
 static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
     for (;;) {
@@ -21,25 +26,29 @@ static Status define_all(Machine *machine, Scope *scope, Cursor *cursor) {
     }
 }
 
-static Status parse(Machine *machine, const Entry *entry, Formula *formula) {
-    const char *text = entry->builtin->recipe ? entry->builtin->recipe : entry->builtin->formula;
-    Cursor cursor = {.source = source_new(entry->name, text, strlen(text), 0)};
+static Status parse(Machine *machine, const char *name, const char *text, Formula *formula) {
+    Cursor cursor = {.source = source_new(name, text, strlen(text), 0)};
     const Status status = define_all(machine, &formula->scope, &cursor);
     value_release(value_object(VALUE_OBJECT, cursor.source));
     machine->context->failure.span = (Span){0};
     if (status == STATUS_OK)
-        formula->symbol =
-            symbol_intern(&machine->formula_symbols, entry->name, strlen(entry->name));
+        formula->symbol = symbol_intern(&machine->formula_symbols, name, strlen(name));
     return status;
+}
+
+static Formula *formulas_of(Machine *machine) {
+    if (!machine->formulas)
+        machine->formulas = memory_zeroed(registry_entry_count + KEPT_WRITTEN, sizeof(Formula));
+    return machine->formulas;
 }
 
 Status formula_run(const Call *call, const Entry *entry, Value *out) {
     Machine *machine = call->context->machine;
-    if (!machine->formulas)
-        machine->formulas = memory_zeroed(registry_entry_count, sizeof(Formula));
-    Formula *formula = &machine->formulas[entry - registry_entries];
+    Formula *formula = &formulas_of(machine)[entry - registry_entries];
     if (!formula->symbol)
-        TRY(parse(machine, entry, formula));
+        TRY(parse(machine, entry->name,
+                  entry->builtin->recipe ? entry->builtin->recipe : entry->builtin->formula,
+                  formula));
     const Signature signature = signature_read(entry->builtin->signature);
     const bool takes_list = signature.repeats && !signature.gathers && !entry->builtin->recipe;
     LOCAL_VALUE(list);
@@ -56,9 +65,75 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
         call->domain, out);
 }
 
+/* Only its text is shared: each thread's machine lowers it for itself. */
+typedef struct {
+    Object object;
+    char clauses[];
+} WrittenFunction;
+
+static void formula_clear(Formula *formula) {
+    scope_clear(&formula->scope);
+    value_clear(&formula->written);
+    formula->symbol = NULL;
+}
+
+static Status find_written(Machine *machine, Object *self, Formula **out) {
+    Formula *kept = formulas_of(machine) + registry_entry_count;
+    for (*out = kept; *out < kept + KEPT_WRITTEN; ++*out)
+        if ((*out)->symbol && (*out)->written.object == self)
+            return STATUS_OK;
+    formula_clear(&kept[KEPT_WRITTEN - 1]);
+    memmove(kept + 1, kept, (KEPT_WRITTEN - 1) * sizeof *kept);
+    *(*out = kept) = (Formula){.written = value_retain(value_object(VALUE_OBJECT, self))};
+    return parse(machine, "a", ((const WrittenFunction *)self)->clauses, kept);
+}
+
+static Status call_written(Context *context, Object *self, Domain *domain, Value *arguments,
+                           size_t count, Value *out) {
+    Formula *formula;
+    const Routine *routine;
+    TRY(find_written(context->machine, self, &formula));
+    TRY(lower_function(context, &formula->scope, formula->symbol, count, &routine));
+    if (!routine)
+        return FAIL(context, STATUS_USAGE, "this function takes 1 argument, but got %zu", count);
+    LOCAL_VALUE(code);
+    code = value_retain(code_value(routine->code));
+    return deliver(call_routine(context->machine, routine, arguments, domain), out);
+}
+
+static Status apply_written(Context *context, Object *self, const Value *arguments, size_t count,
+                            Value *out) {
+    LOCAL_VALUE(copies);
+    LOCAL_VALUE(result);
+    copies = bundle_of(arguments, count);
+    TRY(call_written(context, self, &context->machine->exact, value_bundle(copies)->items, count,
+                     &result));
+    return value_exact(context, result, out);
+}
+
+static bool carries_nothing(const Object *self, size_t count, size_t index) {
+    (void)self, (void)count, (void)index;
+    return false;
+}
+
+static Status print_written(Context *context, const Object *self, Text *text) {
+    (void)context;
+    text_append(text, ((const WrittenFunction *)self)->clauses);
+    return STATUS_OK;
+}
+
+Value formula_define(const Text *clauses) {
+    static const FunctionType methods = {call_written, carries_nothing};
+    static const ObjectType type = {
+        .noun = "a function", .print = print_written, .apply = apply_written, .function = &methods};
+    WrittenFunction *function = object_new(&type, sizeof *function + clauses->length + 1);
+    memcpy(function->clauses, text_string(clauses), clauses->length);
+    return value_object(VALUE_OBJECT, function);
+}
+
 void formulas_free(Machine *machine) {
-    for (size_t i = 0; machine->formulas && i < registry_entry_count; i++)
-        scope_clear(&machine->formulas[i].scope);
+    for (size_t i = 0; machine->formulas && i < registry_entry_count + KEPT_WRITTEN; i++)
+        formula_clear(&machine->formulas[i]);
     memory_free(machine->formulas);
     symbol_table_free(&machine->formula_symbols);
 }

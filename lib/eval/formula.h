@@ -6,6 +6,7 @@
 #include "eval/machine.h"
 
 Status formula_run(const Call *call, const Entry *entry, Value *out);
+Value formula_define(const Text *clauses);
 void formulas_free(Machine *machine);
 
 #endif

@@ -124,8 +124,12 @@ Value walk_apply(const Ir *node, const Frame *frame, Domain *domain) {
     if (!failed(result) && value_function(function)) {
         result = call_function(frame, node, value_function(function), arguments, count, domain);
     } else if (!failed(result)) {
-        const Status status = function.object->type->apply(frame->context, function.object,
-                                                           arguments, count, &result);
+        const ObjectType *type = function.object->type;
+        const Status status =
+            type->function
+                ? type->function->call(frame->context, function.object, domain, arguments, count,
+                                       &result)
+                : type->apply(frame->context, function.object, arguments, count, &result);
         result = status == STATUS_OK ? resolve(node, frame, result, domain)
                                      : fail_at(node, frame, status);
     }

@@ -18,7 +18,7 @@ static void shed_memos(Context *context) {
 }
 
 Machine *machine_new(Context *context) {
-    static const FormulaRunner runner = {formula_run, equations_solve};
+    static const FormulaRunner runner = {formula_run, equations_solve, formula_define};
     Machine *machine = memory_zeroed(1, sizeof *machine);
     machine->context = machine->memos.context = context;
     machine->exact = domain_exact();

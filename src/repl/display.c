@@ -28,13 +28,16 @@ static void append_note(const Display *display, const char *note, Text *line) {
     end_note(display, line);
 }
 
+static bool is_verbatim(Value value) {
+    return value.tag == VALUE_TEXT || value_is_picture(value) || value_is_function(value);
+}
+
 static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
     const bool is_rounded = value.tag == VALUE_FORMATTED && strchr(text->bytes, '.');
     const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM
                            : is_rounded                         ? LONGEST_ROUNDED
                                                                 : LONGEST_RESULT;
-    if (display->whole || text->length <= longest || value_is_picture(value) ||
-        value.tag == VALUE_TEXT)
+    if (display->whole || text->length <= longest || is_verbatim(value))
         return;
     Text line = {0};
     layout_shorten(text, kind == RESULT_ITEM && value_is_sequence(value) && text->bytes[0] != '{',
@@ -84,7 +87,7 @@ static Status append_product(const Display *display, const List *pairs, Text *li
 /* Only a terminal has lines to fill. */
 static Status lay_out(const Display *display, Value value, Text *text, Text *after) {
     const size_t columns = display->context->host.columns;
-    if (columns == 0 || display->term || value_is_picture(value) || value.tag == VALUE_TEXT)
+    if (columns == 0 || display->term || is_verbatim(value))
         return STATUS_OK;
     const bool is_product = display->is_factorisation && value.tag == VALUE_LIST;
     if (is_product && value_list(value)->count > 0 && text->length <= LONGEST_RESULT &&
