@@ -32,12 +32,34 @@ static Status write_range(Context *context, const Range *range, Text *text) {
     return write_between(context, " by ", range->step, ")", text);
 }
 
+/* Its symbols are named as such, since variables may have their names by then. */
+static Status write_polynomial(Context *context, Value polynomial, Text *text) {
+    LOCAL_TEXT(printed);
+    LOCAL_TEXT(bindings);
+    LOCAL_TEXT(binding);
+    TRY(value_print(context, polynomial, PRINT_PLAIN, &printed));
+    for (const char *at = printed.bytes; *at;) {
+        int length = 0;
+        while (character_continues_name((unsigned char)at[length]))
+            length++;
+        text_truncate(&binding, 0);
+        if (character_starts_name((unsigned char)*at))
+            text_printf(&binding, " %.*s = symbol(\"%.*s\"),", length, at, length, at);
+        if (!strstr(text_string(&bindings), text_string(&binding)))
+            text_append(&bindings, binding.bytes);
+        at += length > 0 ? length : 1;
+    }
+    text_printf(text, "(%s where%.*s)", printed.bytes, (int)bindings.length - 1, bindings.bytes);
+    return STATUS_OK;
+}
+
 static Status write_container(Context *context, Value container, Text *text) {
     const bool is_table = value_is_table(container), is_heap = value_is_heap(container);
     const List *items = value_list(is_table  ? table_keys(container)
                                    : is_heap ? heap_items(container)
                                              : container);
-    text_append(text, is_table ? "{" : is_heap ? "heap([" : "[");
+    const bool is_matrix = container.tag == VALUE_LIST && items->is_matrix;
+    text_append(text, is_table ? "{" : is_heap ? "heap([" : is_matrix ? "matrix([" : "[");
     for (size_t i = 0; i < items->count; i++) {
         text_append(text, i > 0 ? ", " : "");
         TRY(afford_container(context, "a text", (double)text->length, 2 * (double)text->length));
@@ -48,7 +70,7 @@ static Status write_container(Context *context, Value container, Text *text) {
         }
     }
     text_append(text, value_is_map(container) && items->count == 0 ? ":" : "");
-    text_append(text, is_table ? "}" : is_heap ? "])" : "]");
+    text_append(text, is_table ? "}" : is_heap || is_matrix ? "])" : "]");
     return STATUS_OK;
 }
 
@@ -62,6 +84,6 @@ Status value_write_source(Context *context, Value value, Text *text) {
     if (value_range(value))
         return write_range(context, value_range(value), text);
     if (value.tag == VALUE_OBJECT && value.object->type->kind == KIND_POLYNOMIAL)
-        return write_between(context, "expand(", value, ")", text);
+        return write_polynomial(context, value, text);
     return value_is_container(value) ? write_container(context, value, text) : STATUS_UNABLE;
 }
