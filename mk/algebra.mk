@@ -17,3 +17,5 @@ library_sources += \
 definitions += lib/builtin/polynomials.c lib/builtin/roots.c lib/builtin/matrices.c
 
 transcripts += tests/transcripts/polynomials.cases tests/transcripts/matrices.cases
+
+unit_sources += tests/unit/algebra_test.c tests/unit/word_matrix_test.c

@@ -34,6 +34,8 @@ static Status matrix_any(const Call *call, Value *out) {
 }
 
 /** matrix(A)
+ * elsewhere: Mat
+ * keywords: transfer matrix
  * topic: matrices
  * summary: a list of rows as a matrix, which can be added and scaled
  * see: identity transpose det
@@ -56,6 +58,7 @@ static Status identity_exact(const Call *call, Value *out) {
 }
 
 /** identity(n)
+ * elsewhere: eye matid IdentityMatrix identity_matrix
  * topic: matrices
  * summary: the identity matrix with n rows
  * see: matrix inverse
@@ -74,6 +77,7 @@ static Status transpose_any(const Call *call, Value *out) {
 }
 
 /** transpose(A)
+ * elsewhere: mattranspose
  * topic: matrices
  * summary: the matrix whose rows are the columns of A
  * see: matrix column zip
@@ -97,6 +101,8 @@ static Status trace_any(const Call *call, Value *out) {
 }
 
 /** trace(A)
+ * elsewhere: Tr
+ * keywords: closed walks
  * topic: matrices
  * summary: the sum of the diagonal
  * see: det charpoly
@@ -115,6 +121,7 @@ static Status det_any(const Call *call, Value *out) {
 }
 
 /** det(A)
+ * elsewhere: determinant matdet
  * topic: matrices
  * summary: the determinant
  * see: inverse charpoly permanent pfaffian
@@ -138,6 +145,7 @@ static Status inverse_any(const Call *call, Value *out) {
 }
 
 /** inverse(A)
+ * elsewhere: inv
  * topic: matrices
  * summary: the inverse of a matrix
  * see: solve det identity
@@ -217,6 +225,8 @@ static Status solve_any(const Call *call, Value *out) {
 /** solve(A, b)
  * solve(A, b, p)
  * solve(E)
+ * elsewhere: matsolve LinearSolve linsolve solve_right
+ * keywords: Markov chain, gambler's ruin, expected time
  * topic: matrices
  * summary: the solution of linear equations
  * see: inverse nullspace matrank
@@ -258,6 +268,7 @@ static Status matrank_any(const Call *call, Value *out) {
 
 /** matrank(A)
  * matrank(A, p)
+ * elsewhere: MatrixRank
  * topic: matrices
  * summary: the rank of a matrix
  * see: nullspace solve det
@@ -283,6 +294,8 @@ static Status nullspace_any(const Call *call, Value *out) {
 
 /** nullspace(A)
  * nullspace(A, p)
+ * elsewhere: matker kernel right_kernel
+ * keywords: stationary distribution
  * topic: matrices
  * summary: a basis of the vectors that A sends to zero
  * see: matrank solve
@@ -309,6 +322,8 @@ static Status charpoly_any(const Call *call, Value *out) {
 }
 
 /** charpoly(A, x)
+ * elsewhere: CharacteristicPolynomial
+ * keywords: eigenvalues
  * topic: matrices
  * summary: the characteristic polynomial, det(x I - A)
  * see: det trace roots
@@ -327,6 +342,8 @@ static Status permanent_any(const Call *call, Value *out) {
 }
 
 /** permanent(A)
+ * elsewhere: matpermanent
+ * keywords: perfect matchings, rook placements
  * topic: matrices
  * summary: the determinant without its signs
  * see: det pfaffian derangements
@@ -363,6 +380,7 @@ static Status pfaffian_any(const Call *call, Value *out) {
 }
 
 /** pfaffian(A)
+ * keywords: dimers
  * topic: matrices
  * summary: the square root of the determinant of a skew-symmetric matrix
  * see: det permanent

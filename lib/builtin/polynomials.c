@@ -4,6 +4,8 @@
 #include "domain/deferred.h"
 #include "value/order.h"
 
+#include <ctype.h>
+
 static Status scalar_argument(const Call *call, Domain *domain, Value *out) {
     LOCAL_VALUE(value);
     TRY(call_expression(call, domain, &value));
@@ -36,8 +38,10 @@ static Status expand_any(const Call *call, Value *out) {
 const Builtin builtin_expand = {.signature = "Y", .any = expand_any, .carries = ARGUMENT_1};
 
 static bool is_name(const char *text) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return text[0] && !text[strspn(text, letters)] && !strchr("0123456789", text[0]);
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++)
+        if (*next < 0x80 && *next != '_' && !isalnum(*next))
+            return false;
+    return text[0] && !isdigit((unsigned char)text[0]);
 }
 
 static Status symbol_exact(const Call *call, Value *out) {

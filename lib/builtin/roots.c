@@ -25,6 +25,8 @@ static Status roots_exact(const Call *call, Value *out) {
 
 /** roots(P)
  * roots(P, p)
+ * elsewhere: polroots polrootsreal polrootsmod real_roots nroots
+ * keywords: zeros
  * topic: algebra
  * summary: the distinct real roots of a polynomial, or those modulo a prime
  * see: findroot factor charpoly
@@ -52,6 +54,8 @@ static Status findroot_any(const Call *call, Value *out) {
 }
 
 /** findroot(E, x, a, b)
+ * elsewhere: nsolve fsolve brentq
+ * keywords: bisection, Newton, solve an equation
  * topic: algebra
  * summary: a root between two points at which the sign differs
  * see: roots approx fixed

@@ -147,6 +147,13 @@ Receiver display_receiver(Display *display) {
     return (Receiver){display, show_result, .prints_only = true};
 }
 
+void display_note(const Display *display, const char *note) {
+    LOCAL_TEXT(line);
+    append_note(display, note, &line);
+    text_append(&line, "\n");
+    output_text(&line);
+}
+
 void display_failed_term(const Display *display) {
     const char *message = display->context->failure.message;
     LOCAL_TEXT(line);

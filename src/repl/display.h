@@ -13,6 +13,8 @@ typedef struct {
 } Display;
 
 Receiver display_receiver(Display *display);
+/* A line of its own below a result. */
+void display_note(const Display *display, const char *note);
 /* A table's row for the context's failure. */
 void display_failed_term(const Display *display);
 

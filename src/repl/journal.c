@@ -152,8 +152,9 @@ void journal_add(Journal *journal, Session *session, Statement *statement) {
     if (statement->kind != STATEMENT_DEFINE)
         record.needs = find_needs(journal, &record.mentions.all);
     for (size_t i = 0; i < changed->count; i++) {
-        JournalRecord change = {
-            .statement = statement, .symbol = changed->items[i], .is_changed = true};
+        JournalRecord change = {.statement = statement,
+                                .symbol = changed->items[i],
+                                .is_changed = !node_declares(statement->body)};
         for (size_t j = 0; j < record.needs.count; j++)
             add_index(&change.needs, record.needs.items[j]);
         add_record(journal, change);

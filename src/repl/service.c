@@ -9,6 +9,7 @@
 #include "repl/source_form.h"
 #include "report.h"
 #include "script.h"
+#include "symbolic/symbolic.h"
 #include "ticker.h"
 #include "value/number.h"
 
@@ -124,6 +125,57 @@ static Status tabulate(Service *service, Statement *statement, Display *display)
     return status;
 }
 
+typedef struct {
+    Receiver display;
+    bool takes_number; /* the symbols may cancel */
+} Expander;
+
+static Status show_if_symbolic(void *state, ResultKind kind, Value value) {
+    const Expander *expander = state;
+    return value_is_symbolic(value) || (expander->takes_number && value_is_rational(value))
+               ? expander->display.receive(expander->display.state, kind, value)
+               : STATUS_UNABLE;
+}
+
+/* Shows an expression that is a rational function of its names that have no value. STATUS_UNABLE if it
+ * is none. A name alone, or that of a function, is more likely a slip. */
+static Status expand(Session *session, Statement *statement, Display *display) {
+    const NodeKind kind = statement->body->kind;
+    if (statement->kind != STATEMENT_PRINT || statement_prints_lines(statement) ||
+        kind == NODE_NAME)
+        return STATUS_UNABLE;
+    SCOPED(mentions_free) Mentions mentions;
+    const Symbols *names = &mentions.unbound;
+    if (session_mentions(session, statement, &mentions) != STATUS_OK || names->count == 0 ||
+        mentions.changed.count > 0)
+        return STATUS_UNABLE;
+    LOCAL_TEXT(list);
+    for (size_t i = 0; i < names->count; i++) {
+        const Symbol *name = names->items[i];
+        if (name == session->answer || session_has_function(session, name) ||
+            (name->builtin && name->name[1]))
+            return STATUS_UNABLE;
+        text_printf(&list, "%s%s", i > 0 ? ", " : "", name->name);
+    }
+    for (size_t i = 0; i < names->count; i++)
+        session_bind(session, names->items[i], symbol_named(names->items[i]->name));
+    Expander expander = {display_receiver(display), kind == NODE_SUM || kind == NODE_PRODUCT};
+    session->skips_answer = true;
+    const Status status =
+        session_run(session, statement, &(Receiver){&expander, show_if_symbolic, true});
+    session->skips_answer = false;
+    for (size_t i = 0; i < names->count; i++)
+        session_bind(session, names->items[i], (Value){.tag = VALUE_NONE});
+    if (status != STATUS_OK)
+        return status_exit_code(status) == STATUS_REFUSED ? status : STATUS_UNABLE;
+    LOCAL_TEXT(note);
+    text_printf(&note, "  (expanded, with %s as %s; `var %s` declares %s)", list.bytes,
+                names->count > 1 ? "symbols" : "a symbol", list.bytes,
+                names->count > 1 ? "them" : "it");
+    display_note(display, note.bytes);
+    return STATUS_OK;
+}
+
 static bool asks_for_factors(const Session *session, const Statement *statement) {
     const Node *body = statement->body;
     return statement->kind == STATEMENT_PRINT && body->kind == NODE_CALL &&
@@ -144,8 +196,12 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
     service->context->host.colour = display.colour && !manner.bare;
     if (!manner.bare && manner.typed && lacks_only_n(session, statement))
         return tabulate(service, statement, &display);
+    Status status =
+        !manner.bare && manner.typed ? expand(session, statement, &display) : STATUS_UNABLE;
+    if (status != STATUS_UNABLE)
+        return status;
     const Receiver receiver = manner.bare ? printer_receiver(&printer) : display_receiver(&display);
-    Status status = session_run(session, statement, &receiver);
+    status = session_run(session, statement, &receiver);
     if (status != STATUS_OK && !manner.bare && !manner.whole) {
         status = run_approximately(service, statement, &display, status);
         if (status == STATUS_OK)

@@ -53,6 +53,10 @@ def flint(*arguments: object) -> tuple[Peer]:
     return (Peer("FLINT", ("flint.c", *map(str, arguments))),)
 
 
+def dense_matrix(n: int) -> str:
+    return f"A = [[(i*j + 7919j + i)*(i^2 + 104729j) % 1000003 for j in 1..{n}] for i in 1..{n}]"
+
+
 def gp(program: str) -> Peer:
     return Peer("gp", ("gp", "-q", "-f"), program + "\n")
 
@@ -120,6 +124,13 @@ WORKLOADS = [
         flint("stirling1-mod", 10**6, 5 * 10**5, Q),
         4,
     ),
+    Workload(
+        "matrix-power",
+        f"{dense_matrix(1000)}; trace(A^8) mod {Q}",
+        flint("trace-mod", 1000, Q),
+        1.5,
+    ),
+    Workload("matrix-det", f"{dense_matrix(1500)}; det(A) mod {Q}", flint("det-mod", 1500, Q), 1),
     Workload(
         "language-loop",
         "sum(k^2 % 7 for k in 1..1e7)",

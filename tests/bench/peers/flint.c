@@ -6,6 +6,7 @@
 #include <flint/arith.h>
 #include <flint/fmpq.h>
 #include <flint/fmpz.h>
+#include <flint/nmod_mat.h>
 #include <flint/nmod_poly.h>
 #include <flint/nmod_vec.h>
 #include <flint/ulong_extras.h>
@@ -34,6 +35,23 @@ static void print_stirling1(slong n, slong k, ulong modulus) {
     nmod_poly_init(product, modulus);
     nmod_poly_product_roots_nmod_vec(product, roots, n);
     printf("%lu", nmod_poly_get_coeff_ui(product, k));
+}
+
+/* The trace of the eighth power, or the determinant. */
+static void print_of_matrix(int is_trace, ulong n, ulong modulus) {
+    nmod_mat_t a, power;
+    nmod_mat_init(a, (slong)n, (slong)n, modulus);
+    for (ulong i = 1; i <= n; i++)
+        for (ulong j = 1; j <= n; j++)
+            nmod_mat_entry(a, i - 1, j - 1) =
+                (i * j + 7919 * j + i) * (i * i + 104729 * j) % 1000003 % modulus;
+    if (!is_trace) {
+        printf("%lu", nmod_mat_det(a));
+        return;
+    }
+    nmod_mat_init(power, (slong)n, (slong)n, modulus);
+    nmod_mat_pow(power, a, 8);
+    printf("%lu", nmod_mat_trace(power));
 }
 
 static int print_integer(const char *function, ulong n, ulong k) {
@@ -66,6 +84,8 @@ int main(int count, char **arguments) {
         print_partitions((slong)n, modulus);
     } else if (strcmp(function, "stirling1-mod") == 0) {
         print_stirling1((slong)n, (slong)k, modulus);
+    } else if (strcmp(function, "trace-mod") == 0 || strcmp(function, "det-mod") == 0) {
+        print_of_matrix(function[0] == 't', n, modulus);
     } else if (strcmp(function, "bernoulli") == 0) {
         fmpq_t result;
         fmpq_init(result);

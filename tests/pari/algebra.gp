@@ -1,0 +1,60 @@
+\\ Polynomials and matrices.
+
+rows(A) = vector(#A~, i, A[i, ]);
+entry() = pick([signed(3), signed(1000), signed(10^20), signed(20) / between(1, 6)]);
+random_polynomial(n) = Pol(concat([between(1, 9)], vector(n, i, entry())));
+small_polynomial(n) = Pol(concat([between(1, 3)], vector(n, i, signed(9))));
+\\ As its list of coefficients, or in several symbols as an identity.
+polynomial(pattern, arguments, P) = same(Str("expand(coeffs(", pattern, ", x))"), arguments, Vecrev(P));
+identical(pattern, arguments, F) = truth(Str("expand((", pattern, ") == (", F, "))"), arguments, 1);
+
+polynomial_cases() =
+{
+  my(P = random_polynomial(upto(80)), Q = random_polynomial(1 + upto(60)), c = entry());
+  my(a = small_polynomial(between(1, 4)), b = small_polynomial(between(1, 4)), p = nextprime(upto(10^22)));
+  my(F = (a + y*b) * (x - y)^upto(3), G = (b - y^2) * (x - y), k = upto(5), f);
+  polynomial("(%s)*(%s)", [P, Q], P * Q);
+  polynomial("(%s)^%s", [Q, k], Q^k);
+  polynomial("(%s) // (%s)", [P, Q], P \ Q);
+  polynomial("(%s) %% (%s)", [P, Q], P % Q);
+  polynomial("subst(%s, x, x + (%s))", [P, c], subst(P, x, x + c));
+  polynomial("subst(%s, x, %s)", [Q, a], subst(Q, x, a));
+  polynomial("integral(%s, x)", [P], intformal(P));
+  polynomial("interpolate(%s, x)", [vector(#Q, i, [i^2, polcoef(Q, i - 1)])],
+             polinterpolate(vector(#Q, i, i^2), Vecrev(Q)));
+  f = gcd(a^2 * b, a * (b + 1));
+  polynomial("gcd(%s, %s)", [a^2 * b, a * (b + 1)], f * sign(pollead(f)));
+  number("expand(subst((%s)*(%s)^3, x, %s))", [P, Q, c], subst(P * Q^3, x, c));
+  identical("(%s)/(%s) + 1/(%s)", [F, G, a], F / G + 1 / a);
+  identical("deriv((%s)/(%s), y)", [F, G], deriv(F / G, y));
+  f = factor(a^2 * b * (x^k - 2));
+  same("expand([[coeffs(g), n] for [g, n] in factor(%s) if degree(g) > 0])", [a^2 * b * (x^k - 2)],
+       apply(v -> [Vecrev(v[2]), v[3]], vecsort(vector(#f~, i, [poldegree(f[i, 1]), Vec(f[i, 1]), f[i, 2]]))));
+  if(p > 3, same("expand(roots(%s, %s))", [a * b, p], vecsort(Vec(lift(polrootsmod(a * b, p))))));
+  localprec(100);
+  f = Vec(polrootsreal(a * b / gcd(a * b, deriv(a * b))));
+  same("expand([round(10^30*r) for r in roots(%s)])", [a * b], apply(r -> round(10^30 * r), f));
+}
+
+matrix_cases() =
+{
+  my(n = 1 + upto(24), k = between(1, n), A = matrix(n, n, i, j, entry()), e = upto(12));
+  my(L = matrix(n, k, i, j, signed(5)) * matrix(k, n + 2, i, j, signed(5)), b = vectorv(n, i, entry()));
+  my(p = pick([2, 3, 998244353, nextprime(upto(10^25))]), m = modulus(), S = A[1..min(n, 9), 1..min(n, 9)]);
+  my(Z = matrix(k, k, i, j, signed(1000)), h = upto(10^20));
+  number("det(%s)", [rows(A)], matdet(A));
+  number("trace(%s^%s)", [rows(A), e], trace(A^e));
+  number("permanent(%s)", [rows(S)], matpermanent(S));
+  number("pfaffian(%s)^2", [rows(S - S~)], matdet(S - S~));
+  same("%s * %s", [rows(A), rows(L)], rows(A * L));
+  same("%s^%s mod %s", [rows(Z), h, m], rows(lift(Mod(Z, m)^h) % m));
+  polynomial("charpoly(%s, x)", [rows(A)], charpoly(A));
+  same("coeffs(charpoly(%s, x)) mod %s", [rows(Z), m], Vecrev(charpoly(Z)) % m);
+  same("solve(%s, %s)", [rows(A), b~], attempt(() -> matsolve(A, b)~));
+  same("inverse(%s)", [rows(S)], if(matdet(S), rows(S^-1), UNDEFINED));
+  same("[matrank(%s), matrank(%s, %s)]", [rows(L), rows(L), p], [matrank(L), matrank(Mod(L, p))]);
+  same("nullspace(%s, %s)", [rows(L), p], rows(lift(matker(Mod(L, p)))~));
+  identical("det(%s)", [rows(Z + x * matid(k) * y)], matdet(Z + x * matid(k) * y));
+}
+
+algebra() = polynomial_cases(); matrix_cases();
