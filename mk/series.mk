@@ -13,13 +13,21 @@ library_sources += \
     lib/series/far.c lib/series/leading.c lib/series/monomials.c \
     lib/series/terms.c lib/series/terms.h \
     lib/series/terms_power.c lib/series/number_ring.c \
-    lib/series/terms_slope.c
+    lib/series/terms_slope.c lib/series/shared.c lib/series/sources.c \
+    lib/algebra/compose.c lib/algebra/compose.h lib/series/calculus.c \
+    lib/series/equation.c lib/series/equation.h lib/series/online.c \
+    lib/series/stream.c lib/series/stream.h lib/series/growth.c lib/series/growth.h \
+    lib/eval/generating.h lib/eval/series_total.c lib/eval/series_equation.c \
+    lib/eval/term_order.c lib/eval/term_order.h \
+    lib/approx/special.c lib/approx/special.h
 
-definitions += lib/builtin/guess.c lib/builtin/series.c
+definitions += lib/builtin/guess.c lib/builtin/series.c \
+    lib/builtin/inverse_functions.c lib/builtin/hypergeometric.c
 
-unit_sources += tests/unit/poly_test.c tests/unit/recurrence_test.c tests/unit/series_test.c
+unit_sources += tests/unit/poly_test.c tests/unit/recurrence_test.c tests/unit/series_test.c \
+    tests/unit/generating_test.c
 
-transcripts += tests/transcripts/series.cases
+transcripts += tests/transcripts/series.cases tests/transcripts/generating.cases
 
 TESTS += tests/check-rooms.sh
 EXTRA_DIST += tests/check-rooms.sh

@@ -343,3 +343,43 @@ void interval_atan(Interval *out, const Interval *x) {
     if (!is_identity_near_zero(out, x))
         apply_increasing(out, mpfr_atan, x);
 }
+
+void interval_asin(Interval *out, const Interval *x) {
+    if (!is_identity_near_zero(out, x))
+        apply_increasing(out, mpfr_asin, x);
+}
+
+/* It falls, so each end comes from the other. */
+void interval_acos(Interval *out, const Interval *x) {
+    LOCAL_INTERVAL(result, interval_precision(out));
+    LOCAL_INTERVAL(plain, interval_precision(x));
+    scaled_get_mpfr(plain->low.mantissa, &x->low, MPFR_RNDD);
+    scaled_get_mpfr(plain->high.mantissa, &x->high, MPFR_RNDU);
+    apply_to_end(&result->low, mpfr_acos, &plain->high, MPFR_RNDD);
+    apply_to_end(&result->high, mpfr_acos, &plain->low, MPFR_RNDU);
+    interval_set(out, result);
+}
+
+void interval_asinh(Interval *out, const Interval *x) {
+    if (is_identity_near_zero(out, x))
+        return;
+    if (interval_least_log2_estimate(x) < 2) {
+        apply_increasing(out, mpfr_asinh, x);
+        return;
+    }
+    /* log(|x| + sqrt(x^2 + 1)) takes any size. */
+    const long sign = interval_is_negative(x) ? -1 : 1;
+    LOCAL_INTERVAL(root, interval_precision(out));
+    interval_mul(root, x, x);
+    interval_add_si(root, root, 1);
+    interval_sqrt(root, root);
+    interval_abs(out, x);
+    interval_add(out, out, root);
+    interval_log(out, out);
+    interval_mul_si(out, out, sign);
+}
+
+void interval_atanh(Interval *out, const Interval *x) {
+    if (!is_identity_near_zero(out, x))
+        apply_increasing(out, mpfr_atanh, x);
+}

@@ -119,5 +119,9 @@ void interval_sin(Interval *out, const Interval *x);
 void interval_cos(Interval *out, const Interval *x);
 void interval_tan(Interval *out, const Interval *x);
 void interval_atan(Interval *out, const Interval *x);
+void interval_asin(Interval *out, const Interval *x);
+void interval_acos(Interval *out, const Interval *x);
+void interval_asinh(Interval *out, const Interval *x);
+void interval_atanh(Interval *out, const Interval *x);
 
 #endif

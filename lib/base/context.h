@@ -83,6 +83,7 @@ typedef enum {
     SHORTCUT_INLINE = 1 << 5,
     SHORTCUT_MEMO = 1 << 6,
     SHORTCUT_HARDWARE = 1 << 7,
+    SHORTCUT_SHARED_SERIES = 1 << 8,
 } Shortcut;
 
 typedef struct Context Context;

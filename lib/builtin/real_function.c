@@ -40,6 +40,8 @@ void enclose_to_units(Interval *enclosure, Value number, const Interval *out) {
 static Status apply_exactly(const Call *call, const RealFunction *function, Value x, Value *out) {
     if (function->needs_positive)
         TRY(require_positive(call, x, "x"));
+    if (function->check)
+        TRY(function->check(call, x));
     if (!value_is_rational(x))
         return STATUS_UNABLE;
     if (function->rational)

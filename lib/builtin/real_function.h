@@ -7,6 +7,8 @@
 
 typedef struct {
     bool needs_positive;
+    /* May be NULL. Fails if a rational or an enclosure is seen to be out of range. */
+    Status (*check)(const Call *call, Value x);
     /* It is rational only at the integers from the first point to the last, with this value. */
     int64_t first_point, last_point, value;
     /* Or else this gives it, in call->domain, or passes with STATUS_UNABLE. */

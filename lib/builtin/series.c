@@ -71,13 +71,18 @@ static Status coeff_any(const Call *call, Value *out) {
  * see: series linrec guess
  *
  * Reads the expression E as a power series in x, which may be any name. E may use `+ - * / ^`,
- * `sqrt`, `root`, `exp`, `log`, `sin`, `cos`, `tan`, `atan`, `sum`, `prod` and your own functions.
- * Parts without x may use anything. The coefficient is 0 for a negative n. If any part has an
+ * roots, `exp`, `log`, the circular and hyperbolic functions, `revert`, `sum`, `prod` and your own
+ * functions. Parts without x may use anything. If any part has an
  * irrational coefficient, as `log(2 + x)` has, they all count as real numbers.
  *
- * Division by x is allowed where it cancels; a pole that is left at 0 is an error. A root takes the
- * branch that is right for small positive x. `coeff` may be nested, for several variables: the
- * inner one is expanded first.
+ * E may have a pole at 0, and n may be negative. A root takes the branch that is right for small
+ * positive x. `coeff` may be nested, for several variables: the inner one is expanded first. A loop
+ * that asks for one coefficient after another shares one expansion.
+ *
+ * A sum or a product may be endless, if its formula shows that the terms start at ever higher powers,
+ * or that the factors tend to 1; a run of zero terms shows nothing. A function of your own that needs
+ * its own value is an equation, which is solved as iteration from 0 would, in time n log^2 n. It is
+ * refused unless each coefficient follows from earlier ones. combi-language(7) has more on both.
  *
  * Under `mod` the coefficients are residues throughout. A product, quotient, root, `exp` or `log` of
  * n terms takes time n log n, which reaches 10^6 terms for a prime below 2^64. Where a step divides
@@ -97,8 +102,12 @@ static Status coeff_any(const Call *call, Value *out) {
  * 115975
  * > coeff(coeff(1/(1 - x - y), x, 3), y, 2)
  * 10
- * > coeff(1/x, x, 3)
- * ! 3 pole
+ * > coeff((x + 1 + 1/x)^10, x, 0)
+ * 8953
+ * > coeff(prod(1/(1 - x^k) for k in 1..), x, 100)
+ * 190569292
+ * > T(x) = 1 + x*T(x)^3; coeff(T(x), x, 5)
+ * 273
  */
 const Builtin builtin_coeff = {
     .signature = "ebz", .series = coeff_any, .any = coeff_any, .fractional = true};
@@ -122,7 +131,8 @@ static Status series_any(const Call *call, Value *out) {
  * see: coeff guess
  *
  * The list of the coefficients of x^0 to x^(n-1) in E. It costs about as much as the last of them
- * alone, unless E is a rational function. The page of `coeff` says what E may hold.
+ * alone, unless E is a rational function. The page of `coeff` says what E may hold, but
+ * here a pole at 0 is an error.
  *
  * > series((1 - sqrt(1 - 4x))/(2x), x, 7)
  * [1, 1, 2, 5, 14, 42, 132]
@@ -133,6 +143,75 @@ static Status series_any(const Call *call, Value *out) {
  */
 const Builtin builtin_series = {
     .signature = "ebn", .series = series_any, .any = series_any, .fractional = true};
+
+static Status read_egf(const Call *call, Domain *domain, Value *out) {
+    LOCAL_VALUE(terms);
+    LOCAL_VALUE(factorial);
+    LOCAL_VALUE(counts);
+    TRY(read_series(call, domain, &terms));
+    factorial = value_word(1);
+    counts = list_new(value_list(terms)->count);
+    for (size_t k = 0; k < value_list(terms)->count; k++) {
+        Value count;
+        if (k % 256 == 255)
+            TRY(context_progress(call->context, "terms", (double)k, call_double(call, 2)));
+        if (k > 0)
+            TRY(domain_accumulate(call->context, domain, MULTIPLY, &factorial,
+                                  value_word((int64_t)k)));
+        TRY(domain_operate(call->context, domain, MULTIPLY, list_at(value_list(terms), k),
+                           factorial, &count));
+        TRY(list_append(call->context, counts, count));
+    }
+    *out = value_take(&counts);
+    return STATUS_OK;
+}
+
+static Status egf_any(const Call *call, Value *out) {
+    return read_in_domain(call, read_egf, out);
+}
+
+/** egf(E, x, n)
+ * topic: series
+ * summary: the first n counts of an exponential generating function
+ * see: series coeff
+ *
+ * The list of k! times the coefficient of x^k in E, for k from 0 to n-1. The page of `coeff` says
+ * what E may hold.
+ *
+ * > egf(exp(exp(x) - 1), x, 7)
+ * [1, 1, 2, 5, 15, 52, 203]
+ * > egf(log(sum(2^binom(k, 2)*x^k/k! for k in 0..)), x, 7)
+ * [0, 1, 1, 4, 38, 728, 26704]
+ */
+const Builtin builtin_egf = {
+    .signature = "ebn", .series = egf_any, .any = egf_any, .fractional = true};
+
+static Status revert_series(const Call *call, Value *out) {
+    return series_revert(call->domain, call->arguments[0], call->arguments[1], out);
+}
+
+static Status revert_any(const Call *call, Value *out) {
+    (void)out;
+    return value_holds_variable(call->arguments[1])
+               ? variable_is_no_number(call->context)
+               : CALL_FAIL(call, STATUS_UNDEFINED, "x must be the variable of a series");
+}
+
+/** revert(E, x)
+ * topic: series
+ * summary: the compositional inverse of a power series
+ * see: series egf lambertw
+ *
+ * The series R in x for which E, with R put for x, is x. E must start with a multiple of x. The method
+ * of Kinoshita and Li takes time n log^2 n for n terms, for any modulus that is prime to that multiple.
+ *
+ * > series(revert(x - x^2, x), x, 7)
+ * [0, 1, 1, 2, 5, 14, 42]
+ * > egf(revert(x*exp(-x), x), x, 6)
+ * [0, 1, 2, 9, 64, 625]
+ */
+const Builtin builtin_revert = {
+    .signature = "XX", .series = revert_series, .any = revert_any, .fractional = true};
 
 static Status read_term(const Call *call, Domain *domain, Value *out) {
     const List *c = value_list(call->arguments[0]), *a = value_list(call->arguments[1]);

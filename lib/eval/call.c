@@ -254,8 +254,10 @@ static Value run_recursive(const Routine *routine, const Frame *frame, Domain *d
 
 Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain *domain) {
     const Frame frame = {slots, routine->code, machine, machine->context, NULL};
-    return routine->is_recursive ? run_recursive(routine, &frame, domain)
-                                 : run_body(routine, &frame, domain);
+    /* The value of an equation changes while it is being solved. */
+    return routine->is_recursive && (routine->body->kind != IR_EQUATION || machine->equations)
+               ? run_recursive(routine, &frame, domain)
+               : run_body(routine, &frame, domain);
 }
 
 Value call_routine(Machine *machine, const Routine *routine, const Value *arguments,

@@ -1,5 +1,6 @@
 #include "eval/loop.h"
 
+#include "eval/generating.h"
 #include "eval/parallel.h"
 #include "eval/planning.h"
 #include "eval/thunk.h"
@@ -185,10 +186,13 @@ Value loop_plainly(const Ir *node, const Frame *frame, Domain *domain, const Val
 
 static Value loop_over_range(const Ir *node, const Frame *frame, Domain *domain,
                              const Value bounds[3], uint64_t skipped) {
-    const Status status =
-        frame->sink && frame->sink->total && node->children[0]->kind == IR_BIND && skipped == 0
-            ? total_by_plan(node, frame, domain, bounds)
-            : STATUS_UNABLE;
+    const bool is_whole_total =
+        frame->sink && frame->sink->total && node->children[0]->kind == IR_BIND && skipped == 0;
+    Status status = is_whole_total && bounds[1].tag == VALUE_NONE
+                        ? total_endless_series(node, frame, domain, bounds)
+                        : STATUS_UNABLE;
+    if (status == STATUS_UNABLE && is_whole_total)
+        status = total_by_plan(node, frame, domain, bounds);
     if (status == STATUS_UNABLE)
         return loop_plainly(node, frame, domain, bounds, skipped);
     if (domain_defers(domain, status) && frame->sink->total->may_wait)

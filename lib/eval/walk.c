@@ -5,6 +5,7 @@
 #include "eval/call.h"
 #include "eval/estimate.h"
 #include "eval/function.h"
+#include "eval/generating.h"
 #include "eval/loop.h"
 #include "eval/sink.h"
 #include "eval/thunk.h"
@@ -139,8 +140,7 @@ static Value walk_field(const Ir *node, const Frame *frame, Domain *domain) {
 }
 
 static Value walk_fault(const Ir *node, const Frame *frame, Domain *domain) {
-    if (node->count > 0 && frame->machine->equations)
-        return evaluate(node->children[0], frame, domain);
+    (void)domain;
     const Fault *fault = node->fault;
     return fail_at(
         node, frame,
@@ -223,6 +223,7 @@ const Walker walkers[IR_WALKERS] = {
     [IR_LET] = walk_let,
     [IR_ONCE] = walk_once,
     [IR_SCOPE] = walk_scope,
+    [IR_EQUATION] = walk_equation,
     [IR_MATCH] = walk_match,
     [IR_MISFIT] = walk_misfit,
     [IR_NO_MATCH] = walk_no_match,

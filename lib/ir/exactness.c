@@ -230,6 +230,7 @@ static uint32_t exact_children(const Ir *node) {
     case IR_DIVIDE:
     case IR_LIST:
     case IR_SCOPE:
+    case IR_EQUATION:
     case IR_GENERATOR:
     case IR_BLOCK:
     case IR_SEQUENCE:

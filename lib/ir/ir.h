@@ -12,7 +12,7 @@ typedef enum {
     IR_CONSTANT, /* `constant`, which may be deferred */
     IR_LOCAL,    /* `slot`, `symbol`, `move` */
     IR_FIELD,    /* the row, which is false if there is none; `number` */
-    IR_FAULT, /* `fault`: an error that is met only if this is reached. solve runs its child, if any */
+    IR_FAULT,    /* `fault`: an error that is met only if this is reached */
 
     /* Left and right. These four are in the order of Operation. */
     IR_ADD,
@@ -42,7 +42,10 @@ typedef enum {
     /* A reduction within another, which may evaluate its operand several times: `slot` keeps the
      * value of the only child. */
     IR_ONCE,
-    IR_SCOPE,    /* the body, after which the slots bound in it are emptied */
+    IR_SCOPE, /* the body, after which the slots bound in it are emptied */
+    /* The body of a `routine` that needs its own value, for sure if it `must`, unless it is given a
+     * series or is under `solve`: it is then an equation. */
+    IR_EQUATION,
     IR_MATCH,    /* pattern, value: whether it fits. With `must`, a misfit is an error */
     IR_BIND,     /* a pattern: `slot`, `symbol` */
     IR_UNPACK,   /* a pattern: one for each item of a list */

@@ -78,11 +78,39 @@ typedef struct {
     Context *context;
     const Routine *component;
     bool is_endless; /* the node that was last visited is sure to call a routine that is */
+    /* If set, it is enough that a call is made by a loop whose turns are the same in every call, or
+     * by an expression that is handed to a built-in. `steady` has the slots that may decide those turns. */
+    bool is_lenient;
+    SlotSet steady;
 } Escape;
+
+/* The child that is all but sure to be evaluated, or NULL. */
+static Ir *likely_child(Escape *self, const Ir *node) {
+    const Ir *last = node->count > 0 ? ir_last(node) : NULL;
+    if (!self->is_lenient || !last || node->end_slot > 64)
+        return NULL;
+    const bool is_filter = node->kind == IR_IF && last->kind == IR_SEQUENCE && last->count == 0;
+    if (is_filter)
+        return node->children[0]->reads & ~self->steady ? NULL : node->children[1];
+    if (node->kind == IR_FOR) {
+        if (node->children[1]->reads & ~self->steady)
+            return NULL;
+        if (node->children[0]->kind == IR_BIND)
+            self->steady |= slot_bit(node->children[0]->slot);
+        return node->children[2];
+    }
+    return node->kind == IR_THUNK || node->kind == IR_BINDER || node->kind == IR_TOTAL ||
+                   node->kind == IR_YIELD
+               ? node->children[0]
+               : NULL;
+}
 
 /* While the search goes on, a routine's `order` is 0 once it is known to have a way out. */
 static Status look_for_escape(void *state, Ir *node) {
     Escape *self = state;
+    Ir *likely = likely_child(self, node);
+    if (likely)
+        return visit_child(self->context, look_for_escape, self, likely);
     const bool chooses = node->kind == IR_IF || node->kind == IR_SWITCH;
     uint32_t sure = node->count; /* children that are evaluated for certain */
     if (chooses || node->kind == IR_AND || node->kind == IR_OR || node->kind == IR_WHILE)
@@ -101,29 +129,42 @@ static Status look_for_escape(void *state, Ir *node) {
     return STATUS_OK;
 }
 
-static void refuse_endless(Routine *routine) {
-    LOCAL_TEXT(message);
-    text_printf(&message, "the recursion never ends: %.60s needs its own value in every call",
-                routine->symbol->name);
-    Fault *fault = code_allocate(routine->code, sizeof *fault + message.length + 1);
-    *fault = (Fault){STATUS_STOPPED, memcpy(fault + 1, message.bytes, message.length),
-                     "is a base case missing? solve(E) reads such definitions as linear equations"};
-    Ir *body = routine->body, *refusal = code_allocate(routine->code, sizeof(Ir) + sizeof body);
-    *refusal = *body;
-    refusal->kind = refusal->walker = IR_FAULT;
-    refusal->fault = fault;
-    refusal->count = 1;
-    refusal->children[0] = body;
-    routine->body = refusal;
+static void mark_equation(Routine *routine, bool must) {
+    Ir *body = routine->body;
+    if (body->kind != IR_EQUATION) {
+        routine->body = code_allocate(routine->code, sizeof *body + sizeof body);
+        *routine->body = (Ir){.kind = IR_EQUATION,
+                              .walker = IR_EQUATION,
+                              .height = body->height,
+                              .count = 1,
+                              .size = body->size + 1,
+                              .first_slot = routine->parameter_count,
+                              .end_slot = routine->frame_size,
+                              .reads = UINT64_MAX,
+                              .writes = body->writes,
+                              .span = body->span,
+                              .routine = routine};
+        routine->body->children[0] = body;
+    }
+    routine->body->must = must;
 }
 
-static Status refuse_all_endless(Context *context, Routine *const *routines, size_t count) {
-    Escape escape = {context, routines[0], false};
+/* Those that are the same in every call within a component of so many routines. */
+static SlotSet steady_parameters(const Routine *routine, size_t count) {
+    const SlotSet all = slot_bit(routine->parameter_count) - 1;
+    return count == 1 && routine->descending == 0 ? all : all & routine->invariants;
+}
+
+static Status mark_equations(Escape escape, Routine *const *routines, size_t count) {
+    Context *context = escape.context;
+    for (size_t i = 0; i < count; i++)
+        routines[i]->order = 1;
     for (bool has_learnt = true; has_learnt;) {
         has_learnt = false;
         for (size_t i = count; i-- > 0;) {
             if (routines[i]->order == 0)
                 continue;
+            escape.steady = steady_parameters(routines[i], count);
             TRY(visit_child(context, look_for_escape, &escape, routines[i]->body));
             has_learnt |= !escape.is_endless;
             routines[i]->order *= escape.is_endless;
@@ -131,7 +172,7 @@ static Status refuse_all_endless(Context *context, Routine *const *routines, siz
     }
     for (size_t i = 0; i < count; i++)
         if (routines[i]->order > 0 && routines[i]->symbol)
-            refuse_endless(routines[i]);
+            mark_equation(routines[i], !escape.is_lenient);
     return STATUS_OK;
 }
 
@@ -157,5 +198,8 @@ Status find_recursion(Context *context, Routine *const *routines, size_t count) 
         if (functions > 1 || routine->descending == 0)
             routine->invariants = 0;
     }
-    return is_recursive ? refuse_all_endless(context, routines, count) : STATUS_OK;
+    if (!is_recursive)
+        return STATUS_OK;
+    TRY(mark_equations((Escape){context, routines[0], false, true, 0}, routines, count));
+    return mark_equations((Escape){context, routines[0], false, false, 0}, routines, count);
 }

@@ -1,8 +1,9 @@
 /* The operations of the series domain: what is defined, and which graph it makes. */
+#include "domain/deferred.h"
 #include "domain/integers.h"
 #include "domain/rational.h"
 #include "domain/residue.h"
-#include "series/graph.h"
+#include "series/equation.h"
 #include "value/list.h"
 #include "value/print.h"
 
@@ -14,15 +15,10 @@ Value series_lift(Value number) {
     return number.tag == VALUE_INEXACT ? value_retain(number) : graph_monomial(number, 0);
 }
 
-static bool is_constant(const SeriesNode *node) {
-    return node->kind == GRAPH_MONOMIAL && node->low == 0;
-}
-
-/* Takes over the series. An exact constant goes back to being a plain number. */
-static Value lowered(Value *series) {
+Value series_lower(Value *series) {
     const SeriesNode *node = series_node(*series);
-    return is_constant(node) && value_is_rational(node->lead) ? value_retain(node->lead)
-                                                              : value_take(series);
+    return node_is_constant(node) && value_is_rational(node->lead) ? value_retain(node->lead)
+                                                                   : value_take(series);
 }
 
 static Status lift_part(Context *context, void *domain, Value part, Value *out) {
@@ -39,7 +35,7 @@ Status series_from_coefficient(Context *context, Domain *domain, Value coefficie
 
 Status variable_is_no_number(Context *context) {
     return FAIL_WITH_HINT(context, STATUS_SYMBOLIC,
-                          "it can go into + - * / ^, sqrt, exp, log, sin, cos, tan and atan",
+                          "it can go into + - * / ^, and functions such as sqrt, exp, log and sin",
                           "this needs a number, but depends on the variable of a series");
 }
 
@@ -84,12 +80,39 @@ static Value confined_to(const Domain *domain, Value number) {
     return value_object(VALUE_DEFERRED, confined);
 }
 
-Value series_variable(const SeriesDomain *domain) {
-    return confined_to(&domain->domain, graph_monomial(value_word(1), 1));
+Value series_variable(const Domain *domain) {
+    return confined_to(domain, graph_monomial(value_word(1), 1));
 }
 
-static Status operate_on_series(SeriesDomain *domain, Operation operation, Value left, Value right,
-                                Value *out) {
+bool value_holds_variable(Value value) {
+    value = deferred_shortcut(value);
+    if (value.tag == VALUE_INEXACT)
+        return value.object->type == &series_node_type;
+    if (value_deferred(value))
+        return value_deferred(value)->reason == STATUS_SYMBOLIC;
+    if (value.tag == VALUE_DEFERRED)
+        return value.object->type->evaluate == evaluate_confined &&
+               ((const Confined *)value.object)->kind->is_nested;
+    const List *list = value.tag == VALUE_LIST ? value_list(value) : NULL;
+    for (size_t i = 0; list && (list->has_deferred || list->has_inexact) && i < list->count; i++)
+        if (value_holds_variable(list_at(list, i)))
+            return true;
+    return false;
+}
+
+bool series_varies(Value value) {
+    return value.tag == VALUE_INEXACT && !node_is_constant(series_node(value));
+}
+
+Status series_of(SeriesDomain *domain, Value value, Value *out) {
+    LOCAL_VALUE(number);
+    TRY(number_in(domain->context, value, &domain->domain, &number));
+    *out = series_lift(number);
+    return STATUS_OK;
+}
+
+Status series_operate(SeriesDomain *domain, Operation operation, Value left, Value right,
+                      Value *out) {
     if (operation != DIVIDE)
         return graph_operate(domain, operation, series_node(left), series_node(right), out);
     LOCAL_VALUE(divisor);
@@ -107,8 +130,8 @@ static Status operate(Context *context, Domain *self, Operation operation, Value
     LOCAL_VALUE(result);
     a = series_lift(left);
     b = series_lift(right);
-    TRY(operate_on_series((SeriesDomain *)self, operation, a, b, &result));
-    *out = lowered(&result);
+    TRY(series_operate((SeriesDomain *)self, operation, a, b, &result));
+    *out = series_lower(&result);
     return STATUS_OK;
 }
 
@@ -147,8 +170,9 @@ static Value constant_term(const SeriesNode *a) {
 static Status function_part(SeriesDomain *domain, GraphKind kind, SeriesNode *a,
                             Operation operation, const char *name, Value *out) {
     LOCAL_VALUE(part);
-    part = is_constant(a) ? graph_monomial(value_word(kind == GRAPH_EXP || kind == GRAPH_COS), 0)
-                          : graph_function(kind, a);
+    part = node_is_constant(a)
+               ? graph_monomial(value_word(kind == GRAPH_EXP || kind == GRAPH_COS), 0)
+               : graph_function(kind, a);
     return join_constant(domain, operation, part, name, constant_term(a), out);
 }
 
@@ -189,7 +213,7 @@ static Status apply(SeriesDomain *domain, SeriesFunction function, Value argumen
     case SERIES_TAN:
         TRY(circular(domain, true, a, &sine));
         TRY(circular(domain, false, a, &cosine));
-        return operate_on_series(domain, DIVIDE, sine, cosine, out);
+        return series_operate(domain, DIVIDE, sine, cosine, out);
     default:
         return circular(domain, function == SERIES_SIN, a, out);
     }
@@ -199,10 +223,10 @@ Status series_apply(Context *context, Domain *domain, SeriesFunction function, V
                     Value *out) {
     LOCAL_VALUE(series);
     LOCAL_VALUE(result);
-    TRY(number_in(context, argument, domain, &series));
-    value_replace(&series, series_lift(series));
+    (void)context;
+    TRY(series_of((SeriesDomain *)domain, argument, &series));
     TRY(apply((SeriesDomain *)domain, function, series, &result));
-    *out = lowered(&result);
+    *out = series_lower(&result);
     return STATUS_OK;
 }
 
@@ -217,7 +241,7 @@ static Status power_by_series(SeriesDomain *domain, Value base, Value exponent, 
     LOCAL_VALUE(log);
     LOCAL_VALUE(product);
     TRY(apply(domain, SERIES_LOG, base, &log));
-    TRY(operate_on_series(domain, MULTIPLY, exponent, log, &product));
+    TRY(series_operate(domain, MULTIPLY, exponent, log, &product));
     return apply(domain, SERIES_EXP, product, out);
 }
 
@@ -247,8 +271,7 @@ static Status power_by_rational(SeriesDomain *domain, SeriesNode *a, Value expon
     const bool is_natural = value_is_integer(exponent) && value_sign(exponent) >= 0;
     if (is_natural && value_to_double(exponent) <= 2)
         return graph_integer_power(domain, a, exponent, out);
-    TRY(is_natural ? graph_trim(domain, a, a->low < MAX_POWER - 8 ? a->low + 8 : a->low, &trimmed)
-                   : graph_find_lead(domain, a, &trimmed));
+    TRY((is_natural ? graph_tidy : graph_find_lead)(domain, a, &trimmed));
     a = series_node(trimmed);
     if (node_is_zero(a) && value_sign(exponent) < 0)
         return division_by_zero(domain->context);
@@ -287,7 +310,7 @@ static Status power_by_deferred(SeriesDomain *domain, Value base, Value exponent
     TRY(number_in(domain->context, exponent, &domain->domain, &e));
     if (value_is_rational(e))
         return power_by_rational(domain, a, e, out);
-    if (is_constant(series_node(e)))
+    if (node_is_constant(series_node(e)))
         return general_power(domain, a, series_node(e)->lead, exponent, out);
     return power_by_series(domain, trimmed, e, out);
 }
@@ -297,7 +320,7 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
     LOCAL_VALUE(a);
     LOCAL_VALUE(result);
     a = series_lift(base);
-    if (is_constant(series_node(a))) {
+    if (node_is_constant(series_node(a))) {
         const Status status = power_of_constant(domain, series_node(a)->lead, exponent, &result);
         if (status != STATUS_SYMBOLIC)
             return status == STATUS_OK ? series_from_coefficient(context, self, result, out)
@@ -306,7 +329,7 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
     TRY(exponent.tag == VALUE_DEFERRED
             ? power_by_deferred(domain, a, exponent, &result)
             : power_by_rational(domain, series_node(a), exponent, &result));
-    *out = lowered(&result);
+    *out = series_lower(&result);
     return STATUS_OK;
 }
 
@@ -314,5 +337,9 @@ SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunct
     static const DomainType type = {operate, power};
     const DomainKey key = {DOMAIN_SERIES, context_serial(context), 0};
     return (SeriesDomain){
-        {&type, key, coefficients->kept_bits}, context, coefficients, at_constant};
+        {&type, key, coefficients->kept_bits}, context, coefficients, at_constant, NULL};
+}
+
+void series_domain_clear(SeriesDomain *domain) {
+    equations_free(domain->equations);
 }

@@ -42,10 +42,10 @@ bool euler_pays(Coefficients *numbers, EulerChain chain, size_t count) {
 }
 
 /* x d/dx log (1 + c x^k)^r is the sum over j of -r k (-c)^j x^(jk). */
-static Status add_slope(Coefficients *numbers, Poly *slope, const SeriesNode *factor,
+static Status add_slope(Coefficients *numbers, Poly *slope, const SeriesNode *factor, uint64_t step,
                         bool divides) {
     const SeriesNode *base = base_of(factor);
-    const size_t k = node_span(base) - 1;
+    const size_t k = (node_span(base) - 1) / step;
     if (k == 0 || k >= slope->count)
         return STATUS_OK;
     LOCAL_VALUE(ratio);
@@ -70,7 +70,7 @@ static Status slope_of_chain(Coefficients *numbers, const void *state, size_t co
         if (i % 4096 == 4095)
             TRY(context_progress(numbers->ring.context, "factors", (double)i,
                                  (double)chain->links));
-        TRY(add_slope(numbers, out, factor_of(link), link->kind == GRAPH_DIVIDE));
+        TRY(add_slope(numbers, out, factor_of(link), chain->top->step, link->kind == GRAPH_DIVIDE));
     }
     return STATUS_OK;
 }

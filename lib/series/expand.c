@@ -18,7 +18,7 @@ static SeriesNode *next_operand(const GraphOrder *order, const SeriesNode *node)
 
 GraphOrder graph_order(SeriesNode *root, bool enters_polynomials) {
     GraphOrder order = {0};
-    size_t capacity = 0, height = 0;
+    size_t capacity = 0, room = 0, height = 0;
     LOCAL_ARRAY(SeriesNode *, path, (size_t)root->depth + 1);
     path[height++] = root;
     while (height > 0) {
@@ -31,6 +31,9 @@ GraphOrder graph_order(SeriesNode *root, bool enters_polynomials) {
         }
         height--;
         order.nodes = memory_reserve(order.nodes, &capacity, order.count + 1, sizeof *order.nodes);
+        order.outer_places =
+            memory_reserve(order.outer_places, &room, order.count + 1, sizeof *order.outer_places);
+        order.outer_places[order.count] = node->place;
         node->place = (uint32_t)order.count;
         order.nodes[order.count++] = node;
     }
@@ -38,13 +41,16 @@ GraphOrder graph_order(SeriesNode *root, bool enters_polynomials) {
 }
 
 void graph_order_clear(GraphOrder *order) {
+    for (size_t i = 0; i < order->count; i++)
+        order->nodes[i]->place = order->outer_places[i];
     memory_free(order->nodes);
+    memory_free(order->outer_places);
 }
 
 typedef struct ScheduledNode ScheduledNode;
 struct ScheduledNode {
-    Poly terms; /* from x^low on */
-    size_t need;
+    Poly terms;  /* from x^low on, by the node's step */
+    size_t need; /* in powers, whatever the step */
     ScheduledNode
         *sum; /* if set, the outermost sum that alone uses this, and takes its terms directly */
     uint32_t uses;
@@ -80,13 +86,22 @@ static bool is_listed(const SeriesNode *node) {
     return node->kind == GRAPH_MONOMIAL || node->kind == GRAPH_TABLE;
 }
 
-/* Products, quotients and powers keep the number of terms; the rest keep the last power. */
-static void require(Schedule *schedule, const SeriesNode *node, size_t need,
-                    const SeriesNode *operand) {
-    if (need > 0 && (node->kind < GRAPH_MULTIPLY || node->kind > GRAPH_POWER)) {
-        const int64_t shifted = (int64_t)need + node->low - operand->low;
-        need = shifted > 0 ? (size_t)shifted : 0;
+/* Products, quotients and powers keep the number of terms; most others keep the last power. */
+static size_t need_of_operand(const SeriesNode *node, size_t need, bool is_right,
+                              const SeriesNode *operand) {
+    if (need == 0)
+        return 0;
+    if (node->kind == GRAPH_COMPOSE) {
+        const size_t order = (size_t)node->right->low;
+        return is_right ? need - word_min(need, order) : (need - 1) / order + 1;
     }
+    if (node->kind >= GRAPH_MULTIPLY && node->kind <= GRAPH_POWER)
+        return need;
+    const int64_t shifted = (int64_t)need + node->low - operand->low;
+    return shifted > 0 ? (size_t)shifted : 0;
+}
+
+static void require(Schedule *schedule, const SeriesNode *operand, size_t need) {
     if (need > node_span(operand))
         need = node_span(operand);
     if (need > schedule->steps[operand->place].need)
@@ -101,11 +116,11 @@ static void settle_chain(Schedule *schedule, const SeriesNode *top, ScheduledNod
     for (; euler_rest(rest) && schedule->steps[rest->place].uses == 1;
          rest = euler_rest(rest), links++)
         schedule->steps[rest->place].is_in_chain = true;
-    if (!euler_pays(schedule->numbers, (EulerChain){top, links}, step->need))
+    if (!euler_pays(schedule->numbers, (EulerChain){top, links}, node_steps(top, step->need)))
         return;
     step->links = links;
     schedule->steps[rest->place].uses++;
-    require(schedule, top, step->need, rest);
+    require(schedule, rest, step->need);
 }
 
 static Status settle_needs(Schedule *schedule, size_t count) {
@@ -117,16 +132,17 @@ static Status settle_needs(Schedule *schedule, size_t count) {
     for (size_t i = schedule->order.count; i--;) {
         const SeriesNode *node = schedule->order.nodes[i];
         ScheduledNode *const step = &schedule->steps[i];
-        if (step->need > (size_t)1 << 40)
+        if (node_steps(node, step->need) > (size_t)1 << 40)
             return FAIL_WITH_HINT(schedule->numbers->ring.context, STATUS_REFUSED,
                                   "only a rational function of modest degree reaches so far",
                                   "this needs %.3g terms of a series", (double)step->need);
-        work += is_sum(node) || is_listed(node) ? 1 : (double)step->need;
+        work += is_sum(node) || is_listed(node) ? 1 : (double)node_steps(node, step->need);
         if (!step->is_in_chain && euler_rest(node))
             settle_chain(schedule, node, step);
         for (size_t k = 0; k < node_operand_count(node) && step->links == 0; k++) {
             ScheduledNode *const operand = &schedule->steps[operand_of(node, k)->place];
-            require(schedule, node, step->need, operand_of(node, k));
+            require(schedule, operand_of(node, k),
+                    need_of_operand(node, step->need, k == 1, operand_of(node, k)));
             operand->feeds_newton |=
                 is_sum(node) ? step->feeds_newton
                              : node->kind >= GRAPH_EXP || (node->kind == GRAPH_DIVIDE && k == 1);
@@ -143,16 +159,16 @@ static Status settle_needs(Schedule *schedule, size_t count) {
                                                                : 0.5 * VALUE_SECONDS)});
 }
 
-/* Adds a monomial or a table to a step's terms, from number `offset` on. */
-static Status add_listed(Coefficients *numbers, const SeriesNode *node, ScheduledNode *step,
-                         size_t offset, Operation operation) {
-    if (node->kind == GRAPH_MONOMIAL)
-        return terms_add_number(numbers, &step->terms, offset, operation, node->lead);
-    for (size_t i = 0; i < node->length; i++) {
-        const Monomial item = node->table->monomials.items[i];
-        const size_t index = offset + (size_t)(item.power - node->low);
-        if (index < step->need)
-            TRY(terms_add_number(numbers, &step->terms, index, operation, item.coefficient));
+/* Adds a monomial or a table to the terms of `whole`. */
+static Status add_listed(Coefficients *numbers, const SeriesNode *node, const SeriesNode *whole,
+                         ScheduledNode *step, Operation operation) {
+    const Monomial only = {node->low, node->lead};
+    const Monomial *items = node->table ? node->table->monomials.items : &only;
+    for (size_t i = 0; i < (node->table ? node->length : 1); i++) {
+        const size_t offset = (size_t)(items[i].power - whole->low);
+        if (offset < step->need)
+            TRY(terms_add_number(numbers, &step->terms, node_steps(whole, offset + 1) - 1,
+                                 operation, items[i].coefficient));
     }
     return STATUS_OK;
 }
@@ -160,15 +176,28 @@ static Status add_listed(Coefficients *numbers, const SeriesNode *node, Schedule
 /* Adds a node's terms to a sum's. */
 static Status pour(Schedule *schedule, const SeriesNode *node, ScheduledNode *sum,
                    bool is_subtracted) {
-    const ScheduledNode *step = &schedule->steps[node->place];
-    const size_t offset = (size_t)(node->low - schedule->order.nodes[sum - schedule->steps]->low);
+    const SeriesNode *whole = schedule->order.nodes[sum - schedule->steps];
+    const size_t offset = (size_t)(node->low - whole->low);
     const Operation operation = is_subtracted ? SUBTRACT : ADD;
     if (offset >= sum->need)
         return STATUS_OK;
     if (is_listed(node))
-        return add_listed(schedule->numbers, node, sum, offset, operation);
-    return terms_add(schedule->numbers, &sum->terms, offset, operation,
-                     poly_slice(step->terms, 0, sum->need - offset));
+        return add_listed(schedule->numbers, node, whole, sum, operation);
+    return terms_add_spread(
+        schedule->numbers, &sum->terms, offset / whole->step, node->step / whole->step, operation,
+        poly_head(schedule->steps[node->place].terms, node_steps(node, sum->need - offset)));
+}
+
+/* The first `need` powers of an operand, by a step that divides its own, after so many zeros. They
+ * are borrowed, from `room` if they had to move. */
+static Status terms_by_step(Schedule *schedule, const SeriesNode *operand, size_t need,
+                            uint64_t step, size_t zeros, Poly *room, Poly *out) {
+    *out = poly_head(schedule->steps[operand->place].terms, node_steps(operand, need));
+    if (zeros == 0 && (operand->step == step || out->count <= 1))
+        return STATUS_OK;
+    TRY(terms_add_spread(schedule->numbers, room, zeros, operand->step / step, ADD, *out));
+    *out = *room;
+    return STATUS_OK;
 }
 
 static Status compute_sum(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
@@ -188,10 +217,13 @@ static Status compute_chain(Schedule *schedule, const SeriesNode *top, Scheduled
     const SeriesNode *rest = top;
     for (uint32_t i = 0; i < step->links; i++)
         rest = euler_rest(rest);
+    const size_t count = node_steps(top, step->need);
     LOCAL_TERMS(product);
-    TRY(euler_product(schedule->numbers, (EulerChain){top, step->links}, step->need, &product));
-    TRY(terms_mul(schedule->numbers, product, schedule->steps[rest->place].terms, step->need,
-                  &step->terms));
+    LOCAL_TERMS(room);
+    Poly other;
+    TRY(euler_product(schedule->numbers, (EulerChain){top, step->links}, count, &product));
+    TRY(terms_by_step(schedule, rest, step->need, top->step, 0, &room, &other));
+    TRY(terms_mul(schedule->numbers, product, other, count, &step->terms));
     release(&schedule->steps[rest->place]);
     return STATUS_OK;
 }
@@ -208,26 +240,53 @@ static Status apply(Coefficients *numbers, const SeriesNode *node, Poly a, size_
     return functions[node->kind](*out, a);
 }
 
-/* A function of a series in x^k is one too, so only every kth term is worked on. */
-static Status compute_function(Coefficients *numbers, const SeriesNode *node, Poly a,
-                               ScheduledNode *step) {
+static Status compute_function(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
+    Coefficients *const numbers = schedule->numbers;
     const size_t offset = node->kind == GRAPH_POWER ? 0 : (size_t)node->left->low;
-    LOCAL_TERMS(shifted);
-    if (offset > 0 && offset < step->need)
-        TRY(terms_add(numbers, &shifted, offset, ADD, poly_slice(a, 0, step->need - offset)));
-    a = offset > 0 ? shifted : poly_slice(a, 0, step->need);
-    const size_t stride = poly_stride(a);
+    LOCAL_TERMS(room);
+    Poly a = {0};
+    if (offset < step->need)
+        TRY(terms_by_step(schedule, node->left, step->need - offset, node->step,
+                          offset / node->step, &room, &a));
     /* A root of what looks constant modulo m need not be: sqrt(1 - 4x) is not 1 modulo 4. */
-    const bool is_constant = stride == 0 && !(numbers->ring.word && node->kind == GRAPH_POWER);
-    if (stride <= 1)
-        return apply(numbers, node, a, is_constant ? 1 : step->need, &step->terms);
-    LOCAL_TERMS(argument);
-    LOCAL_TERMS(result);
-    TRY(terms_extend(numbers, &argument, (a.count - 1) / stride + 1));
-    TRY(poly_restride(argument, 1, a, stride));
-    TRY(apply(numbers, node, argument, (step->need - 1) / stride + 1, &result));
-    TRY(terms_extend(numbers, &step->terms, (result.count - 1) * stride + 1));
-    return poly_restride(step->terms, stride, result, 1);
+    const bool is_constant =
+        poly_next_nonzero(a, 1) == a.count && !(numbers->ring.word && node->kind == GRAPH_POWER);
+    return apply(numbers, node, a, is_constant ? 1 : node_steps(node, step->need), &step->terms);
+}
+
+static Status compute_product(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
+    const size_t count = node_steps(node, step->need);
+    LOCAL_TERMS(left_room);
+    LOCAL_TERMS(right_room);
+    Poly a, b;
+    TRY(terms_by_step(schedule, node->left, step->need, node->step, 0, &left_room, &a));
+    TRY(terms_by_step(schedule, node->right, step->need, node->step, 0, &right_room, &b));
+    if (node->kind == GRAPH_MULTIPLY)
+        return terms_mul(schedule->numbers, a, b, count, &step->terms);
+    TRY(terms_extend(schedule->numbers, &step->terms, count));
+    return poly_divide(step->terms, a, b);
+}
+
+static Status compute_trimmed(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
+    const size_t skipped = (size_t)(node->low - node->left->low);
+    LOCAL_TERMS(room);
+    Poly a;
+    TRY(terms_by_step(schedule, node->left, skipped + step->need, node->step, 0, &room, &a));
+    return terms_add(schedule->numbers, &step->terms, 0, ADD, poly_tail(a, skipped / node->step));
+}
+
+static Status compute_calculus(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
+    LOCAL_TERMS(left_room);
+    LOCAL_TERMS(right_room);
+    Poly a, b = {0};
+    TRY(terms_by_step(schedule, node->left, need_of_operand(node, step->need, false, node->left), 1,
+                      0, &left_room, &a));
+    if (node->right)
+        TRY(terms_by_step(schedule, node->right,
+                          need_of_operand(node, step->need, true, node->right), node->step, 0,
+                          &right_room, &b));
+    return calculus_terms(schedule->numbers, node, a, b, node_steps(node, step->need),
+                          &step->terms);
 }
 
 static Status compute(Schedule *schedule, const SeriesNode *node, ScheduledNode *step) {
@@ -235,24 +294,26 @@ static Status compute(Schedule *schedule, const SeriesNode *node, ScheduledNode 
     if (is_sum(node))
         return compute_sum(schedule, node, step);
     if (is_listed(node))
-        return step->sum ? STATUS_OK : add_listed(numbers, node, step, 0, ADD);
+        return step->sum ? STATUS_OK : add_listed(numbers, node, node, step, ADD);
     if (step->links > 0)
         return compute_chain(schedule, node, step);
-    if (node->kind == GRAPH_REMOTE)
-        return powers_out_of_range(numbers->ring.context);
-    const Poly a = schedule->steps[node->left->place].terms;
+    if (node->source)
+        return node->source->expand(numbers, node, step->need, &step->terms);
     switch (node->kind) {
+    case GRAPH_REMOTE:
+        return powers_out_of_range(numbers->ring.context);
     case GRAPH_MULTIPLY:
-        return terms_mul(numbers, a, schedule->steps[node->right->place].terms, step->need,
-                         &step->terms);
     case GRAPH_DIVIDE:
-        TRY(terms_extend(numbers, &step->terms, step->need));
-        return poly_divide(step->terms, a, schedule->steps[node->right->place].terms);
+        return compute_product(schedule, node, step);
     case GRAPH_TRIMMED:
-        return terms_add(numbers, &step->terms, 0, ADD,
-                         poly_slice(a, (size_t)(node->low - node->left->low), step->need));
+        return compute_trimmed(schedule, node, step);
+    case GRAPH_COMPOSE:
+    case GRAPH_WEIGH:
+    case GRAPH_UNWEIGH:
+    case GRAPH_REVERT:
+        return compute_calculus(schedule, node, step);
     default:
-        return compute_function(numbers, node, a, step);
+        return compute_function(schedule, node, step);
     }
 }
 
@@ -269,7 +330,7 @@ static Status run_step(Schedule *schedule, const SeriesNode *node, ScheduledNode
     return STATUS_OK;
 }
 
-Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out) {
+Status graph_expand_steps(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out) {
     SCOPED(schedule_clear) Schedule schedule = {numbers, graph_order(root, true), NULL};
     schedule.steps = memory_zeroed(schedule.order.count, sizeof *schedule.steps);
     TRY(settle_needs(&schedule, count < node_span(root) ? count : node_span(root)));
@@ -281,4 +342,12 @@ Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly 
     }
     poly_replace(out, &schedule.steps[schedule.order.count - 1].terms);
     return STATUS_OK;
+}
+
+Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out) {
+    if (root->step <= 1)
+        return graph_expand_steps(numbers, root, count, out);
+    LOCAL_TERMS(steps);
+    TRY(graph_expand_steps(numbers, root, count, &steps));
+    return terms_add_spread(numbers, out, 0, root->step, ADD, steps);
 }

@@ -16,9 +16,11 @@ static void clear_node(Object *self, Reaper *reaper) {
         value_reap(node_series(node->right), reaper);
     if (node->table)
         value_reap(value_object(VALUE_OBJECT, node->table), reaper);
+    if (node->source)
+        value_reap(value_object(VALUE_OBJECT, node->source), reaper);
 }
 
-static const ObjectType node_type = {.noun = "a power series", .clear = clear_node};
+const ObjectType series_node_type = {.noun = "a power series", .clear = clear_node};
 
 static void adopt(SeriesNode *node, SeriesNode *operand) {
     value_retain(node_series(operand));
@@ -27,9 +29,38 @@ static void adopt(SeriesNode *node, SeriesNode *operand) {
         node->depth = operand->depth + 1;
 }
 
+static uint64_t step_of(const SeriesNode *node) {
+    const SeriesNode *a = node->left, *b = node->right;
+    switch (node->kind) {
+    case GRAPH_MONOMIAL:
+    case GRAPH_TABLE:
+        return node->step;
+    case GRAPH_ADD:
+    case GRAPH_SUBTRACT:
+        return word_gcd(word_gcd(a->step, b->step), word_magnitude(a->low - b->low));
+    case GRAPH_MULTIPLY:
+    case GRAPH_DIVIDE:
+        return word_gcd(a->step, b->step);
+    case GRAPH_COMPOSE:
+        return word_gcd(b->step, (uint64_t)b->low);
+    case GRAPH_POWER:
+        return a->step;
+    case GRAPH_TRIMMED:
+        return word_gcd(a->step, word_magnitude(node->low - a->low));
+    case GRAPH_EXP:
+    case GRAPH_LOG:
+    case GRAPH_SIN:
+    case GRAPH_COS:
+    case GRAPH_ATAN:
+        return word_gcd(a->step, (uint64_t)a->low);
+    default:
+        return 1;
+    }
+}
+
 /* Makes a node of a draft, whose lead and operands are borrowed. */
 static Value finish(SeriesNode draft) {
-    SeriesNode *node = object_new(&node_type, sizeof *node);
+    SeriesNode *node = object_new(&series_node_type, sizeof *node);
     memcpy(&draft.object, &node->object, sizeof draft.object);
     memcpy(node, &draft, sizeof draft);
     value_retain(node->lead);
@@ -40,11 +71,15 @@ static Value finish(SeriesNode draft) {
         adopt(node, node->right);
     if (node->table)
         value_retain(value_object(VALUE_OBJECT, node->table));
+    if (node->source)
+        value_retain(value_object(VALUE_OBJECT, node->source));
+    node->step = step_of(node);
+    assert((node->step == 0) == (node->kind == GRAPH_MONOMIAL));
     if (node->high > MAX_POWER)
         node->high = ENDLESS;
     if (node_is_polynomial(node)) {
         node->degree = fmax((double)node->high, 0) - fmin((double)node->low, 0);
-        node->terms = fminf(node->terms, (float)node_span(node));
+        node->terms = fminf(node->terms, (float)node_steps(node, node_span(node)));
     } else {
         node->terms = INFINITY;
     }
@@ -100,6 +135,12 @@ static Status place(SeriesDomain *domain, SeriesNode draft, Value *out) {
            : draft.low == draft.high ? graph_monomial(draft.lead, draft.low)
                                      : finish(draft);
     return STATUS_OK;
+}
+
+Status graph_opaque(SeriesDomain *domain, SeriesNode draft, Value *out) {
+    draft.high = ENDLESS;
+    draft.degree = INFINITY;
+    return place(domain, draft, out);
 }
 
 static Status share(SeriesNode *node, Value *out) {
@@ -163,6 +204,7 @@ static Status append(SeriesDomain *domain, SeriesNode draft, Operation operation
     else
         TRY(combine_leads(domain, SUBTRACT, value_word(0), monomial->lead, &coefficient));
     TRY(table_for(domain, a, &table));
+    draft.step = step_of(&draft);
     draft.kind = GRAPH_TABLE;
     draft.left = draft.right = NULL;
     draft.table = (MonomialTable *)table.object;
@@ -214,25 +256,27 @@ static bool is_short_fraction(const SeriesNode *node) {
            node->right->terms <= SHORT_TERMS;
 }
 
-/* Or so short that the product of a few will be. */
-static bool is_dense_polynomial(const SeriesNode *node) {
-    return node_is_polynomial(node) && node->kind != GRAPH_MONOMIAL &&
-           (node_span(node) <= 2 * SHORT_TERMS || 2 * node->terms >= (float)node_span(node));
+/* Whether it fills the powers that `whole` has room for, or is so short that a product of a few will. */
+static bool is_dense_in(const SeriesNode *node, const SeriesNode *whole) {
+    if (!node_is_polynomial(node) || node->kind == GRAPH_MONOMIAL)
+        return false;
+    const size_t room = (node_span(node) - 1) / word_gcd(node->step, whole->step) + 1;
+    return room <= 2 * SHORT_TERMS || 2 * node->terms >= (float)room;
 }
 
-static bool suits_tree(const SeriesNode *factor) {
-    return factor->kind == GRAPH_MONOMIAL || is_dense_polynomial(factor);
+static bool suits_tree(const SeriesNode *factor, const SeriesNode *whole) {
+    return factor->kind == GRAPH_MONOMIAL || is_dense_in(factor, whole);
 }
 
 /* With transforms, one division by a product tree beats many divisions. */
 static bool gathers_divisors(const SeriesDomain *domain, const SeriesNode *a) {
-    return a->kind == GRAPH_DIVIDE && is_dense_polynomial(a->right) &&
+    return a->kind == GRAPH_DIVIDE && is_dense_in(a->right, a->right) &&
            numbers_are_residues(number_kind(domain->coefficients));
 }
 
 /* A long product is regrouped as a binary counter carries, and so becomes a balanced tree. */
 static bool should_carry(const SeriesNode *a, const SeriesNode *b) {
-    return a->kind == GRAPH_MULTIPLY && suits_tree(b) && suits_tree(a->right) &&
+    return a->kind == GRAPH_MULTIPLY && suits_tree(b, a->right) && suits_tree(a->right, b) &&
            node_span(a->right) <= node_span(b) && node_span(a->left) > node_span(a->right);
 }
 
@@ -261,7 +305,7 @@ static Status multiply(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value
         return multiply_by_fraction(domain, a, b, out);
     if (is_short_fraction(a))
         return multiply_by_fraction(domain, b, a, out);
-    if (gathers_divisors(domain, a) && suits_tree(b)) {
+    if (gathers_divisors(domain, a) && suits_tree(b, a->right) && is_dense_in(a->right, b)) {
         LOCAL_VALUE(top);
         TRY(multiply(domain, a->left, b, &top));
         return graph_operate(domain, DIVIDE, series_node(top), a->right, out);
@@ -309,7 +353,7 @@ static Status divide(SeriesDomain *domain, SeriesNode *a, SeriesNode *b, Value *
         TRY(integer_operate(domain, SUBTRACT, value_word(0), b->right->lead, &opposite));
         return times_power(domain, a, b->left, opposite, out);
     }
-    if (gathers_divisors(domain, a) && is_dense_polynomial(b))
+    if (gathers_divisors(domain, a) && is_dense_in(b, a->right) && is_dense_in(a->right, b))
         return regroup(domain, DIVIDE, a->left, a->right, b, out);
     LOCAL_VALUE(lead);
     TRY(combine_leads(domain, DIVIDE, a->lead, b->lead, &lead));

@@ -19,11 +19,16 @@ typedef enum {
     GRAPH_MONOMIAL, /* lead * x^low. Zero has low = 0 */
     GRAPH_REMOTE,   /* something that starts past MAX_POWER */
     GRAPH_TABLE,    /* a sum of monomials */
+    /* These three have a `source` for their terms. */
+    GRAPH_UNKNOWN,        /* the solution of an equation: see series/equation.h */
+    GRAPH_ENDLESS,        /* the rest of an endless sum or product */
+    GRAPH_HYPERGEOMETRIC, /* see Hypergeometric */
     /* With a left and a right operand. */
     GRAPH_ADD,
     GRAPH_SUBTRACT,
     GRAPH_MULTIPLY,
     GRAPH_DIVIDE,
+    GRAPH_COMPOSE, /* left(right), with right->low > 0; left->low is 0 unless right is a monomial */
     /* With a left one only. */
     GRAPH_POWER,   /* `right` is a constant that holds the exponent */
     GRAPH_TRIMMED, /* the operand itself, whose first terms were found to be zero */
@@ -32,6 +37,9 @@ typedef enum {
     GRAPH_SIN,
     GRAPH_COS,
     GRAPH_ATAN,
+    GRAPH_WEIGH,   /* each term times its power: x d/dx */
+    GRAPH_UNWEIGH, /* each term over its power; there is no constant term */
+    GRAPH_REVERT,  /* the inverse function of a series with low = 1 */
 } GraphKind;
 
 typedef struct {
@@ -52,13 +60,30 @@ typedef struct {
 } MonomialTable;
 
 typedef struct SeriesNode SeriesNode;
+
+/* The first member of what gives a leaf its terms. */
+typedef struct SeriesSource SeriesSource;
+struct SeriesSource {
+    Object object;
+    /* `count` terms from x^low on. It may expand other graphs, which may share nodes with this one. */
+    Status (*expand)(Coefficients *numbers, const SeriesNode *node, size_t count, Poly *out);
+};
+
+/* Term k + 1 over term k is the product of the k + upper[i], over k + 1 and the k + lower[i]. */
+typedef struct {
+    SeriesSource source;
+    Value upper, lower; /* lists of coefficients */
+} Hypergeometric;
+
 struct SeriesNode {
     Object object;
     SeriesNode *left, *right;
     MonomialTable *table; /* of a GRAPH_TABLE, which is its first `length` items */
     size_t length;
+    SeriesSource *source;
     /* No terms lie outside these powers, by exact reasoning: a zero residue proves nothing. */
     int64_t low, high;
+    uint64_t step; /* nor at any power but low + j step; it is 0 just for a monomial */
     Value lead;    /* the coefficient of x^low, which may be zero */
     double degree; /* bounds that of a numerator and a denominator; infinite if there are none */
     float terms;   /* bounds the number of non-zero terms */
@@ -73,7 +98,10 @@ typedef struct {
     Context *context;
     Domain *coefficients;
     ConstantFunction at_constant;
+    struct SeriesSystem *equations; /* NULL until one is met */
 } SeriesDomain;
+
+extern const ObjectType series_node_type;
 
 static inline SeriesNode *series_node(Value series) {
     return (SeriesNode *)series.object;
@@ -97,6 +125,19 @@ static inline size_t node_span(const SeriesNode *node) {
     return node_is_polynomial(node) ? (size_t)(node->high - node->low) + 1 : SIZE_MAX;
 }
 
+/* How many of the first `count` powers may have a term. */
+static inline size_t node_steps(const SeriesNode *node, size_t count) {
+    return count == 0 ? 0 : node->step == 0 ? 1 : (count - 1) / node->step + 1;
+}
+
+static inline bool node_is_variable(const SeriesNode *node) {
+    return node->kind == GRAPH_MONOMIAL && node->low == 1 && number_is(node->lead, 1);
+}
+
+static inline bool node_is_constant(const SeriesNode *node) {
+    return node->kind == GRAPH_MONOMIAL && node->low == 0;
+}
+
 static inline bool node_is_binomial(const SeriesNode *node) {
     return node->kind == GRAPH_TABLE && node->length == 2;
 }
@@ -114,12 +155,16 @@ static inline size_t node_operand_count(const SeriesNode *node) {
 /* domain.c. */
 
 SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant);
-/* The variable, as a deferred value that only this domain, and one within it, can evaluate. */
-Value series_variable(const SeriesDomain *domain);
-/* Fails with STATUS_SYMBOLIC. */
-Status variable_is_no_number(Context *context);
+void series_domain_clear(SeriesDomain *domain);
 /* A plain rational or a number of the domain, as a series. */
 Value series_lift(Value number);
+/* The other way. It takes over the series. */
+Value series_lower(Value *series);
+/* Any value, evaluated as a series. */
+Status series_of(SeriesDomain *domain, Value value, Value *out);
+/* The same as graph_operate, but it finds the lead of a divisor. */
+Status series_operate(SeriesDomain *domain, Operation operation, Value left, Value right,
+                      Value *out);
 
 /* graph.c: building. Coefficients and operands are borrowed. */
 
@@ -128,6 +173,8 @@ Value graph_remote(void);
 Value graph_trimmed(SeriesNode *a, int64_t low, Value lead);
 /* For an operand with no pole. */
 Value graph_function(GraphKind kind, SeriesNode *a);
+/* A node of which nothing is known but these. */
+Status graph_opaque(SeriesDomain *domain, SeriesNode draft, Value *out);
 /* For DIVIDE, the lead of b must be known not to be zero. */
 Status graph_operate(SeriesDomain *domain, Operation operation, SeriesNode *a, SeriesNode *b,
                      Value *out);
@@ -140,10 +187,11 @@ Status powers_out_of_range(Context *context);
 
 /* expand.c: computing terms. */
 
-/* The nodes of a graph, each once and after its operands. They know their places until the next
- * order is made. */
+/* The nodes of a graph, each once and after its operands. They know their places until it is cleared,
+ * except while a later order lasts. */
 typedef struct {
     SeriesNode **nodes;
+    uint32_t *outer_places;
     size_t count;
 } GraphOrder;
 
@@ -152,6 +200,34 @@ void graph_order_clear(GraphOrder *order);
 
 /* `count` terms from x^low on. */
 Status graph_expand(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out);
+/* The same, without the powers that its step passes over. */
+Status graph_expand_steps(Coefficients *numbers, SeriesNode *root, size_t count, Poly *out);
+
+/* calculus.c: composition, reversion, derivatives and integrals. */
+
+/* `what` names the outer series if the inner one has a constant term. */
+Status graph_compose(SeriesDomain *domain, SeriesNode *outer, SeriesNode *inner, const char *what,
+                     Value *out);
+/* The terms of such a node from those of its operands, all by their steps. */
+Status calculus_terms(Coefficients *numbers, const SeriesNode *node, Poly a, Poly b, size_t count,
+                      Poly *out);
+
+/* shared.c: the terms of an expansion that is asked for again and again. */
+
+typedef struct {
+    Value key; /* the expansion, applied to 0 */
+    DomainKey domain;
+    Value terms; /* a list, from x^0 on; or VALUE_NONE */
+    bool has_pole;
+    size_t requests; /* that the list did not serve */
+    size_t ceiling;  /* if not 0, so many terms failed or were too large to keep */
+    uint64_t last_use;
+} SharedTerms;
+
+SharedTerms *shared_terms(Context *context, const Domain *domain, Value key);
+/* Counts a request, and gives how many terms are now worth keeping: 0, or at least `count`. A request
+ * `is_cheap` if it may cost less than that many terms. */
+size_t shared_terms_plan(SharedTerms *shared, size_t count, bool is_cheap);
 
 /* euler.c. A link is a product or quotient with a factor x^j (1 + c x^k)^r. */
 
@@ -164,7 +240,7 @@ typedef struct {
 /* The other operand of a link; NULL if the node is no link. */
 SeriesNode *euler_rest(const SeriesNode *link);
 bool euler_pays(Coefficients *numbers, EulerChain chain, size_t count);
-/* The product of the factors of a chain that pays, from x^low on. */
+/* The product of the factors of a chain that pays, from x^low on, by the top's step. */
 Status euler_product(Coefficients *numbers, EulerChain chain, size_t count, Poly *out);
 
 /* leading.c: finding the first term. */
@@ -174,6 +250,8 @@ Status euler_product(Coefficients *numbers, EulerChain chain, size_t count, Poly
 Status graph_trim(SeriesDomain *domain, SeriesNode *a, int64_t limit, Value *out);
 /* The same series with a lead that is known not to be zero, or as plain zero. */
 Status graph_find_lead(SeriesDomain *domain, SeriesNode *a, Value *out);
+/* graph_trim over a few terms, for one that would only gain by it. */
+Status graph_tidy(SeriesDomain *domain, SeriesNode *a, Value *out);
 /* The same series with low >= 0. `what` names it if it has a pole. */
 Status graph_without_pole(SeriesDomain *domain, SeriesNode *a, const char *what, Value *out);
 

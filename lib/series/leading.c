@@ -1,6 +1,6 @@
 /* Finds where a series starts. Only an exact zero is passed over, so the search keeps small numbers
  * exact; a first term that is not exact must prove itself by being a divisor. */
-#include "series/graph.h"
+#include "series/equation.h"
 
 #include <math.h>
 
@@ -60,6 +60,14 @@ Status graph_trim(SeriesDomain *domain, SeriesNode *a, int64_t limit, Value *out
     const bool is_proved =
         node_is_polynomial(a) ? last >= a->high : a->degree < 0x1p50 && (double)last >= a->degree;
     *out = is_proved ? graph_monomial(value_word(0), 0) : graph_trimmed(a, last, value_word(0));
+    return STATUS_OK;
+}
+
+Status graph_tidy(SeriesDomain *domain, SeriesNode *a, Value *out) {
+    const Status status = graph_trim(domain, a, a->low < MAX_POWER - 8 ? a->low + 8 : a->low, out);
+    if (!equations_were_ahead(domain, status))
+        return status;
+    *out = value_retain(node_series(a));
     return STATUS_OK;
 }
 

@@ -248,14 +248,13 @@ static Status convolve(Poly out, size_t first, Poly a, Poly b) {
 
 /* Exact terms seldom shrink, and once they grow in proportion to the power they go on so. The latest
  * ones thus show early that the rest will not fit. */
-static Status watch_growth(Poly y, size_t done) {
-    if (done < 64 || done & (done - 1))
+Status terms_watch_growth(Poly y, double count, double copies) {
+    const size_t done = y.count;
+    if (done < 64 || done & (done - 1) || y.ring->word)
         return STATUS_OK;
     const Coefficients *numbers = numbers_of(y.ring);
-    const double count = (double)y.count;
     const double bits = longest(poly_slice(y, done - 16, 16));
     const double earlier = longest(poly_slice(y, done / 2 - 16, 16));
-    const double copies = numbers->feeds_newton ? NEWTON_COPIES : 1;
     if (earlier > 1000 && bits > 1.97 * earlier && bits < 2.3 * earlier)
         return afford_size(numbers, copies * count / 2, bits * count / (double)done);
     return afford_size(numbers, count - (double)done / 2, bits);
@@ -271,7 +270,8 @@ static Status follow_rule(Poly y, const TermRule *rule) {
     TRY(afford_operations(numbers, steps));
     for (size_t i = rule->is_differential; i < y.count; i++) {
         const Value index = value_word((int64_t)i);
-        TRY(watch_growth(y, i));
+        TRY(terms_watch_growth(poly_head(y, i), (double)y.count,
+                               numbers->feeds_newton ? NEWTON_COPIES : 1));
         for (size_t j = 0; j < rule->fixed.count && rule->lags[j] <= i; j++) {
             LOCAL_VALUE(weight);
             if (varying) {

@@ -78,6 +78,17 @@ Status terms_add(Coefficients *numbers, Poly *total, size_t offset, Operation op
     return coefficients_tick(numbers, a.count / 32);
 }
 
+Status terms_add_spread(Coefficients *numbers, Poly *total, size_t offset, size_t stride,
+                        Operation operation, Poly a) {
+    if (stride == 1 || a.count <= 1)
+        return terms_add(numbers, total, offset, operation, a);
+    TRY(terms_extend(numbers, total, offset + (a.count - 1) * stride + 1));
+    for (size_t i = 0; i < a.count; i++)
+        TRY(a.ring->type->add(poly_slice(*total, offset + i * stride, 1), poly_slice(a, i, 1),
+                              operation == SUBTRACT));
+    return coefficients_tick(numbers, a.count / 8);
+}
+
 Status terms_mul(Coefficients *numbers, Poly a, Poly b, size_t count, Poly *out) {
     assert(out->count == 0);
     if (a.count == 0 || b.count == 0)

@@ -49,6 +49,9 @@ Coefficients coefficients_fast(Context *context, Domain *domain);
 /* Counts work, and reports progress now and then. */
 Status coefficients_tick(Coefficients *numbers, size_t operations);
 
+/* For terms that are found one by one, up to `count`, along with so many copies: call after each. */
+Status terms_watch_growth(Poly done, double count, double copies);
+
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LOCAL_TERMS(name) SCOPED(poly_clear) Poly name = {0}
 
@@ -61,6 +64,9 @@ Value terms_item(Poly terms, size_t index);
 Status terms_add_number(Coefficients *numbers, Poly *total, size_t index, Operation operation,
                         Value number);
 Status terms_add(Coefficients *numbers, Poly *total, size_t offset, Operation operation, Poly a);
+/* The same for a(x^stride). */
+Status terms_add_spread(Coefficients *numbers, Poly *total, size_t offset, size_t stride,
+                        Operation operation, Poly a);
 Status terms_mul(Coefficients *numbers, Poly a, Poly b, size_t count, Poly *out);
 /* The coefficient of x^n in a/b, in a number of steps that is logarithmic in n. */
 Status terms_quotient_term(Coefficients *numbers, Poly a, Poly b, mpz_srcptr n, Value *out);
