@@ -6,6 +6,7 @@ EXTRA_DIST += \
     tests/bench/workloads.py \
     tests/bench/peers/leading.py tests/bench/peers/loops.c tests/bench/peers/loops.py \
     tests/bench/peers/binomials.gp tests/bench/peers/binomials.py tests/bench/peers/flint.c \
+    tests/bench/peers/grid_paths.c \
     tests/bench/peers/gmp.c tests/bench/peers/octal.c tests/bench/peers/pascal.py \
     tests/bench/peers/winning.c
 

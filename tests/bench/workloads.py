@@ -132,6 +132,12 @@ WORKLOADS = [
     ),
     Workload("matrix-det", f"{dense_matrix(1500)}; det(A) mod {Q}", flint("det-mod", 1500, Q), 1),
     Workload(
+        "graph-paths",
+        "simplepaths(gridgraph(12, 12), 0, 143)",
+        (Peer("C for grids alone", ("grid_paths.c", "12")),),
+        0.3,
+    ),
+    Workload(
         "language-loop",
         "sum(k^2 % 7 for k in 1..1e7)",
         (
