@@ -110,7 +110,7 @@ static Status matchings_any(const Call *call, Value *out) {
  * see: perfectmatchings independentsets simplepaths
  *
  * The empty set counts. So does each copy of a repeated edge, and no loop does. The page of `simplepaths`
- * has the method, which here reaches a grid of 20 by 20, or any graph on 30 vertices.
+ * has the method, which here reaches a grid of 18 by 18, or any graph on 30 vertices.
  *
  * > matchings(completegraph(5))
  * 26
@@ -147,7 +147,7 @@ static Status independentsets_any(const Call *call, Value *out) {
  * see: matchings chromatic simplepaths
  *
  * The empty set counts. A vertex with a loop is in none, and a repeated edge changes nothing. The page of
- * `simplepaths` has the method, which here reaches a grid of 25 by 25, or any graph on 40 vertices.
+ * `simplepaths` has the method, which here reaches a grid of 24 by 24, or any graph on 40 vertices.
  *
  * > independentsets(gridgraph(4, 4))
  * 1234
@@ -184,10 +184,14 @@ static Status spanningtrees_any(const Call *call, Value *out) {
     LOCAL_VALUE(graph);
     TRY(graph_argument(call, NO_VERTICES, &graph));
     warn_of_doubling(call, value_graph(graph));
-    GraphQuestion question = question_of(call, graph);
-    question.route = GRAPH_ROUTE_FRONTIER;
+    const GraphQuestion question = question_of(call, graph);
     LOCAL_MPZ(result);
-    return give_count(call, count_spanning_trees(&question, result), result, out);
+    const Status status = count_spanning_trees(&question, result);
+    if (status != STATUS_UNABLE)
+        return give_count(call, status, result, out);
+    LOCAL_VALUE(laplacian);
+    TRY(graph_matrix(call->context, question.graph, true, &laplacian));
+    return builtin_call(call->context, call->domain, "det", &laplacian, 1, out);
 }
 
 /** spanningtrees(G)
@@ -195,10 +199,11 @@ static Status spanningtrees_any(const Call *call, Value *out) {
  * keywords: Kirchhoff, matrix-tree theorem, Cayley
  * topic: graphs
  * summary: the number of sets of edges that join all the vertices with no cycle
- * see: graph simplepaths
+ * see: graph simplepaths det
  *
  * Each copy of a repeated edge counts, and no loop does. It is 0 if the graph is not connected, or has no
- * vertex. The page of `simplepaths` has the method.
+ * vertex. A narrow graph goes as the page of `simplepaths` says, and may be very long. Any other
+ * is a determinant, by Kirchhoff's theorem, and may have as many vertices as `det` takes rows.
  *
  * > spanningtrees(gridgraph(4, 4))
  * 100352

@@ -2,12 +2,14 @@
 #include "builtin/counting.h"
 #include "builtin/structures.h"
 #include "domain/deferred.h"
+#include "exact/count_sizes.h"
 #include "groups/permutation.h"
 #include "groups/polya.h"
 #include "symbolic/symbolic.h"
 #include "value/order.h"
 #include "value/table.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static Status named(const Call *call, Status status) {
@@ -281,7 +283,10 @@ static Status cycleindex_any(const Call *call, Value *out) {
     LOCAL_VALUE(order);
     LOCAL_VALUE(symbols);
     LOCAL_MPZ(total);
-    TRY(polya_by_types(call->context, value_group(call->arguments[0]), &weights, total));
+    PermutationGroup *group = value_group(call->arguments[0]);
+    if (is_giant(group)) /* there is a term for each partition */
+        TRY(context_afford(call->context, (Cost){.bytes = 2000 * exp2(partition_bits((double)group->degree))}));
+    TRY(polya_by_types(call->context, group, &weights, total));
     order = value_take_mpz(total);
     symbols = map_new();
     Value type;

@@ -278,11 +278,21 @@ static Status majorindex_exact(const Call *call, Value *out) {
  */
 const Builtin builtin_majorindex = {.signature = "l", .exact = majorindex_exact};
 
+static Status read_distinct(const Call *call, size_t index, Permutation *out) {
+    TRY(read_word(call, index, out));
+    /* Equal items share the least of their places. */
+    size_t sum = 0;
+    for (size_t i = 0; i < out->count; i++)
+        sum += out->image[i] - i;
+    return sum == 0 ? STATUS_OK
+                    : CALL_FAIL(call, STATUS_UNDEFINED, "%s is not a permutation, since an item repeats", BRIEF(call->arguments[index]));
+}
+
 static Status avoids_exact(const Call *call, Value *out) {
     LOCAL_PERMUTATION(p);
     LOCAL_PERMUTATION(pattern);
-    TRY(read_argument(call, 0, &p));
-    TRY(read_argument(call, 1, &pattern));
+    TRY(read_distinct(call, 0, &p));
+    TRY(read_distinct(call, 1, &pattern));
     bool found;
     TRY(permutation_contains(call->context, &p, &pattern, &found));
     *out = value_truth(!found);
@@ -295,8 +305,8 @@ static Status avoids_exact(const Call *call, Value *out) {
  * summary: whether no items of a permutation are in the order of a pattern
  * see: words rsk catalan
  *
- * Both are permutations. p contains a pattern of k items if some k of its own, not necessarily neighbours,
- * compare with each other as the pattern's do.
+ * Both are permutations, or any lists with no item twice. p contains a pattern of k items if some k of its
+ * own, not necessarily neighbours, compare with each other as the pattern's do.
  *
  * A pattern that is monotone, or has three items, takes time close to linear. Any other is a search, of
  * at most binom(n, k) steps.

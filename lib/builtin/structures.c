@@ -74,6 +74,10 @@ Status size_by_recipe(Context *context, const Family *family, Domain *domain, Va
 }
 
 Status length_in_domain(const Call *call, Value sequence, Value *out) {
+    if (sequence.tag == VALUE_LIST) {
+        *out = value_word((int64_t)value_list(sequence)->count);
+        return STATUS_OK;
+    }
     const Family *family = value_family(sequence);
     if (family && family->size && call->domain->key.kind != DOMAIN_EXACT)
         return family->size(call->context, family, call->domain, out);

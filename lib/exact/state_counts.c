@@ -55,15 +55,6 @@ static Status reserve(StateCounts *counts, StateLayer *layer, size_t words) {
     return STATUS_OK;
 }
 
-static inline uint64_t hash_key(const uint64_t *key, size_t words) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < words; i++) {
-        hash = (hash ^ key[i]) * 0x9e3779b97f4a7c15;
-        hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
-    }
-    return hash;
-}
-
 /* Keeps the index at most half full for so many entries. */
 static void build_index(StateCounts *counts, size_t room) {
     const unsigned bits = (unsigned)word_min(
@@ -76,7 +67,7 @@ static void build_index(StateCounts *counts, size_t room) {
     }
     memset(counts->index, 0, (mask + 1) * sizeof(uint32_t));
     for (size_t i = 0; i < counts->next.count; i++) {
-        size_t place = hash_key(counts->next.entries + i * stride_of(counts), counts->key_words) >>
+        size_t place = state_hash(counts->next.entries + i * stride_of(counts), counts->key_words) >>
                        (64 - bits);
         while (counts->index[place])
             place = (place + 1) & mask;
@@ -163,16 +154,10 @@ static Status flush(StateCounts *counts) {
     return context_progress(counts->context, "states", (double)counts->next.count, 0);
 }
 
-bool state_pass(StateCounts *counts, mpz_srcptr factor) {
-    const uint64_t hash =
-        hash_key(counts->batch_keys + counts->waiting * counts->key_words, counts->key_words);
-    __builtin_prefetch(&counts->index[hash >> (64 - counts->index_bits)]);
-    counts->batch[counts->waiting] = (StatePass){hash, counts->key + counts->key_words, factor};
-    if (++counts->waiting == STATE_BATCH) {
-        if (counts->status == STATUS_OK)
-            counts->status = flush(counts);
-        counts->waiting = 0;
-    }
+bool state_counts_flush(StateCounts *counts) {
+    if (counts->status == STATUS_OK)
+        counts->status = flush(counts);
+    counts->waiting = 0;
     return counts->status == STATUS_OK;
 }
 
@@ -220,9 +205,8 @@ Status state_counts_step(StateCounts *counts, StateTransition transition, const 
         counts->key = state_key(counts, i);
         transition(counts, counts->key, step);
     }
-    TRY(counts->status);
-    TRY(flush(counts));
-    counts->waiting = 0;
+    if (!state_counts_flush(counts))
+        return counts->status;
     const StateLayer spare = counts->now;
     counts->now = counts->next;
     counts->next = spare;

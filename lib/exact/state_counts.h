@@ -70,9 +70,26 @@ static inline uint64_t *state_draft(const StateCounts *counts) {
     return draft;
 }
 
-/* Passes the count on to the draft, times a factor that outlasts the step, or NULL for 1. False if
- * the step has failed, so that a long transition can give up. */
-bool state_pass(StateCounts *counts, mpz_srcptr factor);
+/* Only its high bits are well mixed. */
+static inline uint64_t state_hash(const uint64_t *key, size_t words) {
+    uint64_t hash = key[0];
+    for (size_t i = 1; i < words; i++)
+        hash = (hash ^ hash >> 29) * 0xd6e8feb86659fd93 + key[i];
+    return (hash ^ hash >> 29) * 0x9e3779b97f4a7c15;
+}
+
+/* Delivers the batch. False if the step has failed. */
+bool state_counts_flush(StateCounts *counts);
+
+/* Passes the count on to the draft, times a factor that outlasts the step, or NULL for 1. It is soon
+ * false once the step has failed, so that a long transition can give up. */
+static inline bool state_pass(StateCounts *counts, mpz_srcptr factor) {
+    const size_t words = counts->key_words, waiting = counts->waiting++;
+    const uint64_t hash = state_hash(counts->batch_keys + waiting * words, words);
+    __builtin_prefetch(&counts->index[hash >> (64 - counts->index_bits)]);
+    counts->batch[waiting] = (StatePass){hash, counts->key + words, factor};
+    return waiting + 1 < STATE_BATCH || state_counts_flush(counts);
+}
 
 static inline uint64_t state_field(const StateCounts *counts, const uint64_t *key, size_t field) {
     const size_t bit = field << counts->field_shift;

@@ -14,7 +14,7 @@ typedef struct {
     mpz_t *numbers;       /* 0 up to the square of the number of colours */
 } Palette;
 
-static void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
+static inline void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
     const Palette *palette = turn->details;
     int ways = 1;
     for (int end = 0; end <= turn->step.is_edge; end++) {

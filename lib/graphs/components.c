@@ -34,7 +34,7 @@ static bool release(const StateCounts *counts, uint64_t *key, size_t slots, size
 }
 
 /* With no details, the forest must be one tree. */
-static void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
+static inline void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
     size_t finished = 0;
     for (int end = 0; end < 2; end++)
         finished +=

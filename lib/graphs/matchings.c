@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
+static inline void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
     for (int end = 0; end < 2; end++)
         if (turn->step.leaves[end]) {
             const bool is_perfect = *(const bool *)turn->details;

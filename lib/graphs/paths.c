@@ -14,7 +14,7 @@ typedef struct {
     size_t from, to;
 } Journey;
 
-static uint64_t *draft_with_anchors(const StateCounts *counts, const FrontierTurn *turn) {
+static inline uint64_t *draft_with_anchors(const StateCounts *counts, const FrontierTurn *turn) {
     const Journey *journey = turn->details;
     uint64_t *key = state_draft(counts);
     for (int end = 0; end < 2; end++) {
@@ -26,7 +26,7 @@ static uint64_t *draft_with_anchors(const StateCounts *counts, const FrontierTur
     return key;
 }
 
-static void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
+static inline void pass_on(StateCounts *counts, uint64_t *key, const FrontierTurn *turn) {
     const Journey *journey = turn->details;
     for (int end = 0; end < 2; end++)
         if (turn->step.leaves[end]) {
