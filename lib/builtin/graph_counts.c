@@ -191,7 +191,9 @@ static Status spanningtrees_any(const Call *call, Value *out) {
         return give_count(call, status, result, out);
     LOCAL_VALUE(laplacian);
     TRY(graph_matrix(call->context, question.graph, true, &laplacian));
-    return builtin_call(call->context, call->domain, "det", &laplacian, 1, out);
+    Domain exact = domain_exact();
+    return builtin_call(call->context, question.modulus ? call->domain : &exact, "det", &laplacian,
+                        1, out);
 }
 
 /** spanningtrees(G)

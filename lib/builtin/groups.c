@@ -285,7 +285,8 @@ static Status cycleindex_any(const Call *call, Value *out) {
     LOCAL_MPZ(total);
     PermutationGroup *group = value_group(call->arguments[0]);
     if (is_giant(group)) /* there is a term for each partition */
-        TRY(context_afford(call->context, (Cost){.bytes = 2000 * exp2(partition_bits((double)group->degree))}));
+        TRY(context_afford(call->context,
+                           (Cost){.bytes = 2000 * exp2(partition_bits((double)group->degree))}));
     TRY(polya_by_types(call->context, group, &weights, total));
     order = value_take_mpz(total);
     symbols = map_new();

@@ -284,8 +284,10 @@ static Status read_distinct(const Call *call, size_t index, Permutation *out) {
     size_t sum = 0;
     for (size_t i = 0; i < out->count; i++)
         sum += out->image[i] - i;
-    return sum == 0 ? STATUS_OK
-                    : CALL_FAIL(call, STATUS_UNDEFINED, "%s is not a permutation, since an item repeats", BRIEF(call->arguments[index]));
+    return sum == 0
+               ? STATUS_OK
+               : CALL_FAIL(call, STATUS_UNDEFINED, "%s is not a permutation, since an item repeats",
+                           BRIEF(call->arguments[index]));
 }
 
 static Status avoids_exact(const Call *call, Value *out) {

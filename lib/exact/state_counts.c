@@ -67,8 +67,9 @@ static void build_index(StateCounts *counts, size_t room) {
     }
     memset(counts->index, 0, (mask + 1) * sizeof(uint32_t));
     for (size_t i = 0; i < counts->next.count; i++) {
-        size_t place = state_hash(counts->next.entries + i * stride_of(counts), counts->key_words) >>
-                       (64 - bits);
+        size_t place =
+            state_hash(counts->next.entries + i * stride_of(counts), counts->key_words) >>
+            (64 - bits);
         while (counts->index[place])
             place = (place + 1) & mask;
         counts->index[place] = (uint32_t)i + 1;

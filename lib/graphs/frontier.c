@@ -60,11 +60,12 @@ static void assign_slots(const Adjacent *graph, FrontierPlan *plan) {
     }
 }
 
-static Status make_plan(const GraphQuestion *question, double slot_bits, FrontierPlan *plan) {
+static Status make_plan(const GraphQuestion *question, double slot_bits, double most_seconds,
+                        FrontierPlan *plan) {
     const Multigraph *graph = question->graph;
     LOCAL_ADJACENT(adjacent, graph, EDGES_BOTH_WAYS);
     LOCAL_ARRAY(uint32_t, order, graph->vertex_count);
-    TRY(find_vertex_order(question->context, &adjacent, slot_bits, order));
+    TRY(find_vertex_order(question->context, &adjacent, slot_bits, most_seconds, order));
     plan->steps = memory_zeroed(graph->vertex_count + graph->edge_count, sizeof(FrontierStep));
     list_steps(&adjacent, order, plan);
     assign_slots(&adjacent, plan);
@@ -144,7 +145,7 @@ Status frontier_count(const GraphQuestion *question, const FrontierRule *rules, 
     if (question->route == GRAPH_ROUTE_OTHER && other_seconds < INFINITY)
         return STATUS_UNABLE;
     SCOPED(plan_clear) FrontierPlan plan = {0};
-    TRY(make_plan(question, rules[0].slot_bits, &plan));
+    TRY(make_plan(question, rules[0].slot_bits, SHARE_OF_OTHER_METHOD * other_seconds, &plan));
     SCOPED(runs_clear) FrontierRuns runs = {0};
     for (size_t i = 0; i < count; i++)
         state_counts_init(&runs.at[i].counts, context, question->modulus, plan.slots + 1,

@@ -2,6 +2,7 @@
  * be long, that is annealed. */
 #include "graphs/vertex_order.h"
 
+#include "kernel/tuning.h"
 #include "kernel/word.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@ static const double SECOND_EDGE_SHARE = 0.3;
 /* The cost knows nothing of a frontier that is one curve across a plane graph, which has far fewer states.
  * Annealing breaks such a curve for small gains, so it must save at least so many bits. */
 static const double LEAST_ANNEALING_GAIN = 2;
-static const double MOST_SEARCH_STEPS = 3e8;
+static const double MOST_SEARCH_SECONDS = 1, STEP_SECONDS = 2 * WORD_PRODUCT_SECONDS;
 
 typedef struct {
     Context *context;
@@ -23,7 +24,7 @@ typedef struct {
     double best_cost;
     uint32_t *done, *fresh, *queue, *parent; /* for each vertex */
     bool *is_placed;
-    double steps;
+    double steps, most_steps;
     uint64_t random;
 } OrderSearch;
 
@@ -182,7 +183,7 @@ static void try_sweep(OrderSearch *search, size_t seeded, bool prefers_new) {
     for (uint32_t i = 0, unplaced = 0; i < graph->count; i++) {
         const uint32_t chosen = choose_next(search, &width, prefers_new);
         if ((double)width * search->bits > 2 * search->best_cost ||
-            search->steps > MOST_SEARCH_STEPS)
+            search->steps > MOST_SEARCH_SECONDS / STEP_SECONDS)
             return;
         while (search->is_placed[unplaced])
             unplaced++;
@@ -201,7 +202,7 @@ static void try_sweep(OrderSearch *search, size_t seeded, bool prefers_new) {
 }
 
 static bool is_worth_more(const OrderSearch *search) {
-    return search->steps < fmin(exp2(search->best_cost - 1), MOST_SEARCH_STEPS);
+    return search->steps < fmin(exp2(search->best_cost - 1), search->most_steps);
 }
 
 static void move_vertex(uint32_t *order, size_t from, size_t to) {
@@ -245,7 +246,8 @@ static Status anneal(OrderSearch *search) {
     return STATUS_OK;
 }
 
-Status find_vertex_order(Context *context, const Adjacent *graph, double bits, uint32_t *order) {
+Status find_vertex_order(Context *context, const Adjacent *graph, double bits, double most_seconds,
+                         uint32_t *order) {
     const size_t n = graph->count;
     for (uint32_t v = 0; v < n; v++)
         order[v] = v;
@@ -253,10 +255,20 @@ Status find_vertex_order(Context *context, const Adjacent *graph, double bits, u
         return STATUS_OK;
     LOCAL_ARRAY(uint32_t, rows, 5 * n);
     LOCAL_ARRAY(bool, is_placed, n);
-    OrderSearch search = {context,      graph,        bits,         order,     rows, 0, rows + n,
-                          rows + 2 * n, rows + 3 * n, rows + 4 * n, is_placed, 0,    1};
+    OrderSearch search = {.context = context,
+                          .graph = graph,
+                          .bits = bits,
+                          .best = order,
+                          .trial = rows,
+                          .done = rows + n,
+                          .fresh = rows + 2 * n,
+                          .queue = rows + 3 * n,
+                          .parent = rows + 4 * n,
+                          .is_placed = is_placed,
+                          .most_steps = fmin(most_seconds, MOST_SEARCH_SECONDS) / STEP_SECONDS,
+                          .random = 1};
     search.best_cost = cost_of(&search, order);
-    if (!is_worth_more(&search))
+    if (exp2(search.best_cost - 1) <= search.steps)
         return STATUS_OK;
     try_subtrees(&search);
     uint32_t start = 0;

@@ -20,7 +20,8 @@ static Status add_weight(const PolyaSum *sum, Value key, mpz_srcptr weight) {
     const Value old = map_find(sum->weights, key);
     const double count = (double)table_count(sum->weights) + 1;
     if (old.tag == VALUE_NONE && key.tag == VALUE_LIST)
-        TRY(afford_container(sum->context, "a sum over cycle types", count, 2 * count * value_bytes(key)));
+        TRY(afford_container(sum->context, "a sum over cycle types", count,
+                             2 * count * value_bytes(key)));
     LOCAL_MPZ(added);
     mpz_add(added, weight, AS_MPZ(old.tag == VALUE_NONE ? value_word(0) : old));
     return table_put(sum->context, sum->weights, key, value_take_mpz(added));

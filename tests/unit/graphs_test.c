@@ -196,12 +196,13 @@ Test(graphs, long_graphs_with_known_counts) {
 
 /* These are too wide for the frontier. */
 Test(graphs, spanning_trees_by_a_determinant) {
-    expect_claim("K = subsets(1..n, 2) where n = 40",
-                 "spanningtrees(K) == 40^38 and (spanningtrees(K) mod 7*2^120) == 40^38 % (7*2^120) and "
-                 "(spanningtrees(K) mod 1e9) == 0 and (spanningtrees(K) mod 1e9+7) == 40^38 % (1e9+7) and "
-                 "spanningtrees(concat(K, K, [[1, 1], [40, 40]])) == 2^39*40^38 and "
-                 "spanningtrees(concat(K, [[0, -1]])) == 0 and "
-                 "spanningtrees([[a, -b] for a in 1..30 for b in 1..35]) == 30^34*35^29 for once in [1]");
+    expect_claim(
+        "K = subsets(1..n, 2) where n = 40",
+        "spanningtrees(K) == 40^38 and (spanningtrees(K) mod 7*2^120) == 40^38 % (7*2^120) and "
+        "(spanningtrees(K) mod 1e9) == 0 and (spanningtrees(K) mod 1e9+7) == 40^38 % (1e9+7) and "
+        "spanningtrees(concat(K, K, [[1, 1], [40, 40]])) == 2^39*40^38 and "
+        "spanningtrees(concat(K, [[0, -1]])) == 0 and "
+        "spanningtrees([[a, -b] for a in 1..30 for b in 1..35]) == 30^34*35^29 for once in [1]");
 }
 
 static void note_method(void *state, Span span, const char *method) {
@@ -213,7 +214,7 @@ Test(graphs, the_cheaper_method_is_chosen) {
     static const char *const jobs[][3] = {
         {"hamiltoniancycles(completegraph(14))", "3113510400", "the set that they visit"},
         {"simplepaths(completegraph(14), 0, 1)", "1302061345", "the set that they visit"},
-        {"spanningtrees(gridgraph(2, 500)) mod 10", "0", "frontier of 3"},
+        {"spanningtrees(gridgraph(2, 500)) mod 10", "4", "frontier of 3"},
         {"hamiltoniancycles(gridgraph(4, 6))", "37", "frontier of 5"},
         {"chromatic([[a, b] for [a, b] in subsets(0..13, 2) if b != a + 7], 8) / 8!", "8",
          "exclusion"},
