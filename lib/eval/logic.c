@@ -186,7 +186,7 @@ static Value misfit(const Ir *node, const Frame *frame, Value value) {
         FAIL(frame->context, STATUS_UNDEFINED, "%s does not fit this pattern", BRIEF(value)));
 }
 
-Status unpack(const Ir *pattern, const Frame *frame, Value value) {
+Status bind_pattern(const Ir *pattern, const Frame *frame, Value value) {
     bool fits;
     TRY(match(pattern, frame, value, &fits));
     return fits ? STATUS_OK : (Status)misfit(pattern, frame, value).word;
@@ -197,7 +197,7 @@ Value walk_match(const Ir *node, const Frame *frame, Domain *domain) {
     if (failed(value = evaluate_held(node->children[1], frame, domain)))
         return value;
     bool fits = true;
-    const Status status = node->must ? unpack(node->children[0], frame, value)
+    const Status status = node->must ? bind_pattern(node->children[0], frame, value)
                                      : match(node->children[0], frame, value, &fits);
     return status == STATUS_OK ? value_truth(fits) : fail_at(node, frame, finally(status));
 }

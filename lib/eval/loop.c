@@ -113,7 +113,7 @@ static Status take_turn(void *state, Value item) {
         turns->result = after_turn(evaluate(body, frame, turns->domain));
         frame->slots[pattern->slot].tag = VALUE_NONE;
     } else {
-        const Status status = unpack(pattern, frame, item);
+        const Status status = bind_pattern(pattern, frame, item);
         turns->result = status == STATUS_OK ? after_turn(evaluate(body, frame, turns->domain))
                                             : failure(status);
         clear_inner_slots(pattern, frame);

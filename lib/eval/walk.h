@@ -184,7 +184,7 @@ Value walk_misfit(const Ir *node, const Frame *frame, Domain *domain);
 /* Takes over the node's value, and gives a truth value: whether it is true, or a number but 0. */
 Value truth_of(const Ir *node, const Frame *frame, Value value);
 /* Binds the slots of the pattern, or fails if the value does not fit it. */
-Status unpack(const Ir *pattern, const Frame *frame, Value value);
+Status bind_pattern(const Ir *pattern, const Frame *frame, Value value);
 
 static inline Value evaluate_condition(const Ir *node, const Frame *frame) {
     const Value value = evaluate_lazily(node, frame);
