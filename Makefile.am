@@ -22,6 +22,7 @@ include mk/blocks.mk
 include mk/modular.mk
 include mk/approx.mk
 include mk/primes.mk
+include mk/arithmetic.mk
 include mk/counting.mk
 include mk/games.mk
 include mk/series.mk

@@ -22,7 +22,7 @@ typedef enum {
     COMBI_CHECK_FAILED = 1,
     COMBI_USAGE = 2,     /* bad syntax, an unknown name, a wrong number of arguments */
     COMBI_UNDEFINED = 3, /* there is no such value */
-    COMBI_REFUSED = 4    /* past a limit, or beyond the known methods */
+    COMBI_REFUSED = 4    /* past a limit, or beyond combi's methods */
 } combi_status;
 
 /* Definitions, limits and caches. */

@@ -17,6 +17,8 @@ Status poly_inverse(Poly out, Poly a);
 Status poly_extend_inverse(Poly out, size_t known, Poly a);
 /* The coefficient of x^n in a/b, in a number of steps that is logarithmic in n. */
 Status poly_quotient_term(Poly term, mpz_srcptr n, Poly a, Poly b);
+/* The same for those from x^first on, where that is below 2^63. */
+Status poly_quotient_terms(Poly out, uint64_t first, Poly a, Poly b);
 
 /* a^exponent, for an exponent >= 1. It never divides. */
 Status poly_power_by_squaring(Poly out, Poly a, mpz_srcptr exponent);

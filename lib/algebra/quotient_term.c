@@ -93,3 +93,40 @@ Status poly_quotient_term(Poly term, mpz_srcptr n, Poly a, Poly b) {
     }
     return poly_copy(term, now.top);
 }
+
+/* The terms of 1/b up to x^last, with zeros before its start. 1/b(x) is b(-x) over an even series, in
+ * whose inverse about as many terms are wanted, half as far out. */
+static Status inverse_terms(Poly out, uint64_t last, Poly b) {
+    const Ring *ring = out.ring;
+    if (last < 2 * out.count + 2) {
+        LOCAL_POLY(all, ring, last + 1);
+        const size_t count = word_min(out.count, all.count);
+        TRY(poly_inverse(all, b));
+        poly_zero(out);
+        return poly_copy(poly_tail(out, out.count - count), poly_tail(all, all.count - count));
+    }
+    LOCAL_POLY(even, ring, (b.count + 1) / 2);
+    LOCAL_POLY(odd, ring, b.count / 2);
+    LOCAL_POLY(halved, ring, b.count);
+    LOCAL_POLY(inner, ring, (out.count + b.count) / 2 + 1);
+    TRY(poly_restride(even, 1, b, 2));
+    TRY(poly_restride(odd, 1, poly_tail(b, 1), 2));
+    TRY(poly_sums_of_products(&halved, 1,
+                              (ProductTerm[]){{even, even, 0, false}, {odd, odd, 1, true}}, 2));
+    TRY(inverse_terms(inner, last / 2, halved));
+    TRY(context_progress(ring->context, "linear recurrence", 0, 0));
+    LOCAL_POLY(spread, ring, 2 * inner.count - 1);
+    TRY(poly_restride(spread, 2, inner, 1));
+    TRY(poly_copy(halved, b));
+    TRY(poly_negate(odd));
+    TRY(poly_restride(poly_tail(halved, 1), 2, odd, 1));
+    return poly_mul_from(out, spread.count + last % 2 - out.count, spread, halved);
+}
+
+Status poly_quotient_terms(Poly out, uint64_t first, Poly a, Poly b) {
+    assert(out.count > 0 && a.count > 0 && b.count > 1);
+    TRY(poly_afford(out.ring, (double)(out.count + a.count + b.count), word_bit_length(first)));
+    LOCAL_POLY(inverse, out.ring, out.count + a.count - 1);
+    TRY(inverse_terms(inverse, first + out.count - 1, b));
+    return poly_mul_from(out, a.count - 1, inverse, a);
+}

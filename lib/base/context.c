@@ -120,11 +120,11 @@ static Status refuse_digits(Context *context, double digits) {
 static Status refuse_time(Context *context, double seconds) {
     if (seconds < 1e7)
         return FAIL_WITH_HINT(context, STATUS_REFUSED, "give a longer --timeout to wait for it",
-                              "the best known method would take about %.2g hours", seconds / 3600);
+                              "combi's best method would take about %.2g hours", seconds / 3600);
     if (seconds < 1e300)
-        return FAIL(context, STATUS_REFUSED, "the best known method would take about %.2g years",
+        return FAIL(context, STATUS_REFUSED, "combi's best method would take about %.2g years",
                     seconds / 3.156e7);
-    return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
+    return FAIL(context, STATUS_REFUSED, "combi has no method that reaches this far");
 }
 
 bool context_is_short_of_memory(const Context *context, double bytes) {

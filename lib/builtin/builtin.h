@@ -110,6 +110,14 @@ typedef struct Builtin {
     /* Of two arguments, it is a polynomial in the first whose degree is the second: for any first, or
      * for the integers from 0 on. */
     enum { POLYNOMIAL_NOWHERE, POLYNOMIAL_EVERYWHERE, POLYNOMIAL_FROM_ZERO } polynomial;
+    /* What it is at the positive integers, as its first argument. The first two are multiplicative. */
+    enum {
+        ARITHMETIC_NONE,
+        ARITHMETIC_OF_EXPONENTS, /* its value at p^e depends on e alone */
+        ARITHMETIC_OF_POWERS, /* that is a polynomial in p, of degree e times any second argument */
+        ARITHMETIC_COUNTS_PRIMES,
+        ARITHMETIC_COUNTS_POWERS,
+    } arithmetic;
     bool streams;    /* it gives a sequence that is listed, unless it is only to be walked */
     bool fractional; /* a number that it returns may be no integer, though its arguments are */
     bool

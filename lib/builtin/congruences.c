@@ -34,6 +34,10 @@ static Status powmod_any(const Call *call, Value *out) {
 const Builtin builtin_powmod = {.signature = "QZp", .any = powmod_any};
 
 static Status invmod_any(const Call *call, Value *out) {
+    if (call_double(call, 1) == 1) {
+        *out = value_word(0);
+        return STATUS_OK;
+    }
     LOCAL_VALUE(reciprocal);
     reciprocal = deferred_operation(DIVIDE, value_word(1), call->arguments[0]);
     return reduce_value(call->context, reciprocal, call->arguments[1], out);
@@ -48,7 +52,7 @@ static Status invmod_any(const Call *call, Value *out) {
  * see: powmod egcd
  *
  * The same as `1/a mod m`: the x from 0 to m-1 for which a x is 1 modulo m. There is none if a
- * shares a factor with m, and the error names that factor.
+ * shares a factor with m, and the error names that factor. Modulo 1 it is 0, even for 0.
  *
  * > invmod(7, 40)
  * 23
@@ -81,11 +85,55 @@ static Status egcd_exact(const Call *call, Value *out) {
  */
 const Builtin builtin_egcd = {.signature = "zz", .exact = egcd_exact};
 
+/* What the steps for a few small moduli share, kept for the next call. */
+enum { MOST_WORD_MODULI = 16 };
+typedef struct {
+    int64_t modulus, joint, shared; /* its own, that of the steps before, and their gcd */
+    uint64_t inverse;               /* of joint / shared, modulo `added` */
+    WordModulus added;
+} WordCrtStep;
+
+/* False if the moduli have no multiple in a word, or on any error. */
+static bool crt_of_words(Context *context, const List *residues, const List *moduli, int64_t *x) {
+    static const CacheType type = {MOST_WORD_MODULI * sizeof(WordCrtStep), NULL};
+    if (!list_is_words(residues) || !list_is_words(moduli) || moduli->count > MOST_WORD_MODULI)
+        return false;
+    WordCrtStep *steps = context_cache(context, &type);
+    int64_t joint = 1;
+    *x = 0;
+    for (size_t i = 0; i < moduli->count; i++) {
+        const int64_t m = moduli->words[i];
+        int64_t difference, next;
+        if (m <= 0 || __builtin_sub_overflow(residues->words[i], *x, &difference))
+            return false;
+        if (steps[i].modulus != m || steps[i].joint != joint) {
+            const int64_t shared = (int64_t)word_gcd((uint64_t)joint, (uint64_t)m);
+            steps[i] = (WordCrtStep){m, joint, shared, 0, word_modulus((uint64_t)(m / shared))};
+            word_invert((uint64_t)(joint / shared % (m / shared)), steps[i].added.m,
+                        &steps[i].inverse);
+        }
+        const WordCrtStep *step = &steps[i];
+        if (__builtin_mul_overflow(joint, (int64_t)step->added.m, &next) ||
+            (step->shared > 1 && difference % step->shared))
+            return false;
+        difference = step->shared > 1 ? difference / step->shared : difference;
+        const uint64_t t = word_mul(word_magnitude(difference), step->inverse, &step->added);
+        *x += joint * (int64_t)(difference < 0 ? word_neg(t, &step->added) : t);
+        joint = next;
+    }
+    return true;
+}
+
 static Status crt_exact(const Call *call, Value *out) {
     const List *residues = value_list(call->arguments[0]), *moduli = value_list(call->arguments[1]);
     if (residues->count != moduli->count)
         return CALL_FAIL(call, STATUS_UNDEFINED, "there are %zu residues, but %zu moduli",
                          residues->count, moduli->count);
+    int64_t word;
+    if (crt_of_words(call->context, residues, moduli, &word)) {
+        *out = value_word(word);
+        return STATUS_OK;
+    }
     LOCAL_MPZ(x);
     LOCAL_MPZ(joint_modulus);
     mpz_set_ui(joint_modulus, 1);

@@ -14,8 +14,7 @@ Status call_word(const Call *call, size_t index, int64_t *word) {
     const Value argument = call->arguments[index];
     if (argument.tag != VALUE_WORD)
         return CALL_FAIL(call, STATUS_TOO_LARGE,
-                         "an argument is too large for the known methods: it is %s",
-                         BRIEF(argument));
+                         "an argument is too large for combi's methods: it is %s", BRIEF(argument));
     *word = argument.word;
     return STATUS_OK;
 }

@@ -102,9 +102,11 @@ static Status factor_exact(const Call *call, Value *out) {
  * streams them. A loop over n = 1, 2, 3, ... shares a sieve, wherever it starts below 2^63.
  *
  * Any other number meets trial division, a test for perfect powers, Pollard-Brent rho and elliptic
- * curves, from GMP-ECM where that is installed. A 64-bit number takes a millisecond at most. Beyond
- * that the time depends on the second largest prime: about a second for 20 digits, and ten times as
- * long for every five more. The search gives up after about an hour, or at `--timeout`.
+ * curves, from GMP-ECM where that is installed, and then the quadratic sieve. A 64-bit number takes
+ * a millisecond at most. Any number of 55 digits takes about a second, and ten times as long for every
+ * ten more. Past that, the time depends on the second largest prime: about a second for 20 digits,
+ * and ten times as long for every five more. The search gives up after about an hour, or at
+ * `--timeout`.
  *
  * A polynomial or a rational function gives a constant, unless that is 1, and then its irreducible
  * factors with integer coefficients, by degree and then by coefficients from the top. With a prime p
@@ -257,7 +259,8 @@ static Status mu_exact(const Call *call, Value *out) {
  * > sum(mu(n) for n in 1..1e5)
  * -48
  */
-const Builtin builtin_mu = {.signature = "e", .exact = mu_exact};
+const Builtin builtin_mu = {
+    .signature = "e", .exact = mu_exact, .arithmetic = ARITHMETIC_OF_EXPONENTS};
 
 static Status issquarefree_exact(const Call *call, Value *out) {
     LOCAL_VALUE(n);
@@ -287,7 +290,8 @@ static Status issquarefree_exact(const Call *call, Value *out) {
  * > issquarefree(binom(2e15, 1e15))
  * false
  */
-const Builtin builtin_issquarefree = {.signature = "e", .exact = issquarefree_exact};
+const Builtin builtin_issquarefree = {
+    .signature = "e", .exact = issquarefree_exact, .arithmetic = ARITHMETIC_OF_EXPONENTS};
 
 static Status issquare_exact(const Call *call, Value *out) {
     LOCAL_VALUE(n);

@@ -338,5 +338,5 @@ Status run_hooks(const Invocation *invocation, Value *out) {
                                             : run_inexactly(invocation, out));
     if (call->domain->key.kind == DOMAIN_EAGER)
         return too_large_for_now(call->context);
-    return CALL_FAIL(call, STATUS_REFUSED, "no known method reaches these arguments");
+    return CALL_FAIL(call, STATUS_REFUSED, "combi has no method that reaches these arguments");
 }

@@ -88,7 +88,8 @@ static Status numdiv_any(const Call *call, Value *out) {
  * > numdiv(1e6!) mod 1e9+7
  * 141694778
  */
-const Builtin builtin_numdiv = {.signature = "e", .any = numdiv_any};
+const Builtin builtin_numdiv = {
+    .signature = "e", .any = numdiv_any, .arithmetic = ARITHMETIC_OF_EXPONENTS};
 
 /* 1 + q + ... + q^e, by doubling the number of terms: a modulus might not allow dividing by q - 1. */
 static Status geometric_sum(Context *context, Domain *domain, Value q, Value e, Value *out) {
@@ -182,7 +183,8 @@ static Status sigma_any(const Call *call, Value *out) {
  * > sigma(1e5!, 2) mod 1e9+7
  * 106990648
  */
-const Builtin builtin_sigma = {.signature = "e|N", .any = sigma_any};
+const Builtin builtin_sigma = {
+    .signature = "e|N", .any = sigma_any, .arithmetic = ARITHMETIC_OF_POWERS};
 
 static Status phi_local(const Call *call, Value prime, Value exponent, Value *out) {
     LOCAL_VALUE(units);
@@ -235,4 +237,40 @@ static Status phi_any(const Call *call, Value *out) {
  * > approx(phi(1e6!) / 1e6!, 6)
  * 0.0406382
  */
-const Builtin builtin_phi = {.signature = "e", .any = phi_any};
+const Builtin builtin_phi = {.signature = "e", .any = phi_any, .arithmetic = ARITHMETIC_OF_POWERS};
+
+static Status radical_local(const Call *call, Value prime, Value exponent, Value *out) {
+    (void)call, (void)exponent;
+    *out = value_retain(prime);
+    return STATUS_OK;
+}
+
+static Status radical_any(const Call *call, Value *out) {
+    LOCAL_VALUE(n);
+    WordFactors factors;
+    TRY(factored_argument(call, &n));
+    if (!factor_word(call, n, &factors))
+        return product_over_primes(call, n, radical_local, 0, out);
+    *out = value_word(1);
+    for (size_t i = 0; i < factors.count; i++)
+        out->word *= (int64_t)factors.primes[i];
+    return STATUS_OK;
+}
+
+/** radical(n)
+ * topic: primes
+ * summary: the product of the different primes that divide n
+ * see: omega issquarefree factor
+ *
+ * For positive n: its greatest squarefree divisor. OEIS A007947.
+ *
+ * It costs what `factor` does, and like it builds no product or factorial. Under `mod` and `approx`
+ * the result is not built either.
+ *
+ * > radical(360)
+ * 30
+ * > radical(20!)
+ * 9699690
+ */
+const Builtin builtin_radical = {
+    .signature = "e", .any = radical_any, .arithmetic = ARITHMETIC_OF_POWERS};

@@ -105,7 +105,9 @@ static Status dlog_any(const Call *call, Value *out) {
  * undefined if no power of g is a. PARI/GP writes it `znlog(a, Mod(g, m))`.
  *
  * The Pohlig-Hellman method leaves one problem for each prime q in the order of g, and Pollard's
- * rho solves that in about sqrt(q) steps and no memory: a few seconds for q near 10^16.
+ * rho solves that in about sqrt(q) steps. Index calculus takes over where it is faster: a second or so
+ * for any q if the primes of m are below 2^90, and a minute near 2^110. A loop over one prime modulus
+ * shares its tables, and below 10^12 or so then takes under a microsecond a call.
  *
  * > dlog(2, 5, 1e9+7)
  * 381838282
@@ -132,13 +134,13 @@ static Status sqrtmod_any(const Call *call, Value *out) {
  * keywords: modular square root, Tonelli-Shanks, quadratic residue
  * topic: primes
  * summary: the least x >= 0 with x^2 = a modulo m
- * see: jacobi dlog isqrt
+ * see: rootsmod jacobi dlog isqrt
  *
  * Undefined if there is none. Modulo a prime p the only other root is p - x. m may be composite
  * too, and a need not be coprime to it.
  *
- * Cipolla's method finds a root modulo each prime of m for the price of a few modular powers, and
- * Newton's lifts it. With k primes in m, up to 2^k roots are compared.
+ * A root modulo each prime of m costs a few modular powers, and Newton's method lifts it.
+ * With k primes in m, up to 2^k roots are compared.
  *
  * > sqrtmod(2, 1e9+7)
  * 59713600
@@ -164,12 +166,11 @@ static Status jacobi_any(const Call *call, Value *out) {
  * keywords: Legendre symbol, quadratic residue
  * topic: primes
  * summary: the Jacobi symbol (a/n)
- * see: sqrtmod isprime
+ * see: kronecker sqrtmod isprime
  *
  * n must be odd and positive. For a prime n it is the Legendre symbol: 0 if n divides a, 1 if a is
  * some other square modulo n, and -1 if it is no square. For other n it is the product of those
- * over the primes of n, so that 1 does not prove a square. `kronecker` in PARI/GP extends it to all
- * n.
+ * over the primes of n, so that 1 does not prove a square. `kronecker` extends it to all n.
  *
  * Quadratic reciprocity gives it for the price of a gcd, with no factoring.
  *

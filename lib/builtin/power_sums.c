@@ -84,40 +84,51 @@ const Builtin builtin_bernoulli = {.signature = "n",
                                    .approx = bernoulli_approx,
                                    .fractional = true};
 
-/* Both parts are near lcm(1..n), which is near e^n. */
+/* The kernels are for this case, and the formula for the rest. */
+static bool is_first_power(const Call *call) {
+    return call->count == 1 || call_double(call, 1) == 1;
+}
+
+/* Both parts are near lcm(1..n)^m, and that lcm is near e^n. */
 static double harmonic_bits(const Call *call) {
     const double n = call_double(call, 0);
-    return 2 * n / M_LN2 + sqrt(n);
+    const double m = call->count > 1 ? call_double(call, 1) : 1;
+    if (m <= 0 || n <= 1)
+        return n <= 1 ? 1 : (1 - m) * value_bits(call->arguments[0]);
+    return m * (2 * n / M_LN2 + sqrt(n));
 }
 
 static Status harmonic_exact(const Call *call, Value *out) {
-    return fraction_exactly(call, big_harmonic, out);
+    return is_first_power(call) ? fraction_exactly(call, big_harmonic, out) : STATUS_UNABLE;
 }
 
 static Status harmonic_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
-    if (call_has_deferred(call))
+    if (call_has_deferred(call) || !is_first_power(call))
         return STATUS_UNABLE;
     return tabled_residue(call->context, &harmonic_residues, modulus, ARGUMENT_MPZ(call, 0),
                           residue);
 }
 
 static Status harmonic_in_padics(const Call *call, Modulus *power, Padic *out) {
-    return call_has_deferred(call)
+    return call_has_deferred(call) || !is_first_power(call)
                ? STATUS_UNABLE
                : harmonic_padic(call->context, power, ARGUMENT_MPZ(call, 0), out);
 }
 
 static Status harmonic_approx(const Call *call, Interval *out) {
+    if (!is_first_power(call))
+        return STATUS_UNABLE;
     LOCAL_INTERVAL(n, interval_precision(out) + 32);
     TRY(enclose_value(call->context, call->arguments[0], n));
     return interval_harmonic(call->context, out, n);
 }
 
 /** harmonic(n)
+ * harmonic(n, m)
  * elsewhere: HarmonicNumber
  * keywords: coupon collector
  * topic: counting
- * summary: the sum 1 + 1/2 + ... + 1/n
+ * summary: the sum 1 + 1/2 + ... + 1/n, or that of their m-th powers
  * see: powersum bernoulli zeta
  *
  * For n >= 0; `harmonic(0)` is 0. It grows like log(n). OEIS A001008 over A002805.
@@ -126,18 +137,24 @@ static Status harmonic_approx(const Call *call, Interval *out) {
  * `mod` its time is like sqrt(n). A prime up to n nearly always divides the denominator, and then there is
  * no residue. `approx` takes any n.
  *
+ * With m, which is any integer, it costs what `sum(1/k^m for k in 1..n)` does.
+ *
  * > harmonic(5)
  * 137/60
+ * > harmonic(4, 2)
+ * 205/144
  * > approx(harmonic(1e18), 25)
  * 42.02374733879435517343036
  */
-const Builtin builtin_harmonic = {.signature = "N",
-                                  .bits = harmonic_bits,
-                                  .exact = harmonic_exact,
-                                  .mod = harmonic_mod,
-                                  .padic = harmonic_in_padics,
-                                  .approx = harmonic_approx,
-                                  .fractional = true};
+const Builtin builtin_harmonic = {
+    .signature = "N|z",
+    .formula = "harmonic(n, m) = if m <= 0 then powersum(n, -m) else sum(1/k^m for k in 1..n)",
+    .bits = harmonic_bits,
+    .exact = harmonic_exact,
+    .mod = harmonic_mod,
+    .padic = harmonic_in_padics,
+    .approx = harmonic_approx,
+    .fractional = true};
 
 /* Then the sum is n. */
 static bool powersum_is_plain(const Call *call) {

@@ -28,6 +28,11 @@ static bool q_binomial_is_general(const Call *call, mpz_ptr less) {
 }
 
 static double qbinom_bits(const Call *call) {
+    const Value *words = call->arguments;
+    if (words[0].tag == VALUE_WORD && words[1].tag == VALUE_WORD && words[2].tag == VALUE_WORD &&
+        !is_root_or_zero(words[2]) && words[1].word > 0 && words[1].word < words[0].word)
+        return 2 + (double)words[1].word * (double)(words[0].word - words[1].word) *
+                       log2(fabs((double)words[2].word));
     LOCAL_MPZ(less);
     const bool is_general = q_binomial_is_general(call, less);
     if (mpz_sgn(less) <= 0)
@@ -53,7 +58,22 @@ static Status qbinom_exact(const Call *call, Value *out) {
     return STATUS_OK;
 }
 
+static Status qbinom_from_table(const Call *call, Modulus *modulus, mpz_ptr residue) {
+    const Value n = call->arguments[0], k = call->arguments[1], q = call->arguments[2];
+    if (!modulus->is_word || n.tag != VALUE_WORD || k.tag != VALUE_WORD || q.tag != VALUE_WORD ||
+        k.word < 0 || k.word > n.word || is_root_or_zero(q))
+        return STATUS_UNABLE;
+    uint64_t word;
+    TRY(q_binomial_from_table(call->context, modulus, (uint64_t)n.word, (uint64_t)k.word,
+                              word_from_signed(q.word, &modulus->word), &word));
+    mpz_set_ui(residue, word);
+    return STATUS_OK;
+}
+
 static Status qbinom_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
+    const Status status = qbinom_from_table(call, modulus, residue);
+    if (status != STATUS_UNABLE)
+        return status;
     LOCAL_MPZ(less);
     LOCAL_MPZ(q);
     if (!q_binomial_is_general(call, less) ||
@@ -149,7 +169,7 @@ static Status qbinom_any(const Call *call, Value *out) {
  * coefficient of q^m counts the partitions of m that fit a box of k by n - k.
  *
  * It takes min(k, n - k) steps. Modulo a prime it takes no more than the order of q, and under
- * `approx` only as many as change the digits.
+ * `approx` only as many as change the digits. Modulo a word, calls with one integer q share a table.
  *
  * > qbinom(4, 2, 2)
  * 35

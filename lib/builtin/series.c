@@ -232,6 +232,10 @@ static Status linrec_any(const Call *call, Value *out) {
         return CALL_FAIL(call, STATUS_UNDEFINED,
                          "a recurrence of order %zu needs as many first terms, but has %zu",
                          c->count, a->count);
+    const Status shared = shared_recurrence_term(call->context, call->domain, coefficients, given,
+                                                 call->arguments[2], out);
+    if (shared != STATUS_UNABLE)
+        return shared;
     /* A generator can be walked only once, and the reader may run twice. */
     Call listed = *call;
     const Value arguments[] = {coefficients, given, call->arguments[2]};
@@ -253,7 +257,8 @@ static Status linrec_any(const Call *call, Value *out) {
  * `a` must be at least as long as `c`. If it is longer, the rule starts only after its last item.
  *
  * The method of Bostan and Mori takes log2 n steps, each a product of polynomials of the order's
- * length; it works exactly, under `mod` for any modulus, and under `approx`.
+ * length; it works exactly, under `mod` for any modulus, and under `approx`. Modulo a word, calls for
+ * consecutive n share their work, however far out they start.
  *
  * A definition of your own takes the same route if it is such a recurrence in one argument. It may
  * add polynomials in n and powers c^n, give its base cases with `if`, use `sum` over a fixed range,

@@ -65,7 +65,7 @@ static Status by_terms(Context *context, Modulus *modulus, TermRange range, mpz_
     const double per_term = term_seconds(context, modulus, range);
     TRY(context_afford(context, (Cost){.seconds = mpz_get_d(range.count) * per_term}));
     if (mpz_sizeinbase(range.count, 2) > 62)
-        return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
+        return FAIL(context, STATUS_REFUSED, "combi has no method that reaches this far");
     NOTE_METHOD(context, !modulus->is_word ? "a product tree"
                          : context->avx2   ? "Montgomery lanes (AVX2)"
                                            : "Montgomery lanes");
@@ -95,7 +95,7 @@ static Status shift_rough_part(Context *context, Modulus *part, const void *stat
     LOCAL_MPZ(tail);
     const uint64_t tail_length = mpz_fdiv_q_ui(start, job->range.count, job->block_length);
     if (!mpz_fits_slong_p(start))
-        return FAIL(context, STATUS_REFUSED, "no known method reaches this far");
+        return FAIL(context, STATUS_REFUSED, "combi has no method that reaches this far");
     NOTE_METHOD(context, "sample shifting, in blocks of %lu", job->block_length);
     TRY(shifting_product(context, part, job->range.first, job->block_length, mpz_get_ui(start), out,
                          NULL));

@@ -10,6 +10,10 @@
 Status q_binomial_mod(Context *context, Modulus *modulus, mpz_srcptr n, mpz_srcptr k, mpz_srcptr q,
                       mpz_ptr residue);
 
+/* The same for words with k <= n, if a shared table has it or pays; else STATUS_UNABLE. */
+Status q_binomial_from_table(Context *context, Modulus *modulus, uint64_t n, uint64_t k, uint64_t q,
+                             uint64_t *residue);
+
 Status powers_mod(Context *context, Modulus *modulus, const WordPower *powers, size_t count,
                   mpz_ptr residue);
 

@@ -114,8 +114,8 @@ static Status small_entry_times_binomial(Context *context, Modulus *prime, Trian
     if (k == 0 || k >= n || (k == 1 && kind == STIRLING2))
         mpz_set_ui(small, k == n || (k == 1 && n > 0));
     else
-        TRY(triangle_lone_mod(context, prime, kind, mpz_roinit_n(row, &n, 1),
-                              mpz_roinit_n(column, &k, 1), small));
+        TRY(triangle_mod(context, prime, kind, mpz_roinit_n(row, &n, 1),
+                         mpz_roinit_n(column, &k, 1), small));
     TRY(binomial_mod(context, prime, top, bottom, residue));
     modulus_mul(prime, residue, residue, small);
     NOTE_METHOD(context, "a congruence of Lucas's kind");
@@ -284,6 +284,14 @@ static Cost direct_row_cost(Context *context, Modulus *modulus, Triangle triangl
                                                   : (Cost){.seconds = INFINITY};
 }
 
+static double lone_seconds(Context *context, Modulus *modulus, const TriangleEntry *entry) {
+    const bool takes_series =
+        entry->triangle == STIRLING2 && !is_rough_word(context, modulus, mpz_get_d(entry->k));
+    return 100 * GMP_CALL_SECONDS +
+           fmin(diagonal_seconds(context, entry),
+                (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds);
+}
+
 /* Brings the row to n if lone entries have cost as much as that will; else STATUS_UNABLE. */
 static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
                        const TriangleEntry *entry) {
@@ -298,12 +306,7 @@ static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
     const Cost direct =
         direct_row_cost(context, modulus, entry->triangle, (double)n, (double)filled);
     const double seconds = fmin(onward, fmin(afresh, direct.seconds));
-    const bool takes_series =
-        entry->triangle == STIRLING2 && !is_rough_word(context, modulus, (double)k);
-    const double lone =
-        100 * GMP_CALL_SECONDS +
-        fmin(diagonal_seconds(context, entry),
-             (takes_series ? series_cost : entry_cost)(context, modulus, entry).seconds);
+    const double lone = lone_seconds(context, modulus, entry);
     if (!rent_buys(context, &row->rent, lone / 2,
                    (Price){.seconds = seconds, .bytes = zmod_bytes(modulus, 8 * (double)count)}))
         return STATUS_UNABLE;
@@ -324,14 +327,31 @@ static Status move_row(Context *context, Modulus *modulus, ResidueRow *row,
     return advance_row(context, z, entry->triangle, row, n);
 }
 
+static Status entry_from_tables(Context *context, Modulus *modulus, const TriangleEntry *entry,
+                                mpz_ptr residue) {
+    const uint64_t n = mpz_get_ui(entry->n), k = mpz_get_ui(entry->k);
+    uint64_t word;
+    if (entry->triangle == EULERIAN || !modulus->is_word)
+        return STATUS_UNABLE;
+    while (!stirling_from_tables(modulus, entry->triangle, n, k, &word))
+        TRY(stirling_tables_grow(context, modulus, entry->triangle, n, k,
+                                 lone_seconds(context, modulus, entry)));
+    mpz_set_ui(residue, word);
+    return STATUS_OK;
+}
+
 Status triangle_mod(Context *context, Modulus *modulus, Triangle triangle, mpz_srcptr n,
                     mpz_srcptr k, mpz_ptr residue) {
     static const CacheType rows = {TRIANGLE_COUNT * sizeof(ResidueRow), clear_rows};
     ResidueRow *row = (ResidueRow *)modulus_attachment(modulus, &rows) + triangle;
     Status status = mpz_fits_uint_p(n) ? STATUS_OK : STATUS_UNABLE;
-    if (status == STATUS_OK && (row->n != mpz_get_ui(n) || mpz_get_ui(k) >= row->count))
-        status = move_row(context, modulus, row,
-                          &(TriangleEntry){triangle, n, k, rough_difference(n, k)});
+    if (status == STATUS_OK && (row->n != mpz_get_ui(n) || mpz_get_ui(k) >= row->count)) {
+        const TriangleEntry entry = {triangle, n, k, mpz_get_d(n) - mpz_get_d(k)};
+        status = entry_from_tables(context, modulus, &entry, residue);
+        if (status != STATUS_UNABLE)
+            return status;
+        status = move_row(context, modulus, row, &entry);
+    }
     if (status != STATUS_OK)
         return status == STATUS_UNABLE
                    ? triangle_lone_mod(context, modulus, triangle, n, k, residue)

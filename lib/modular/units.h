@@ -20,6 +20,13 @@ Status units_modulus_factors(Context *context, mpz_srcptr m, const Factors **fac
 /* The order of a unit, and its factors, which start empty. */
 Status units_factored_order(Context *context, mpz_ptr order, Factors *factors, mpz_srcptr a,
                             mpz_srcptr m);
+/* units_logarithm without its table, and that table alone, which is unable until it pays. */
+Status units_lone_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g,
+                            mpz_srcptr m);
+Status units_tabled_logarithm(Context *context, uint64_t *x, uint64_t a, uint64_t g, uint64_t p);
+/* For a g of the order q^e, where q is prime. If h is no power of it, x may be anything. */
+Status units_subgroup_logarithm(Context *context, mpz_ptr x, mpz_srcptr h, mpz_srcptr g,
+                                mpz_srcptr q, uint64_t e, mpz_srcptr m);
 /* mpz_powm after an estimate, for an exponent >= 0. */
 Status units_power(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr exponent, mpz_srcptr m);
 

@@ -1,18 +1,16 @@
-/* Pohlig and Hellman's reduction to subgroups of prime order, and Pollard's rho within those. */
+/* Pohlig and Hellman's reduction to subgroups of prime order, and within those Pollard's rho or index
+ * calculus. */
 #include "modular/units.h"
 
 #include "algebra/crt.h"
 #include "kernel/wide_montgomery.h"
+#include "modular/index_calculus.h"
+#include "primes/primality.h"
 
 #include <math.h>
 
 enum { SEARCH_LIMIT = 2000, JUMP_BITS = 5, JUMPS = 1 << JUMP_BITS };
 enum { HARE = JUMPS, TORTOISE, RESIDUES };
-
-/* h = g^x modulo the odd prime p, where g has the prime order q. */
-typedef struct {
-    mpz_srcptr h, g, q, p;
-} LogarithmProblem;
 
 static void solve_by_search(mpz_ptr x, const LogarithmProblem *problem) {
     LOCAL_WIDE_MONTGOMERY(form, problem->p, 3);
@@ -25,11 +23,6 @@ static void solve_by_search(mpz_ptr x, const LogarithmProblem *problem) {
     for (; mpn_cmp(power, h, (mp_size_t)form.size) != 0; exponent++)
         wide_mul(&form, power, power, g);
     mpz_set_ui(x, exponent);
-}
-
-static uint64_t scramble(uint64_t word) {
-    word = (word + 1) * 0x9e3779b97f4a7c15;
-    return (word ^ word >> 32) * 0xd6e8feb86659fd93;
 }
 
 /* Walks until it closes a cycle, and counts the jumps of each kind in that cycle. */
@@ -53,19 +46,23 @@ static Status find_cycle(Context *context, const WideMontgomery *form, double ex
     }
 }
 
-/* The jumps multiply by g^r h^s. Round a cycle they come to 1, so sum r + x sum s = 0 modulo q. */
-static Status solve_by_rho(Context *context, mpz_ptr x, const LogarithmProblem *problem) {
+/* In rho the jumps multiply by g^r h^s. Round a cycle they come to 1, so sum r + x sum s = 0 modulo q. */
+static Status solve_large_order(Context *context, mpz_ptr x, const LogarithmProblem *problem) {
     const double steps =
         mpz_sizeinbase(problem->q, 2) < 1000 ? 2 * sqrt(mpz_get_d(problem->q)) : INFINITY;
-    TRY(context_afford(context, (Cost){.seconds = steps * wide_seconds(mpz_size(problem->p))}));
+    const double seconds = steps * wide_seconds(mpz_size(problem->p));
+    const Status status = solve_by_index_calculus(context, x, problem, seconds);
+    if (status != STATUS_UNABLE)
+        return status;
+    TRY(context_afford(context, (Cost){.seconds = seconds}));
     NOTE_METHOD(context, "Pollard's rho in a subgroup of prime order");
     LOCAL_WIDE_MONTGOMERY(form, problem->p, RESIDUES);
     LOCAL_MPZ(first);
     LOCAL_MPZ(second);
     for (uint64_t seed = 0;; seed += 2 * JUMPS) {
         for (size_t i = 0; i < JUMPS; i++) {
-            mpz_powm_ui(first, problem->g, scramble(seed + 2 * i), problem->p);
-            mpz_powm_ui(second, problem->h, scramble(seed + 2 * i + 1), problem->p);
+            mpz_powm_ui(first, problem->g, word_scramble(seed + 2 * i), problem->p);
+            mpz_powm_ui(second, problem->h, word_scramble(seed + 2 * i + 1), problem->p);
             mpz_mul(first, first, second);
             wide_enter(&form, wide_residue(&form, i), first);
         }
@@ -75,8 +72,8 @@ static Status solve_by_rho(Context *context, mpz_ptr x, const LogarithmProblem *
         mpz_set_ui(second, 0);
         for (size_t i = 0; i < JUMPS; i++) {
             mpz_set_ui(x, taken[i]);
-            mpz_submul_ui(first, x, scramble(seed + 2 * i));
-            mpz_addmul_ui(second, x, scramble(seed + 2 * i + 1));
+            mpz_submul_ui(first, x, word_scramble(seed + 2 * i));
+            mpz_addmul_ui(second, x, word_scramble(seed + 2 * i + 1));
         }
         if (mpz_invert(second, second, problem->q)) {
             mpz_mul(x, first, second);
@@ -122,13 +119,13 @@ static Status solve_prime_order(Context *context, mpz_ptr x, mpz_srcptr h, mpz_s
     if (mpz_cmp_ui(power, 1) != 0)
         return STATUS_UNDEFINED;
     if (mpz_cmp_ui(q, SEARCH_LIMIT) > 0)
-        return solve_by_rho(context, x, &problem);
+        return solve_large_order(context, x, &problem);
     solve_by_search(x, &problem);
     return STATUS_OK;
 }
 
-/* For g of order q^e: the low half of the digits of x, then the high half. */
-static Status solve_prime_power(Context *context, mpz_ptr x, mpz_srcptr h, mpz_srcptr g,
+/* The low half of the digits of x, then the high half. */
+Status units_subgroup_logarithm(Context *context, mpz_ptr x, mpz_srcptr h, mpz_srcptr g,
                                 mpz_srcptr q, uint64_t e, mpz_srcptr m) {
     if (e == 1) {
         TRY(solve_prime_order(context, x, h, g, q, m));
@@ -142,14 +139,14 @@ static Status solve_prime_power(Context *context, mpz_ptr x, mpz_srcptr h, mpz_s
     mpz_pow_ui(scale, q, e - e / 2);
     TRY(units_power(context, target, h, scale, m));
     TRY(units_power(context, base, g, scale, m));
-    TRY(solve_prime_power(context, x, target, base, q, e / 2, m));
+    TRY(units_subgroup_logarithm(context, x, target, base, q, e / 2, m));
     mpz_invert(base, g, m);
     TRY(units_power(context, target, base, x, m));
     mpz_mul(target, target, h);
     mpz_mod(target, target, m);
     mpz_pow_ui(scale, q, e / 2);
     TRY(units_power(context, base, g, scale, m));
-    TRY(solve_prime_power(context, high, target, base, q, e - e / 2, m));
+    TRY(units_subgroup_logarithm(context, high, target, base, q, e - e / 2, m));
     mpz_addmul(x, high, scale);
     return STATUS_OK;
 }
@@ -175,7 +172,8 @@ static Status solve_for_unit(Context *context, mpz_ptr x, mpz_ptr order, mpz_src
         mpz_divexact(base, order, power);
         TRY(units_power(context, target, a, base, m));
         TRY(units_power(context, base, g, base, m));
-        TRY(solve_prime_power(context, residue, target, base, part->prime, part->exponent, m));
+        TRY(units_subgroup_logarithm(context, residue, target, base, part->prime, part->exponent,
+                                     m));
         crt_join(x, known, residue, power);
     }
     return STATUS_OK;
@@ -183,7 +181,8 @@ static Status solve_for_unit(Context *context, mpz_ptr x, mpz_ptr order, mpz_src
 
 /* The first powers of g are tried one by one, until they vanish modulo the part of m that shares
  * primes with g. From there on they repeat as they do modulo the rest. */
-Status units_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g, mpz_srcptr m) {
+Status units_lone_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g,
+                            mpz_srcptr m) {
     LOCAL_MPZ(rest);
     LOCAL_MPZ(power);
     LOCAL_MPZ(shared);
@@ -210,4 +209,16 @@ Status units_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g
     mpz_add_ui(out, out, start);
     TRY(units_power(context, power, g, out, m));
     return mpz_congruent_p(power, a, m) ? STATUS_OK : STATUS_UNDEFINED;
+}
+
+Status units_logarithm(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr g, mpz_srcptr m) {
+    const uint64_t word = mpz_get_ui(m);
+    uint64_t x;
+    const Status status =
+        mpz_size(m) == 1
+            ? units_tabled_logarithm(context, &x, mpz_fdiv_ui(a, word), mpz_fdiv_ui(g, word), word)
+            : STATUS_UNABLE;
+    if (status == STATUS_OK)
+        mpz_set_ui(out, x);
+    return status == STATUS_UNABLE ? units_lone_logarithm(context, out, a, g, m) : status;
 }

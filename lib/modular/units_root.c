@@ -140,6 +140,13 @@ Status units_square_root(Context *context, mpz_ptr out, mpz_srcptr a, mpz_srcptr
     }
     const Factors *factors;
     TRY(units_modulus_factors(context, m, &factors));
+    if (factors->count == 1 && factors->items->exponent == 1 && mpz_size(m) == 1) {
+        uint64_t root;
+        if (!word_square_root(mpz_get_ui(out), mpz_get_ui(m), &root))
+            return STATUS_UNDEFINED;
+        mpz_set_ui(out, word_min(root, mpz_get_ui(m) - root));
+        return STATUS_OK;
+    }
     LOCAL_FACTORS(flips);
     LOCAL_MPZ(period);
     LOCAL_MPZ(root);

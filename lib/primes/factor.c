@@ -27,6 +27,7 @@ static const struct {
 enum {
     MAX_BATCH = 64,
     MAX_ROOTED_LIMBS = 1 << 17,
+    CURVES_SHARE = 6,
     RHO_STEPS = 1 << 13,
     MODULUS_ATTEMPTS = 1 + 8 + 16 + 30 + 30, /* these miss a prime near 10^12 about once in 10^7 */
 };
@@ -73,18 +74,39 @@ static void extract_word(Factoring *job, mpz_ptr rest, mp_limb_t prime, uint64_t
     extract(job, rest, mpz_roinit_n(view, &prime, 1), exponent);
 }
 
+/* If a small prime divides n, the exponent divides its own. */
+static uint64_t exponent_multiple(mpz_srcptr n) {
+    uint64_t multiple = mpz_scan1(n, 0);
+    LOCAL_MPZ(rest);
+    for (size_t i = 0; i < TRIAL_DIVISOR_COUNT && multiple != 1; i++) {
+        mpz_t view;
+        const mp_limb_t prime = trial_divisors[i].prime;
+        multiple = word_gcd(multiple, mpz_remove(rest, n, mpz_roinit_n(view, &prime, 1)));
+    }
+    return multiple;
+}
+
 /* Replaces a perfect power by its root, as far as that goes. The test cannot be interrupted, and takes
- * minutes on the longest numbers, which are left as they are. */
-static void take_roots(mpz_ptr n, uint64_t *exponent) {
-    if (mpz_size(n) > MAX_ROOTED_LIMBS)
+ * minutes on the longest numbers, which are left as they are. `multiple` is one of the exponent, or 0. */
+static void take_roots(mpz_ptr n, uint64_t *exponent, uint64_t multiple) {
+    if (mpz_size(n) > MAX_ROOTED_LIMBS && multiple == 0)
         return;
     LOCAL_MPZ(root);
     for (uint64_t degree = 2; mpz_cmp_ui(n, 1) > 0 && mpz_perfect_power_p(n);) {
-        while (!word_is_prime(degree) || !mpz_root(root, n, degree))
+        while (multiple % degree || !word_is_prime(degree) || !mpz_root(root, n, degree))
             degree++;
         mpz_swap(n, root);
         *exponent *= degree;
     }
+}
+
+Status big_least_root(Context *context, mpz_ptr n, uint64_t *exponent) {
+    const uint64_t multiple = exponent_multiple(n);
+    if (mpz_size(n) > MAX_ROOTED_LIMBS && multiple == 0)
+        return FAIL(context, STATUS_REFUSED, "this number is too long to try all its roots");
+    *exponent = 1;
+    take_roots(n, exponent, multiple);
+    return STATUS_OK;
 }
 
 /* Trial division goes on while it is cheap beside a primality test of what is left. */
@@ -197,6 +219,19 @@ static Status try_rho(Factoring *job, mpz_ptr divisor, mpz_srcptr n, uint64_t *a
     return context_stopping(context) ? context_progress(context, "rho", 0, 0) : STATUS_OK;
 }
 
+/* The sieve takes as long for a small factor as for a large one, so the curves get a share first. */
+static bool is_sieve_due(const Factoring *job, mpz_srcptr n, uint64_t attempt, double since) {
+    const double seconds = quadratic_sieve_seconds((double)mpz_sizeinbase(n, 2));
+    return job->effort == FACTOR_FULLY && attempt > 0 && seconds <= job->context->limits.seconds &&
+           job->seconds - since > seconds / CURVES_SHARE;
+}
+
+static Status try_sieve(Factoring *job, mpz_ptr divisor, mpz_srcptr n) {
+    TRY(split_by_quadratic_sieve(job->context, divisor, n));
+    NOTE_METHOD(job->context, "the quadratic sieve");
+    return STATUS_OK;
+}
+
 static bool may_attempt(const Factoring *job, uint64_t attempt) {
     if (job->effort == FACTOR_FULLY)
         return job->seconds < job->context->limits.seconds;
@@ -206,8 +241,9 @@ static bool may_attempt(const Factoring *job, uint64_t attempt) {
 /* Moves the primes of `part`, an odd divisor of `rest` that is used up, from `rest` to the factors. */
 static Status extract_all(Factoring *job, mpz_ptr rest, mpz_ptr part, uint64_t exponent) {
     LOCAL_MPZ(divisor);
+    const double since = job->seconds;
     for (uint64_t attempt = 0, ignored = 1;; mpz_gcd(part, part, rest)) {
-        take_roots(part, &ignored);
+        take_roots(part, &ignored, 0);
         if (mpz_fits_ulong_p(part))
             break;
         TRY(spend(job, test_seconds(part)));
@@ -220,7 +256,9 @@ static Status extract_all(Factoring *job, mpz_ptr rest, mpz_ptr part, uint64_t e
                 job->unsplit_digits = mpz_sizeinbase(part, 10);
                 return STATUS_OK;
             }
-            TRY((attempt ? try_curves : try_rho)(job, divisor, part, &attempt));
+            TRY(is_sieve_due(job, part, attempt, since)
+                    ? try_sieve(job, divisor, part)
+                    : (attempt ? try_curves : try_rho)(job, divisor, part, &attempt));
         }
         mpz_divexact(part, part, divisor);
         TRY(extract_all(job, rest, divisor, exponent));
@@ -240,7 +278,7 @@ Status big_factor(Context *context, mpz_srcptr n, FactorEffort effort, Factors *
     mpz_abs(rest, n);
     if (!mpz_fits_ulong_p(rest)) {
         TRY(divide_by_primes(&job, rest, 2, TRIAL_LIMIT, exponent));
-        take_roots(rest, &exponent);
+        take_roots(rest, &exponent, 0);
         TRY(divide_by_primes(&job, rest, TRIAL_LIMIT, trial_limit(rest), exponent));
     }
     mpz_set(part, rest);

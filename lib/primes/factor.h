@@ -44,4 +44,7 @@ typedef enum {
  * was not enough; `factors` then has the primes that were found, each with its full exponent. */
 Status big_factor(Context *context, mpz_srcptr n, FactorEffort effort, Factors *factors);
 
+/* Replaces n >= 2 with the least number of which it is a power. */
+Status big_least_root(Context *context, mpz_ptr n, uint64_t *exponent);
+
 #endif

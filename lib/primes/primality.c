@@ -95,3 +95,39 @@ double big_power_seconds(double bits) {
     return bits * 2 * LIMB_PRODUCT_SECONDS *
            (10 + fmin(3 * pow(limbs, 1.7), 60 * pow(limbs, 1.25)));
 }
+
+static uint64_t montgomery_power(uint64_t base, uint64_t exponent, const Montgomery *form) {
+    uint64_t power = form->one;
+    for (; exponent; exponent >>= 1, base = montgomery_mul(base, base, form))
+        power = exponent & 1 ? montgomery_mul(power, base, form) : power;
+    return power;
+}
+
+/* Tonelli and Shanks: x^2 = a * excess throughout, and each round lowers the order of the excess, which
+ * is a power of 2. */
+bool word_square_root(uint64_t a, uint64_t p, uint64_t *root) {
+    const Montgomery form = montgomery(p);
+    unsigned twos = (unsigned)__builtin_ctzll(p - 1);
+    const uint64_t odd = (p - 1) >> twos, square = montgomery_enter(a, &form);
+    const uint64_t half = montgomery_power(square, odd / 2, &form);
+    uint64_t x = montgomery_mul(half, square, &form), excess = montgomery_mul(x, half, &form);
+    for (uint64_t unity = 0; a != 0 && excess != form.one;) {
+        unsigned order = 0;
+        for (uint64_t power = excess; power != form.one; order++)
+            power = montgomery_mul(power, power, &form);
+        if (order == twos)
+            return false;
+        mpz_t view;
+        for (uint64_t c = 2; unity == 0; c++)
+            if (mpz_ui_kronecker(c, mpz_roinit_n(view, &(mp_limb_t){p}, 1)) < 0)
+                unity = montgomery_power(montgomery_enter(c, &form), odd, &form);
+        for (; twos > order + 1; twos--)
+            unity = montgomery_mul(unity, unity, &form);
+        x = montgomery_mul(x, unity, &form);
+        unity = montgomery_mul(unity, unity, &form);
+        excess = montgomery_mul(excess, unity, &form);
+        twos = order;
+    }
+    *root = montgomery_leave(x, &form);
+    return true;
+}

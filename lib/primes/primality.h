@@ -30,4 +30,14 @@ static inline bool trial_divides(const TrialDivisor *divisor, uint64_t n) {
 /* word_is_prime, for an odd n > 61 that is not worth any more trial division. */
 bool word_is_prime_after_trial(uint64_t n);
 
+/* Either root of a residue modulo an odd prime; false if there is none. */
+bool word_square_root(uint64_t a, uint64_t p, uint64_t *root);
+
+/* A fixed mixing of the bits, for the methods that need arbitrary choices. */
+static inline uint64_t word_scramble(uint64_t word) {
+    word = (word + 1) * 0x9e3779b97f4a7c15;
+    word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
+    return word ^ word >> 32;
+}
+
 #endif

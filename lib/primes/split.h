@@ -19,4 +19,10 @@ void split_by_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint6
 bool split_by_library_curve(const Context *context, mpz_ptr divisor, mpz_srcptr n, uint64_t sigma,
                             uint64_t bound);
 
+/* For an n that is no perfect power. This one runs on the context's own thread, and always finds a
+ * proper divisor. The estimate is infinite outside these sizes. */
+enum { QUADRATIC_LEAST_BITS = 90, QUADRATIC_MOST_BITS = 330 };
+Status split_by_quadratic_sieve(Context *context, mpz_ptr divisor, mpz_srcptr n);
+double quadratic_sieve_seconds(double bits);
+
 #endif

@@ -17,4 +17,8 @@ typedef struct {
 Status linear_recurrence_term(Context *context, Domain *domain, const LinearRecurrence *recurrence,
                               mpz_srcptr n, Value *out);
 
+/* The same for two lists, if a window of terms that calls share has it or pays; else STATUS_UNABLE. */
+Status shared_recurrence_term(Context *context, Domain *domain, Value coefficients, Value given,
+                              Value n, Value *out);
+
 #endif

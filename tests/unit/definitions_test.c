@@ -156,6 +156,44 @@ static const Definition definitions[] = {
     {"jacobi", "",
      "jacobi(a, n) == prod((count((x^2 - a) % p == 0 for x in 1..p) - 1)^k for [p, k] in "
      "factor(n)) for n in 1..45 by 2 for a in -9..30"},
+    {"omega", PRIME, "omega(n) == count(f(p) for p in divisors(n)) for n in 1..200"},
+    {"bigomega", PRIME,
+     "bigomega(n) == sum(valuation(n, p) for p in divisors(n) if f(p)) for n in 1..200"},
+    {"radical", "", "radical(n) == first(r for r in 1.. if r^8 % n == 0) for n in 1..200"},
+    {"liouville", "", "sum(liouville(d) for d in divisors(n)) == issquare(n) for n in 1..400"},
+    {"mertens", "", "sum(mertens(n // k) for k in 1..n) == 1 for n in 1..150"},
+    {"carmichael", "",
+     "carmichael(n) == max(order(a, n) for a in 1..n if gcd(a, n) == 1) for n in 1..100"},
+    {"kronecker",
+     "f(a, p) = if p == -1 then sign(2a + 1) else if p == 2 then [0, 1, 0, -1, 0, -1, 0, 1][a % 8] "
+     "else jacobi(a, p)",
+     "kronecker(a, n) == (if n == 0 then a^2 == 1 else prod(f(a, p)^k for [p, k] in factor(n))) "
+     "for n in -12..24 for a in -9..20"},
+    {"pisano", "",
+     "pisano(m) == first(k for k in 1.. if fib(k) % m == 0 and fib(k + 1) % m == 1 % m) for m in "
+     "1..130"},
+    {"ispower", "",
+     "ispower(n) == first([iroot(n, k), k] for k in 220..1 by -1 if iroot(n, k)^k == n) for n in "
+     "concat(2..130, [257^6, 6^35, 2^64, 2^64 + 1, 12^10*3^5])"},
+    {"rootsmod", "",
+     "rootsmod(a, k, m) == [x for x in 0..m - 1 if (x^k - a) % m == 0] for k in [0, 1, 2, 3, 4, 6, "
+     "9] "
+     "for m in [1, 2, 4, 8, 13, 19, 27, 32, 37, 60, 64, 81] for a in -1..m"},
+    {"twosquares", "",
+     "twosquares(n) == [[a, isqrt(n - a^2)] for a in 0..isqrt(abs(n)//2) if n >= 0 and "
+     "issquare(n - a^2)] for n in concat(-2..700, [5^4*13^2*18, 2^11*5*49])"},
+    {"pell", "",
+     "issquare(d) or pell(d) == first([isqrt(d*y^2 + 1), y] for y in 1.. if issquare(d*y^2 + 1)) "
+     "for d in 1..52"},
+    {"zigzag",
+     "f(n) = if n < 2 then 1 else sum(binom(n - 1, k)*f(k)*f(n - 1 - k) for k in 0..n - 1)/2",
+     "zigzag(n) == f(n) for n in 0..90"},
+    {"contfrac", "f(x) = if den(x) == 1 then [x] else concat([floor(x)], f(1/frac(x)))",
+     "contfrac(a/b) == f(a/b) and convergents(f(a/b))[-1] == a/b for a in -20..40 for b in 1..21"},
+    {"bestapprox", "",
+     "bestapprox(x, q) == argmin([(floor(x*b) + j)/b for b in 1..q for j in 0..1], y -> abs(x - "
+     "y)) "
+     "for x in [a/60 for a in -61..61] for q in [1, 2, 3, 7, 11, 59]"},
     {"isqrt", "", "isqrt(n)^2 <= n < (isqrt(n) + 1)^2" NEAR_POWERS},
     {"iroot", "", "iroot(n, k)^k <= n < (iroot(n, k) + 1)^k for k in [1, 3, 64]" NEAR_POWERS},
     {"ilog", "", "b^ilog(n + 1, b) <= n + 1 < b^(ilog(n + 1, b) + 1)" NEAR_POWERS},
