@@ -1,7 +1,23 @@
 /* Built-ins that make one value of a whole sequence. */
 #include "builtin/structures.h"
+#include "summatory/summatory.h"
+#include "value/prime_range.h"
+
+static Status sum_prime_range(const Call *call, Value *out) {
+    Value low, high;
+    if (call->builtin->total != TOTAL_SUM || !prime_range_ends(call->arguments[0], &low, &high) ||
+        low.tag != VALUE_WORD || high.tag != VALUE_WORD)
+        return STATUS_UNABLE;
+    LOCAL_MPZ(sum);
+    TRY(sum_of_primes(call->context, (uint64_t)low.word, (uint64_t)high.word, sum));
+    *out = value_take_mpz(sum);
+    return STATUS_OK;
+}
 
 Status total_hook(const Call *call, Value *out) {
+    const Status status = sum_prime_range(call, out);
+    if (status != STATUS_UNABLE)
+        return status;
     if (call->builtin->total == TOTAL_COUNT && value_family(call->arguments[0]))
         return length_in_domain(call, call->arguments[0], out);
     return total_of(call->context, call->domain, call->builtin->total, call->arguments[0], out);

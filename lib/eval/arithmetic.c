@@ -69,7 +69,52 @@ Value walk_multiply(const Ir *node, const Frame *frame, Domain *domain) {
     return operate(node, frame, domain, MULTIPLY);
 }
 
+/* The greatest divisor of a word that has only primes of m. */
+static uint64_t shared_part(uint64_t divisor, uint64_t m) {
+    uint64_t part = 1;
+    for (uint64_t common; (common = word_gcd(m % divisor, divisor)) > 1; divisor /= common)
+        part *= common;
+    return part;
+}
+
+/* Where the divisor has a part s that is no unit, a dividend that is a multiple of s modulo m s has its
+ * quotient modulo m. That spares the p-adic route. VALUE_NONE if the dividend is no number. */
+static APART Value divide_in_wider_modulus(const Ir *node, const Frame *frame, Domain *domain,
+                                           uint64_t divisor) {
+    const uint64_t part = shared_part(divisor, domain->key.first);
+    uint64_t wider;
+    if (part == 1 || __builtin_mul_overflow(part, domain->key.first, &wider) ||
+        reads_inexact(node, frame))
+        return no_value();
+    SCOPED(residue_domain_clear)
+    ResidueDomain residues = residue_domain_of_word(frame->context, wider, 0);
+    Value left = evaluate(node->children[0], frame, &residues.domain);
+    if (left.tag == VALUE_RESIDUE && left.residue % part == 0)
+        return combine(node, frame, domain, DIVIDE, residue_from_word(left.residue / part),
+                       value_word((int64_t)(divisor / part)));
+    if (left.tag == VALUE_RESIDUE) {
+        left.residue %= domain->key.first;
+    } else if (failed(left) && left.word == STATUS_NOT_UNIT) {
+        const Value shared = residues.shared_factor;
+        residue_not_unit(frame->context, domain, shared.tag ? AS_MPZ(shared) : NULL);
+    } else if (!failed(left) && !value_is_rational(left)) {
+        value_release(left);
+        return no_value();
+    }
+    return failed(left) ? left
+                        : combine(node, frame, domain, DIVIDE, left, value_word((int64_t)divisor));
+}
+
 Value walk_divide(const Ir *node, const Frame *frame, Domain *domain) {
+    const Ir *dividend = node->children[0];
+    int64_t divisor;
+    if (domain->key.kind == DOMAIN_RESIDUE && domain->key.second == 0 && dividend->count > 0 &&
+        dividend->is_plain && !dividend->writes && holds_word(node->children[1], frame, &divisor) &&
+        divisor > 1) {
+        const Value quotient = divide_in_wider_modulus(node, frame, domain, (uint64_t)divisor);
+        if (quotient.tag != VALUE_NONE)
+            return quotient;
+    }
     return operate(node, frame, domain, DIVIDE);
 }
 

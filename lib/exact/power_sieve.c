@@ -4,21 +4,26 @@
 #include "exact/multiply.h"
 #include "exact/power_lanes.h"
 #include "kernel/tuning.h"
+#include "kernel/word.h"
 
 #include <math.h>
 
-uint16_t *small_factor_table(uint32_t last) {
-    enum { BLOCK = 1 << 17 };
-    uint16_t *factors = memory_zeroed((size_t)last + 1, sizeof *factors);
-    for (uint64_t low = 0; low <= last; low += BLOCK) {
-        const uint64_t high = low + BLOCK - 1 < last ? low + BLOCK - 1 : last;
-        for (uint64_t p = 2; p * p <= high; p++) {
-            if (factors[p])
-                continue;
-            for (uint64_t i = p * p >= low ? p * p : (low + p - 1) / p * p; i <= high; i += p)
-                factors[i] = factors[i] ? factors[i] : (uint16_t)p;
-        }
+/* A prime is found by having no factor among those before it. */
+void small_factor_block(uint16_t *factors, uint32_t low, uint32_t last) {
+    const uint64_t high = word_min((uint64_t)low + SMALL_FACTOR_BLOCK - 1, last);
+    memset(factors + low, 0, (high + 1 - low) * sizeof *factors);
+    for (uint64_t p = 2; p * p <= high; p++) {
+        if (factors[p])
+            continue;
+        for (uint64_t i = p * p >= low ? p * p : (low + p - 1) / p * p; i <= high; i += p)
+            factors[i] = factors[i] ? factors[i] : (uint16_t)p;
     }
+}
+
+uint16_t *small_factor_table(uint32_t last) {
+    uint16_t *factors = memory_array((size_t)last + 1, sizeof *factors);
+    for (uint64_t low = 0; low <= last; low += SMALL_FACTOR_BLOCK)
+        small_factor_block(factors, (uint32_t)low, last);
     return factors;
 }
 

@@ -40,6 +40,9 @@ static inline PowerDifference fubini_difference(mpz_srcptr n) {
 /* For each i up to `last`, its least prime factor, or 0 if it is not composite.
  * An array for memory_free. */
 uint16_t *small_factor_table(uint32_t last);
+/* Fills the block from `low` on in such a table, once those before it are filled. */
+enum { SMALL_FACTOR_BLOCK = 1 << 17 };
+void small_factor_block(uint16_t *factors, uint32_t low, uint32_t last);
 
 /* `bits` must bound the result. The first picks one of the other two, and asks context_afford. */
 Status power_difference(Context *context, mpz_ptr out, const PowerDifference *sum, double bits);

@@ -8,6 +8,7 @@ Cost power_stream_cost(const Modulus *modulus, mpz_srcptr n, double last, double
     if (!(last < 0x1p32 - 1)) /* past what the table of factors can hold */
         return (Cost){.seconds = INFINITY};
     const double per_power = 1 + 3 * (double)mpz_sizeinbase(n, 2) / log(last + 2);
+    products += last > 1e7 ? 16 : 0; /* for the waits on memory */
     return (Cost){0, 2 * last + zmod_bytes(modulus, last / 2),
                   last * (products + per_power) * zmod_seconds(modulus)};
 }
@@ -15,10 +16,11 @@ Cost power_stream_cost(const Modulus *modulus, mpz_srcptr n, double last, double
 PowerStream power_stream_new(const Zmod *z, mpz_srcptr n, uint64_t last) {
     return (PowerStream){z,
                          n,
-                         small_factor_table((uint32_t)last),
+                         memory_array(last + 1, sizeof(uint16_t)),
                          memory_array((last / 2 + 2) * z->width, sizeof(mp_limb_t)),
                          0,
-                         (uint32_t)last / 2};
+                         (uint32_t)last / 2,
+                         (uint32_t)last};
 }
 
 void power_stream_clear(PowerStream *stream) {

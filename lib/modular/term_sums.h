@@ -17,9 +17,9 @@ Status power_difference_mod(Context *context, Modulus *modulus, const PowerDiffe
 typedef struct {
     const Zmod *z;
     mpz_srcptr n;
-    uint16_t *factors;
-    mp_limb_t *kept; /* up to last / 2, then the latest */
-    uint32_t i, half;
+    uint16_t *factors; /* sieved as they are needed, so that the caller can poll from the start */
+    mp_limb_t *kept;   /* up to last / 2, then the latest */
+    uint32_t i, half, last;
 } PowerStream;
 
 /* Estimates for the stream and for so many more products with each power. */
@@ -35,7 +35,10 @@ void power_stream_clear(PowerStream *stream);
 /* Good until the next call. */
 static inline const mp_limb_t *power_stream_next(PowerStream *stream) {
     const Zmod *z = stream->z;
-    const uint32_t i = ++stream->i, factor = stream->factors[i];
+    const uint32_t i = ++stream->i;
+    if (i == 1 || i % SMALL_FACTOR_BLOCK == 0)
+        small_factor_block(stream->factors, i - i % SMALL_FACTOR_BLOCK, stream->last);
+    const uint32_t factor = stream->factors[i];
     mp_limb_t *power = ZMOD_AT(z, stream->kept, i <= stream->half ? i : stream->half + 1);
     if (factor) {
         zmod_mul(z, power, ZMOD_AT(z, stream->kept, factor), ZMOD_AT(z, stream->kept, i / factor));

@@ -49,9 +49,9 @@ typedef struct {
     uint64_t *short_sums; /* G up to `short_count` */
     size_t short_count;
     uint64_t unreported; /* terms */
-} Convolution;
+} PowerfulSum;
 
-static void convolution_clear(Convolution *job) {
+static void convolution_clear(PowerfulSum *job) {
     for (size_t i = 0; i < 2; i++)
         cell_sums_clear(&job->factors[i].powers);
     memory_free(job->primes);
@@ -81,7 +81,7 @@ static inline uint64_t factor_times(const DirichletFactor *factor, uint64_t k, u
 }
 
 typedef struct {
-    const Convolution *job;
+    const PowerfulSum *job;
     uint64_t x, root;
     uint64_t *sums; /* for each task */
 } Hyperbola;
@@ -104,7 +104,7 @@ static void add_arms(void *state, size_t task) {
 }
 
 /* G(x), for x a quotient of n. */
-static Status sum_of_factors(Convolution *job, uint64_t x, uint64_t *sum) {
+static Status sum_of_factors(PowerfulSum *job, uint64_t x, uint64_t *sum) {
     const WordModulus *ring = &job->ring;
     if (job->factor_count == 1 || x < job->short_count) {
         *sum = job->factor_count == 1 ? factor_sum(job->factors, x, ring) : job->short_sums[x];
@@ -131,7 +131,7 @@ static Status sum_of_factors(Convolution *job, uint64_t x, uint64_t *sum) {
 }
 
 /* Most powerful numbers leave a small quotient. */
-static void tabulate_short_sums(Convolution *job, size_t count) {
+static void tabulate_short_sums(PowerfulSum *job, size_t count) {
     const WordModulus *ring = &job->ring;
     uint64_t *sums = job->short_sums = memory_zeroed(count, sizeof *sums);
     for (uint64_t i = 1; i < count; i++) {
@@ -145,7 +145,7 @@ static void tabulate_short_sums(Convolution *job, size_t count) {
 }
 
 /* Divides the series of the f(p^e) by that of g: 1 - x for mu, and 1 / (1 - p^a x) for a power. */
-static void divide_series(const Convolution *job, uint64_t p, uint64_t *values, unsigned last) {
+static void divide_series(const PowerfulSum *job, uint64_t p, uint64_t *values, unsigned last) {
     const WordModulus *ring = &job->ring;
     for (size_t i = 0; i < job->factor_count; i++) {
         const DirichletFactor *factor = &job->factors[i];
@@ -157,7 +157,7 @@ static void divide_series(const Convolution *job, uint64_t p, uint64_t *values, 
 }
 
 /* STATUS_UNABLE if f differs from g at a prime. */
-static Status find_corrections(Convolution *job) {
+static Status find_corrections(PowerfulSum *job) {
     const LocalValues *local = job->cells->exact;
     const uint64_t last_listed = local->listed_count ? local->listed[local->listed_count - 1] : 0;
     size_t index = 0, used = 0, prime_room = 0, start_room = 0, room = 0;
@@ -186,7 +186,7 @@ static Status find_corrections(Convolution *job) {
 }
 
 /* The sum of h(d) G(x/d) over the d whose primes are from the one of this index on. */
-static Status sum_over_powerful(Convolution *job, uint64_t x, size_t index, uint64_t *sum) {
+static Status sum_over_powerful(PowerfulSum *job, uint64_t x, size_t index, uint64_t *sum) {
     TRY(sum_of_factors(job, x, sum));
     if (++job->unreported >> 18) {
         job->unreported = 0;
@@ -211,7 +211,7 @@ Status sum_by_convolution(Context *context, const LocalCells *cells, MertensSums
     const uint64_t n = cells->exact->n;
     int degrees[2] = {0, 0};
     SCOPED(convolution_clear)
-    Convolution job = {.context = context,
+    PowerfulSum job = {.context = context,
                        .cells = cells,
                        .ring = cells->ring,
                        .factor_count = find_factors(cells->exact->summand, degrees)};
@@ -233,7 +233,7 @@ static bool spares_squares(const Summand *summand, const int degrees[2]) {
     const Interpolant *square = &summand->polynomials[1];
     if (summand->known < 2 || (interpolant_length(square) && mpz_even_p(square->denominator)))
         return false;
-    const Convolution job = {.factor_count = 2,
+    const PowerfulSum job = {.factor_count = 2,
                              .factors = {{.degree = degrees[0]}, {.degree = degrees[1]}}};
     const uint64_t p = 1000003;
     uint64_t values[3] = {1, 0, 0};

@@ -249,3 +249,25 @@ Status prime_factor_count_sum(Context *context, uint64_t n, bool repeats, mpz_pt
     mpz_set_ui(out, sum);
     return STATUS_OK;
 }
+
+static Status give_prime(const void *state, uint64_t p, unsigned e, mpq_ptr out) {
+    (void)state, (void)e;
+    mpq_set_ui(out, p, 1);
+    return STATUS_OK;
+}
+
+Status sum_of_primes(Context *context, uint64_t low, uint64_t high, mpz_ptr out) {
+    if (high < low + 10000)
+        return STATUS_UNABLE;
+    SCOPED(summand_clear)
+    Summand primes = {.period = 1, .known = 1, .value = give_prime, .is_on_primes = true};
+    TRY(summand_interpolate(&primes, (size_t[]){1}));
+    if (summatory_seconds(&primes, high) + summatory_seconds(&primes, low) >
+        sieve_seconds((double)low, (double)high))
+        return STATUS_UNABLE;
+    LOCAL_MPZ(before);
+    TRY(summatory(context, &primes, low - 1, before));
+    TRY(summatory(context, &primes, high, out));
+    mpz_sub(out, out, before);
+    return STATUS_OK;
+}

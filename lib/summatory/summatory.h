@@ -49,4 +49,7 @@ void quotient_sums_between(const QuotientSums *sums, uint64_t low, uint64_t high
 /* How many primes divide each k up to n, in all: each once, or as often as it does. */
 Status prime_factor_count_sum(Context *context, uint64_t n, bool repeats, mpz_ptr out);
 
+/* Of those from `low` to `high`. STATUS_UNABLE if walking through them is faster. */
+Status sum_of_primes(Context *context, uint64_t low, uint64_t high, mpz_ptr out);
+
 #endif

@@ -199,3 +199,12 @@ Value prime_range_new(Value low, Value high) {
     range->high = value_sign(high) > 0 ? value_retain(high) : value_word(1);
     return value_object(VALUE_OBJECT, range);
 }
+
+bool prime_range_ends(Value value, Value *low, Value *high) {
+    const PrimeRange *range = value_as(value, &range_type);
+    if (range) {
+        *low = range->low;
+        *high = range->high;
+    }
+    return range != NULL;
+}

@@ -7,4 +7,7 @@
 /* Both ends are included. */
 Value prime_range_new(Value low, Value high);
 
+/* Borrows its ends; false if it is something else. */
+bool prime_range_ends(Value value, Value *low, Value *high);
+
 #endif
