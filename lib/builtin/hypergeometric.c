@@ -166,6 +166,7 @@ static Status hypergeom_any(const Call *call, Value *out) {
 }
 
 /** hypergeom(A, B, x)
+ * elsewhere: HypergeometricPFQ hyper hypergeometric
  * topic: series
  * summary: the generalised hypergeometric function
  * see: rising besseli series
@@ -196,6 +197,7 @@ const Builtin builtin_hypergeom = {
     .fractional = true};
 
 /** besseli(n, x)
+ * elsewhere: bessel_I
  * topic: series
  * summary: the modified Bessel function of the first kind
  * see: hypergeom egf

@@ -149,6 +149,8 @@ const Builtin builtin_atanh = {.signature = "X",
                                .fractional = true};
 
 /** lambertw(x)
+ * elsewhere: ProductLog
+ * keywords: tree function
  * topic: approximate
  * summary: Lambert's W, the w >= -1 with w exp(w) = x
  * see: exp revert

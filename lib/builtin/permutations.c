@@ -98,6 +98,7 @@ static Status cycletype_exact(const Call *call, Value *out) {
 }
 
 /** cycletype(p)
+ * keywords: conjugacy class
  * topic: symmetry
  * summary: the lengths of the cycles of a permutation
  * see: cycles cycleindex intpartitions
@@ -246,6 +247,7 @@ static Status descents_exact(const Call *call, Value *out) {
 }
 
 /** descents(p)
+ * keywords: Eulerian
  * topic: symmetry
  * summary: the positions at which an item is greater than the next
  * see: majorindex inversions eulerian

@@ -171,6 +171,8 @@ static Status egf_any(const Call *call, Value *out) {
 }
 
 /** egf(E, x, n)
+ * elsewhere: serlaplace
+ * keywords: exponential generating function, labelled structures
  * topic: series
  * summary: the first n counts of an exponential generating function
  * see: series coeff
@@ -198,6 +200,8 @@ static Status revert_any(const Call *call, Value *out) {
 }
 
 /** revert(E, x)
+ * elsewhere: serreverse InverseSeries reversion
+ * keywords: Lagrange inversion
  * topic: series
  * summary: the compositional inverse of a power series
  * see: series egf lambertw

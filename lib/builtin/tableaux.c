@@ -147,6 +147,7 @@ static Status kostka_any(const Call *call, Value *out) {
 }
 
 /** kostka(shape, content)
+ * keywords: Schur functions
  * topic: families
  * summary: the number of semistandard tableaux of a shape with a given content
  * see: youngtableaux tableaux
