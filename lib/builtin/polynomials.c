@@ -116,8 +116,11 @@ static Status coeffs_any(const Call *call, Value *out) {
  * > var x, y; coeffs((x + y)^2, y)
  * [x^2, 2*x, 1]
  */
-const Builtin builtin_coeffs = {
-    .signature = "e|b", .any = coeffs_any, .gives = GIVES_LIST, .fractional = true};
+const Builtin builtin_coeffs = {.signature = "e|b",
+                                .any = coeffs_any,
+                                .carries = ARGUMENT_1,
+                                .gives = GIVES_LIST,
+                                .fractional = true};
 
 static Status list_in(const Call *call, Value value, Value *out) {
     LOCAL_VALUE(sequence);
@@ -229,6 +232,28 @@ static Status substitute_part(Context *context, void *state, Value part, Value *
     return substitute_at(how->call, how->value, part, out);
 }
 
+/* Horner's rule, in which a constant stands for that many times the identity. */
+static Status substitute_matrix(const Call *call, Value polynomial, Value matrix, Value *out) {
+    Context *context = call->context;
+    Domain *domain = call->domain;
+    LOCAL_VALUE(terms);
+    LOCAL_VALUE(identity);
+    LOCAL_VALUE(total);
+    TRY(polynomial_coefficients(context, domain, polynomial, call->arguments[1], &terms));
+    TRY(matrix_power(context, domain, matrix, value_word(0), &identity));
+    TRY(domain_operate(context, domain, MULTIPLY, identity, value_word(0), &total));
+    for (size_t i = value_list(terms)->count; i-- > 0;) {
+        LOCAL_VALUE(term);
+        TRY(context_progress(context, "terms", 0, 0));
+        TRY(domain_operate(context, domain, MULTIPLY, identity, list_at(value_list(terms), i),
+                           &term));
+        TRY(domain_accumulate(context, domain, MULTIPLY, &total, matrix));
+        TRY(domain_accumulate(context, domain, ADD, &total, term));
+    }
+    *out = value_take(&total);
+    return STATUS_OK;
+}
+
 static Status subst_any(const Call *call, Value *out) {
     Context *context = call->context;
     LOCAL_VALUE(whole);
@@ -241,6 +266,8 @@ static Status subst_any(const Call *call, Value *out) {
     TRY(value_in(context, call->arguments[2], call->domain, &values));
     if (!value_is_sequence(values))
         return substitute_at(call, whole, call->arguments[2], out);
+    if (value_has_rows(values) && value_is_scalar(value_plain(whole)))
+        return substitute_matrix(call, value_plain(whole), values, out);
     if (!value_is_symbolic(whole))
         return value_map(context, values, substitute_part, &(Rewriting){call, NULL, whole}, out);
     LOCAL_VALUE(list);
@@ -260,7 +287,8 @@ static Status subst_any(const Call *call, Value *out) {
  *
  * E may be a polynomial, a rational function, or a list or a matrix of them. It is brought to lowest
  * terms first. Any other E is evaluated with x as the value. The value may hold symbols, x too.
- * With a list L, the result is a list with an item for each of its own.
+ * With a list L, the result is a list with an item for each of its own. A polynomial may also be
+ * taken at a square matrix.
  *
  * Under `mod`, 10^5 points take about a second, and so does a shift of degree 10^6 if the modulus has
  * no smaller prime factor.
@@ -269,8 +297,11 @@ static Status subst_any(const Call *call, Value *out) {
  * [2, 5, 10]
  * > var x; subst(x^3, x, x + 1)
  * x^3 + 3*x^2 + 3*x + 1
+ * > subst(x^2 - x - 1, x, [[1, 1], [1, 0]])
+ * [[0, 0], [0, 0]]
  */
-const Builtin builtin_subst = {.signature = "ebX", .any = subst_any, .fractional = true};
+const Builtin builtin_subst = {
+    .signature = "ebX", .any = subst_any, .carries = ARGUMENT_1, .fractional = true};
 
 static Status deriv_any(const Call *call, Value *out) {
     return rewrite_argument((Rewriting){.call = call, .act = symbolic_derivative}, out);

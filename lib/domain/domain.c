@@ -58,6 +58,8 @@ Status number_in(Context *context, Value value, Domain *domain, Value *out) {
         TRY(value_in(context, value, domain, &next));
         value_replace(&held, next);
     }
+    if (domain_is_modular(domain) && value_has_arithmetic(value) && value_holds_inexact(value))
+        return FAIL(context, STATUS_IMPRECISE, "residues do not show whether a symbol is left");
     if (!is_number(value))
         return not_a_number(context, value);
     *out = value_retain(value);

@@ -8,9 +8,9 @@
 
 #include <math.h>
 
-/* Small entries go 16 signs at a time. With no sum above 31 in size, 3 of them multiply within 16
+/* Small entries go 8 signs at a time. With no sum above 31 in size, 3 of them multiply within 16
  * bits, 12 within 64, and 24 within 128. */
-enum { LANE_BITS = 4, LANES = 1 << LANE_BITS, MOST_ROWS = 30, LARGEST_SUM = 31 };
+enum { LANE_BITS = 3, LANES = 1 << LANE_BITS, MOST_ROWS = 30, LARGEST_SUM = 31 };
 enum { TASK_BITS = 16 };
 
 typedef struct {
@@ -65,7 +65,7 @@ static void walk_small(void *state, size_t task) {
     GlynnJob *job = state;
     const size_t n = job->n;
     Lanes sums[MOST_ROWS], signs;
-    int16_t doubled[MOST_ROWS][MOST_ROWS] = {{0}};
+    Lanes changes[2][MOST_ROWS][MOST_ROWS] = {{{{0}}}};
     for (unsigned lane = 0; lane < LANES; lane++) {
         const uint64_t negatives = task << job->walked | lane;
         signs[lane] = __builtin_parity(lane) ? -1 : 1;
@@ -74,16 +74,20 @@ static void walk_small(void *state, size_t task) {
             for (size_t j = 0; j < n && i < n; j++) {
                 const long entry = mpz_get_si(job->entries[i * n + j]);
                 sum += negatives >> j & 1 ? -entry : entry;
-                doubled[j][i] = (int16_t)(2 * entry);
+                changes[0][j][i][lane] = (int16_t)(-2 * entry);
+                changes[1][j][i][lane] = (int16_t)(2 * entry);
             }
             sums[i][lane] = (int16_t)sum;
         }
     }
     int128_t low = 0, high = 0;
+    static const Lanes no_change[MOST_ROWS];
+    const Lanes *change = no_change;
     for (uint64_t step = 1;; step++) {
         Lanes triples[MOST_ROWS / 3];
-        for (size_t i = 0; i < MOST_ROWS / 3; i++)
-            triples[i] = sums[3 * i] * sums[3 * i + 1] * sums[3 * i + 2];
+        for (size_t i = 0; i < MOST_ROWS; i += 3)
+            triples[i / 3] = (sums[i] += change[i]) * (sums[i + 1] += change[i + 1]) *
+                             (sums[i + 2] += change[i + 2]);
         triples[0] *= signs;
         int32_t sixes[MOST_ROWS / 6][LANES];
         for (size_t i = 0; i < MOST_ROWS / 6; i++)
@@ -97,13 +101,11 @@ static void walk_small(void *state, size_t task) {
             low += (int128_t)lower * sixes[4][lane];
             high += (int128_t)upper * sixes[4][lane];
         }
-        const unsigned column = LANE_BITS + (unsigned)__builtin_ctzll(step);
-        if (column == job->walked)
+        const unsigned bit = (unsigned)__builtin_ctzll(step);
+        if (LANE_BITS + bit == job->walked)
             break;
-        for (size_t i = 0; i < MOST_ROWS; i++) {
-            sums[i] -= doubled[column][i];
-            doubled[column][i] = (int16_t)-doubled[column][i];
-        }
+        /* A sign turns negative and positive by turns. */
+        change = changes[step >> (bit + 1) & 1][LANE_BITS + bit];
         signs = -signs;
     }
     LOCAL_MPZ(part);

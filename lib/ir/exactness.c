@@ -231,6 +231,7 @@ static uint32_t exact_children(const Ir *node) {
     case IR_LIST:
     case IR_SCOPE:
     case IR_EQUATION:
+    case IR_THUNK:
     case IR_GENERATOR:
     case IR_BLOCK:
     case IR_SEQUENCE:
@@ -287,7 +288,8 @@ static Status visit(void *state, Ir *node) {
         return exactly(demand, node->children[1]);
     case IR_BINDER:
         note_holding(demand, node->slot, HOLDS_ANYTHING);
-        return exactly(demand, node->children[0]);
+        note_need(demand, node->slot, NEEDS_EXACT);
+        return in_domain(demand, node->children[0]);
     default:
         if (node->kind == IR_TOTAL && is_continuous(demand, node)) {
             Ir *item = yield_of(node)->children[0];

@@ -96,10 +96,12 @@ static Status multiply_by_halves(Context *context, Domain *domain, const Sparse 
     LOCAL_ARRAY(uint64_t, powers, a->width);
     TRY(sparse_reserve(context, out, a->count));
     for (size_t i = 0; i < a->count; i++) {
-        Value product;
+        Value product = value_plain(a->coefficients[i]);
         TRY(sparse_poll(context, i, a->count));
-        TRY(domain_operate(context, domain, MULTIPLY, a->coefficients[i], b.coefficients[0],
-                           &product));
+        if (number_is(b.coefficients[0], 1))
+            value_retain(product);
+        else
+            TRY(domain_operate(context, domain, MULTIPLY, product, b.coefficients[0], &product));
         for (size_t j = 0; j < a->width; j++)
             powers[j] = sparse_powers(a, i)[j] + b.powers[j];
         sparse_push(out, powers, product);
