@@ -2,7 +2,7 @@
 #include "api/handle.h"
 
 #include "builtin/builtin.h"
-#include "builtin/registry.h"
+#include "builtin/signature.h"
 #include "domain/reduce.h"
 #include "domain/rounding.h"
 #include "value/bundle.h"
@@ -59,6 +59,14 @@ static Status round_to_text(combi_context *handle, const CallRequest *request, V
     return STATUS_OK;
 }
 
+static bool takes_name(const Entry *entry, size_t count) {
+    const Signature signature = signature_read(entry->builtin->signature);
+    for (size_t i = 0; signature_admits(&signature, count) && i < count; i++)
+        if (signature_letter(&signature, i) == 'b')
+            return true;
+    return false;
+}
+
 static Status answer(combi_context *handle, void *state) {
     const CallRequest *request = state;
     Context *context = handle->session->context;
@@ -66,7 +74,7 @@ static Status answer(combi_context *handle, void *state) {
     LOCAL_VALUE(modulus);
     LOCAL_VALUE(result);
     const Entry *entry = registry_find(request->function);
-    if (entry && strchr(entry->builtin->signature, 'b'))
+    if (entry && takes_name(entry, request->count))
         return FAIL(context, STATUS_USAGE, "%s takes a variable's name, so it needs combi_eval",
                     request->function);
     call = defer(request);
