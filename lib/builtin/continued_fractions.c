@@ -159,6 +159,7 @@ static Status bestapprox_any(const Call *call, Value *out) {
 
 /** bestapprox(x, q)
  * elsewhere: bestappr Rationalize limit_denominator
+ * keywords: rational approximation
  * topic: approximate
  * summary: the fraction nearest to x whose denominator is at most q
  * see: contfrac convergents round
@@ -185,6 +186,8 @@ static Status pell_exact(const Call *call, Value *out) {
 }
 
 /** pell(d)
+ * elsewhere: diop_DN
+ * keywords: Pell equation, Diophantine
  * topic: primes
  * summary: the least [x, y] with x^2 - d y^2 = 1 and y > 0
  * see: contfrac twosquares

@@ -17,6 +17,7 @@ static Status rootsmod_any(const Call *call, Value *out) {
 
 /** rootsmod(a, k, m)
  * elsewhere: nthroot_mod PowerModList
+ * keywords: modular roots
  * topic: primes
  * summary: every x from 0 to m-1 with x^k = a modulo m
  * see: sqrtmod dlog powmod
@@ -55,6 +56,7 @@ static Status twosquares_exact(const Call *call, Value *out) {
 
 /** twosquares(n)
  * elsewhere: PowersRepresentations
+ * keywords: sum of two squares, Gaussian integers
  * topic: primes
  * summary: every [a, b] with a^2 + b^2 = n and 0 <= a <= b
  * see: sqrtmod pell factor
@@ -103,6 +105,7 @@ static Status pisano_exact(const Call *call, Value *out) {
 }
 
 /** pisano(m)
+ * keywords: period of the Fibonacci numbers
  * topic: primes
  * summary: the period of the Fibonacci numbers modulo m
  * see: fib order

@@ -258,6 +258,8 @@ static Status radical_any(const Call *call, Value *out) {
 }
 
 /** radical(n)
+ * elsewhere: rad
+ * keywords: squarefree kernel
  * topic: primes
  * summary: the product of the different primes that divide n
  * see: omega issquarefree factor

@@ -32,6 +32,7 @@ static Status omega_exact(const Call *call, Value *out) {
 
 /** omega(n)
  * elsewhere: PrimeNu primenu
+ * keywords: distinct prime factors
  * topic: primes
  * summary: how many different primes divide n
  * see: bigomega radical factor
@@ -186,6 +187,7 @@ static Status mertens_exact(const Call *call, Value *out) {
 }
 
 /** mertens(n)
+ * keywords: summatory Mobius
  * topic: primes
  * summary: the sum of mu(k) for k from 1 to n
  * see: mu sum primepi

@@ -122,6 +122,7 @@ static Status zigzag_mod(const Call *call, Modulus *modulus, mpz_ptr residue) {
 }
 
 /** zigzag(n)
+ * keywords: alternating permutations, Euler numbers
  * topic: counting
  * summary: the number of permutations of n things that go up, down, up, down, ...
  * see: eulerian bernoulli
