@@ -31,6 +31,7 @@ include mk/algebra.mk
 include mk/families.mk
 include mk/structures.mk
 include mk/modules.mk
+include mk/native.mk
 include mk/program.mk
 include mk/library.mk
 include mk/manual.mk
@@ -40,7 +41,7 @@ include mk/fuzz.mk
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(library_sources) $(definitions)
 nodist_libcore_la_SOURCES = generated/registry.c generated/module_places.c
-EXTRA_libcore_la_DEPENDENCIES = $(LOADED_MODULES) $(LINKED_MODULES)
+EXTRA_libcore_la_DEPENDENCIES = $(LOADED_MODULES) $(LINKED_MODULES) $(module_PROGRAMS)
 
 read_definitions = $(AWK) -f $(srcdir)/build-aux/read-definitions.awk
 definition_paths = `for file in $(definitions); do echo $(srcdir)/$$file; done`

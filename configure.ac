@@ -103,7 +103,27 @@ COMBI_MODULE([primecount], [libprimecount-dev], [primecount.h], [primecount_pi],
   [-lprimecount '-lprimecount -lprimesieve -lstdc++ -fopenmp' '-lprimecount -lprimesieve -lc++'])
 COMBI_MODULE([flint], [libflint-dev], [flint/fmpz_mpoly.h], [fmpz_mpoly_gcd_cofactors], [-lflint])
 
-AC_DEFINE_UNQUOTED([MODULE_TABLE(LOADED, LINKED, ABSENT)], [$module_table],
+dnl This module is a program. Its header lies among GCC's own, where another compiler does not look.
+AC_ARG_WITH([gccjit], [AS_HELP_STRING([--without-gccjit], [do not compile loops to machine code])],
+  [], [with_gccjit=check])
+dnl The code that is made for it takes a short field for the low end of a word.
+AC_C_BIGENDIAN([with_gccjit=no], [:])
+AC_MSG_CHECKING([for gccjit])
+gcc_version=$(gcc -dumpversion 2>/dev/null)
+package=libgccjit-${gcc_version%%.*}-dev
+found= way=ABSENT outcome="no: install the package $package"
+AS_IF([test "$with_gccjit" = no || test "$enable_all_static" = yes], [outcome="not wanted"],
+  [gccjit_CPPFLAGS="-idirafter $(gcc -print-file-name=include 2>/dev/null || echo .)"
+   COMBI_LINK([libgccjit.h], [gcc_jit_version_major], [-lgccjit], [$gccjit_CPPFLAGS])])
+AS_IF([test -n "$found"], [way=PROGRAM outcome="yes, run on first use"],
+  [test "$with_gccjit" = yes], [AC_MSG_ERROR([gccjit is missing: install the package $package])])
+AC_MSG_RESULT([$outcome])
+AC_SUBST([gccjit_CPPFLAGS])
+AM_CONDITIONAL([HAVE_GCCJIT], [test -n "$found"])
+module_table="$module_table $way(gccjit, \"$package\")"
+module_summary="$module_summary$as_nl  gccjit: $outcome"
+
+AC_DEFINE_UNQUOTED([MODULE_TABLE(LOADED, LINKED, ABSENT, PROGRAM)], [$module_table],
   [Each module's name and package, by how it is reached.])
 AC_SUBST([LOADED_MODULES])
 AC_SUBST([LINKED_MODULES])

@@ -48,6 +48,8 @@ void combi_set_threads(combi_context *context, unsigned threads);
 void combi_set_max_digits(combi_context *context, size_t digits);
 void combi_set_max_memory(combi_context *context, size_t bytes);
 void combi_set_timeout(combi_context *context, double seconds);
+/* Lets hot loops be compiled to machine code, by a child process. It starts off. */
+void combi_set_native(combi_context *context, int is_on);
 /* Ends the call in progress with COMBI_REFUSED. Safe from another thread or a signal handler. */
 void combi_interrupt(combi_context *context);
 /* An interrupt that no call has met waits for the next one that computes. This withdraws it. */

@@ -21,6 +21,7 @@ library_sources += \
     lib/eval/session.c lib/eval/session.h \
     lib/eval/sink.c lib/eval/sink.h \
     lib/eval/thunk.c lib/eval/thunk.h \
+    lib/eval/tier.c lib/eval/tier.h \
     lib/eval/walk.c lib/eval/walk.h \
     lib/ir/code.c \
     lib/ir/exactness.c \

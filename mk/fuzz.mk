@@ -1,8 +1,8 @@
 # `make fuzz` runs each libFuzzer target with FUZZ_FLAGS. HACKING.md says how to configure for it.
-FUZZ_TARGETS = parser rows evaluator
+FUZZ_TARGETS = parser rows evaluator native
 FUZZ_FLAGS = -max_total_time=1200
 
-EXTRA_PROGRAMS += tests/fuzz/parser tests/fuzz/rows tests/fuzz/evaluator
+EXTRA_PROGRAMS += tests/fuzz/parser tests/fuzz/rows tests/fuzz/evaluator tests/fuzz/native
 tests_fuzz_parser_SOURCES = tests/fuzz/parser.c tests/fuzz/fuzz.h
 tests_fuzz_parser_LDADD = libcore.la
 tests_fuzz_parser_LDFLAGS = -fsanitize=fuzzer
@@ -13,6 +13,9 @@ tests_fuzz_rows_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_evaluator_SOURCES = tests/fuzz/evaluator.c
 tests_fuzz_evaluator_LDADD = libcore.la
 tests_fuzz_evaluator_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_native_SOURCES = tests/fuzz/native.c
+tests_fuzz_native_LDADD = libcore.la
+tests_fuzz_native_LDFLAGS = -fsanitize=fuzzer
 
 .PHONY: fuzz
 fuzz: combi$(EXEEXT) generated/examples.cases $(EXTRA_PROGRAMS)

@@ -4,6 +4,7 @@
 #include "base/module.h"
 #include "batch.h"
 #include "help.h"
+#include "native/native.h"
 #include "output.h"
 #include "repl/editor.h"
 #include "repl/repl.h"
@@ -54,6 +55,7 @@ static int compute(Options *options) {
     options_apply(options, session->context);
     allocator_set_limit(session->context->limits.bytes);
     session->context->memory_in_use = allocator_in_use;
+    native_use(session->context, native_use_wanted());
     if (options->interactive || (!has_program(options) && isatty(STDIN_FILENO)))
         return repl_run(session, options);
     session->digits = (size_t)options->digits;
@@ -81,5 +83,6 @@ int main(int count, char **arguments) {
     session = session_new();
     const int status = run(arguments + (count > 0));
     output_finish();
+    native_use(session->context, NATIVE_OFF);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "api/handle.h"
 
+#include "native/native.h"
 #include "value/number.h"
 
 #include <math.h>
@@ -74,6 +75,10 @@ void combi_set_timeout(combi_context *context, double seconds) {
     context->settings.timeout = seconds;
 }
 
+void combi_set_native(combi_context *context, int is_on) {
+    context->settings.is_native = is_on;
+}
+
 void combi_set_progress(combi_context *context, combi_progress callback, void *data) {
     context->settings.progress = callback;
     context->settings.progress_data = data;
@@ -114,6 +119,7 @@ static void apply_settings(const combi_context *handle, Context *context) {
     context->limits.bytes = settings->bytes ? (double)settings->bytes : defaults->bytes;
     context->limits.seconds = fmax(settings->timeout, defaults->seconds);
     context->deadline = settings->timeout > 0 ? context_clock() + settings->timeout : 0;
+    native_use(context, settings->is_native ? native_use_wanted() : NATIVE_OFF);
     context->host.progress = settings->progress ? report_progress : NULL;
 }
 

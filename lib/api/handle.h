@@ -11,6 +11,7 @@ typedef struct {
     unsigned threads;
     size_t digits, bytes;
     double timeout;
+    bool is_native;
     combi_progress progress;
     void *progress_data;
 } Settings;

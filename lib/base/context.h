@@ -84,6 +84,7 @@ typedef enum {
     SHORTCUT_MEMO = 1 << 6,
     SHORTCUT_HARDWARE = 1 << 7,
     SHORTCUT_SHARED_SERIES = 1 << 8,
+    SHORTCUT_NATIVE = 1 << 30, /* only ever taken: native/native.h turns it on */
 } Shortcut;
 
 typedef struct Context Context;

@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <math.h>
 #include <sched.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* glibc has asked the processor already; asking again is slow in a virtual machine. */
@@ -133,4 +136,36 @@ bool system_has_avx2(void) {
 #else
     return false;
 #endif
+}
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has it in no header */
+
+bool system_start(const char *path, const char *argument, pid_t *child, int *socket) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return false;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    char *const arguments[] = {(char *)path, (char *)argument, NULL};
+    pid_t started;
+    const bool has_started =
+        posix_spawn(&started, path, &files, &attributes, arguments, environ) == 0;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    close(ends[1]);
+    if (!has_started)
+        close(ends[0]);
+    *child = has_started ? started : 0;
+    *socket = ends[0];
+    return has_started;
 }

@@ -3,6 +3,7 @@
 #define COMBI_BASE_SYSTEM_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* Bytes: the least of physical memory, the cgroup's limit and the resource limits. */
 double system_memory(void);
@@ -13,5 +14,8 @@ double cgroup_memory(const char *root);
 double cgroup_cores(const char *root);
 /* Whether to use AVX2, FMA and BMI2. COMBI_CPU=generic says no. */
 bool system_has_avx2(void);
+
+/* Starts a program as module_start describes. The argument may be NULL. */
+bool system_start(const char *path, const char *argument, pid_t *child, int *socket);
 
 #endif

@@ -27,6 +27,12 @@ static Status sign_any(const Call *call, Value *out) {
     return STATUS_OK;
 }
 
+static Value sign_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    return value_word((words[0] > 0) - (words[0] < 0));
+}
+
 /** sign(x)
  * elsewhere: sgn signum
  * topic: core
@@ -38,7 +44,7 @@ static Status sign_any(const Call *call, Value *out) {
  * > [sign(-1/2), sign(0), sign(1e9! - 2^1e10)]
  * [-1, 0, 1]
  */
-const Builtin builtin_sign = {.signature = "X", .any = sign_any};
+const Builtin builtin_sign = {.signature = "X", .any = sign_any, .on_words = sign_on_words};
 
 /* An enclosure need not decide the sign, which it could not do for a zero. */
 static Status abs_any(const Call *call, Value *out) {
@@ -58,6 +64,12 @@ static Status abs_any(const Call *call, Value *out) {
     return STATUS_OK;
 }
 
+static Value abs_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    return word_or_none(word_magnitude(words[0]));
+}
+
 /** abs(x)
  * elsewhere: fabs
  * keywords: magnitude, modulus
@@ -72,8 +84,11 @@ static Status abs_any(const Call *call, Value *out) {
  * > abs(1 - 1e9!) mod 1e9+7
  * 698611115
  */
-const Builtin builtin_abs = {
-    .signature = "X", .any = abs_any, .ball = ball_abs, .continuous = true};
+const Builtin builtin_abs = {.signature = "X",
+                             .any = abs_any,
+                             .ball = ball_abs,
+                             .on_words = abs_on_words,
+                             .continuous = true};
 
 static Status num_exact(const Call *call, Value *out) {
     *out = value_from_mpz(mpq_numref(ARGUMENT_MPQ(call, 0)));
@@ -239,8 +254,12 @@ static Status gcd_any(const Call *call, Value *out) {
     return fold_integers(call, mpz_gcd, out);
 }
 
-static Value gcd_pair(int64_t first, int64_t second) {
-    return value_unsigned(word_gcd(word_magnitude(first), word_magnitude(second)));
+static Value gcd_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    uint64_t divisor = word_magnitude(words[0]);
+    for (size_t i = 1; i < count; i++)
+        divisor = word_gcd(divisor, word_magnitude(words[i]));
+    return word_or_none(divisor);
 }
 
 /** gcd(a, b, ...)
@@ -262,7 +281,7 @@ static Value gcd_pair(int64_t first, int64_t second) {
  * > var x; gcd(2x^6 - 2, 4x^4 - 4)
  * 2*x^2 - 2
  */
-const Builtin builtin_gcd = {.signature = "...", .any = gcd_any, .pair = gcd_pair};
+const Builtin builtin_gcd = {.signature = "...", .any = gcd_any, .on_words = gcd_on_words};
 
 /* Every number up to n divides one in the upper half of 1..n. */
 static Status lcm_any(const Call *call, Value *out) {
@@ -272,6 +291,17 @@ static Status lcm_any(const Call *call, Value *out) {
         range->first.word >= 1 && range->first.word <= range->last.word / 2 + 1)
         return builtin_recipe(call->context, call->domain, call->builtin, &range->last, 1, out);
     return fold_integers(call, mpz_lcm, out);
+}
+
+static Value lcm_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    uint64_t multiple = word_magnitude(words[0]);
+    for (size_t i = 1; i < count && multiple > 0; i++) {
+        const uint64_t next = word_magnitude(words[i]);
+        if (__builtin_mul_overflow(multiple, next / word_gcd(multiple, next), &multiple))
+            return (Value){.tag = VALUE_NONE};
+    }
+    return word_or_none(multiple);
 }
 
 /** lcm(a, b, ...)
@@ -292,6 +322,7 @@ static Status lcm_any(const Call *call, Value *out) {
 const Builtin builtin_lcm = {
     .signature = "...",
     .any = lcm_any,
+    .on_words = lcm_on_words,
     .recipe = "lcm(n) = prod(if p*p > n then p else p^ilog(n, p) for p in primes(n))"};
 
 static Status xor_any(const Call *call, Value *out) {

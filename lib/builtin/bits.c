@@ -30,6 +30,12 @@ static Status isqrt_exact(const Call *call, Value *out) {
     return take_root(call->context, call->arguments[0], 2, out);
 }
 
+static Value isqrt_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    return words[0] < 0 ? (Value){.tag = VALUE_NONE} : word_or_none(word_isqrt((uint64_t)words[0]));
+}
+
 /** isqrt(n)
  * elsewhere: sqrtint integer_sqrt
  * topic: digits
@@ -46,7 +52,7 @@ static Status isqrt_exact(const Call *call, Value *out) {
  * > isqrt(2e40)
  * 141421356237309504880
  */
-const Builtin builtin_isqrt = {.signature = "n", .exact = isqrt_exact};
+const Builtin builtin_isqrt = {.signature = "n", .exact = isqrt_exact, .on_words = isqrt_on_words};
 
 static Status iroot_exact(const Call *call, Value *out) {
     const Value n = call->arguments[0], k = call->arguments[1];
@@ -137,10 +143,15 @@ static Status ilog_any(const Call *call, Value *out) {
 const Builtin builtin_ilog = {.signature = "Pp", .check = ilog_check, .any = ilog_any};
 
 static Status popcount_exact(const Call *call, Value *out) {
-    const Value n = call->arguments[0];
-    *out = n.tag == VALUE_WORD ? value_word(__builtin_popcountll((uint64_t)n.word))
-                               : value_unsigned(mpz_popcount(AS_MPZ(n)));
+    *out = value_unsigned(mpz_popcount(ARGUMENT_MPZ(call, 0)));
     return STATUS_OK;
+}
+
+static Value popcount_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    return words[0] < 0 ? (Value){.tag = VALUE_NONE}
+                        : value_word(__builtin_popcountll((uint64_t)words[0]));
 }
 
 /** popcount(n)
@@ -155,7 +166,8 @@ static Status popcount_exact(const Call *call, Value *out) {
  * > [popcount(n) for n in 0..7]
  * [0, 1, 1, 2, 1, 2, 2, 3]
  */
-const Builtin builtin_popcount = {.signature = "n", .exact = popcount_exact};
+const Builtin builtin_popcount = {
+    .signature = "n", .exact = popcount_exact, .on_words = popcount_on_words};
 
 static Value combine_bits(const Call *call, bool is_and) {
     int64_t word = is_and ? -1 : 0;

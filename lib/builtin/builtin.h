@@ -26,6 +26,8 @@ typedef enum { CHANGE_PUT, CHANGE_OPERATE, CHANGE_PUSH, CHANGE_REMOVE, CHANGE_PO
 
 typedef Status (*Hook)(const Call *call, Value *out);
 
+enum { MOST_WORD_ARGUMENTS = 6, MOST_LISTED_WORDS = 64 };
+
 /* For `carries` and `measures`. The last bit stands for all later arguments too. */
 enum { ARGUMENT_1 = 1, ARGUMENT_2 = 2, ARGUMENT_3 = 4, ALL_ARGUMENTS = 0xff };
 
@@ -88,8 +90,12 @@ typedef struct Builtin {
     const char *formula;
     /* Such clauses in place of a formula, for a step that a hook hands over by builtin_recipe. */
     const char *recipe;
-    /* For a `...` function of two words, in any domain: it spares making a list of them. */
-    Value (*pair)(int64_t first, int64_t second);
+    /* For arguments that are all words, in any domain, before every check. It is quick, has no effect,
+     * and gives a word or a truth value; or passes with VALUE_NONE. Machine code calls it directly. */
+    Value (*on_words)(Context *context, const int64_t *words, size_t count);
+    /* The same for one that gives a list of words. It puts them at the end of the room, and gives
+     * their number; or passes with 0. */
+    size_t (*list_on_words)(const int64_t *words, size_t count, int64_t room[MOST_LISTED_WORDS]);
     /* For two words that give an integer, modulo a word. It runs before every check and estimate,
      * which would cost more than a look-up in a table, and passes with STATUS_UNABLE. */
     Status (*mod_pair)(Context *context, Modulus *modulus, int64_t first, int64_t second,
@@ -129,6 +135,11 @@ typedef struct Builtin {
 
 Status total_hook(const Call *call, Value *out);
 #define TOTAL_HOOKS(kind) .total = (kind), .any = total_hook
+
+/* For `on_words`. */
+static inline Value word_or_none(uint64_t natural) {
+    return (Value){.tag = natural <= INT64_MAX ? VALUE_WORD : VALUE_NONE, .residue = natural};
+}
 
 /* For an integer argument. Fails with STATUS_TOO_LARGE if it is deferred or does not fit. */
 Status call_word(const Call *call, size_t index, int64_t *word);

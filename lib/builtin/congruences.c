@@ -1,5 +1,6 @@
 /* Built-ins for congruences and for the powers that divide a number. */
 #include "builtin/builtin.h"
+#include "kernel/word.h"
 
 #include "algebra/crt.h"
 #include "domain/bounds.h"
@@ -14,6 +15,15 @@ static Status powmod_any(const Call *call, Value *out) {
     LOCAL_VALUE(power);
     power = deferred_power(call->arguments[0], call->arguments[1]);
     return reduce_value(call->context, power, call->arguments[2], out);
+}
+
+static Value powmod_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    if (words[1] < 0 || words[2] < 1)
+        return (Value){.tag = VALUE_NONE};
+    const WordModulus mod = word_modulus((uint64_t)words[2]);
+    return word_or_none(word_pow(word_from_signed(words[0], &mod), (uint64_t)words[1], &mod));
 }
 
 /** powmod(a, e, m)
@@ -31,7 +41,7 @@ static Status powmod_any(const Call *call, Value *out) {
  * > powmod(2, -1, 9)
  * 5
  */
-const Builtin builtin_powmod = {.signature = "QZp", .any = powmod_any};
+const Builtin builtin_powmod = {.signature = "QZp", .any = powmod_any, .on_words = powmod_on_words};
 
 static Status invmod_any(const Call *call, Value *out) {
     if (call_double(call, 1) == 1) {

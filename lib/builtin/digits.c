@@ -19,19 +19,24 @@ static Status check_base(const Call *call) {
     return STATUS_OK;
 }
 
-/* Least significant first. Gives 0 unless the number and the base are words. */
-static size_t word_digits(const Call *call, uint64_t digits[static 64]) {
-    if (call->arguments[0].tag != VALUE_WORD || base_of(call).tag != VALUE_WORD)
-        return 0;
-    const uint64_t base = (uint64_t)base_of(call).word;
-    uint64_t rest = word_magnitude(call->arguments[0].word);
-    size_t count = 0;
+static inline size_t digits_in_base(uint64_t rest, uint64_t base, int64_t *end) {
+    int64_t *digit = end;
     do {
-        const uint64_t quotient = base == 10 ? rest / 10 : base == 2 ? rest / 2 : rest / base;
-        digits[count++] = rest - quotient * base;
-        rest = quotient;
+        *--digit = (int64_t)(rest % base);
+        rest /= base;
     } while (rest);
-    return count;
+    return (size_t)(end - digit);
+}
+
+/* The usual bases are constants here, and so need no division. */
+static size_t digits_on_words(const int64_t *words, size_t count, int64_t room[MOST_LISTED_WORDS]) {
+    const uint64_t number = word_magnitude(words[0]);
+    const int64_t base = count > 1 ? words[1] : 10;
+    int64_t *end = room + MOST_LISTED_WORDS;
+    return base == 10  ? digits_in_base(number, 10, end)
+           : base == 2 ? digits_in_base(number, 2, end)
+           : base > 2  ? digits_in_base(number, (uint64_t)base, end)
+                       : 0;
 }
 
 static Status push_digit(void *state, mpz_srcptr digit) {
@@ -40,14 +45,6 @@ static Status push_digit(void *state, mpz_srcptr digit) {
 }
 
 static Status digits_exact(const Call *call, Value *out) {
-    uint64_t digits[64];
-    size_t count = word_digits(call, digits);
-    if (count) {
-        *out = list_new(count);
-        while (count-- > 0)
-            list_push(*out, value_word((int64_t)digits[count]));
-        return STATUS_OK;
-    }
     const double length = value_bits(call->arguments[0]) / value_bits(base_of(call)) + 2;
     TRY(list_afford(call->context, length));
     LOCAL_VALUE(list);
@@ -75,7 +72,10 @@ static Status digits_exact(const Call *call, Value *out) {
  * > digits(100000, 60)
  * [27, 46, 40]
  */
-const Builtin builtin_digits = {.signature = "z|z", .check = check_base, .exact = digits_exact};
+const Builtin builtin_digits = {.signature = "z|z",
+                                .check = check_base,
+                                .exact = digits_exact,
+                                .list_on_words = digits_on_words};
 
 static Status add_digit(void *state, mpz_srcptr digit) {
     mpz_add(state, state, digit);
@@ -83,18 +83,20 @@ static Status add_digit(void *state, mpz_srcptr digit) {
 }
 
 static Status digitsum_exact(const Call *call, Value *out) {
-    uint64_t digits[64], word = 0;
-    const size_t count = word_digits(call, digits);
-    for (size_t i = 0; i < count; i++)
-        word += digits[i];
-    if (count) {
-        *out = value_unsigned(word);
-        return STATUS_OK;
-    }
     LOCAL_MPZ(sum);
     TRY(digits_walk(call->context, ARGUMENT_MPZ(call, 0), AS_MPZ(base_of(call)), add_digit, sum));
     *out = value_take_mpz(sum);
     return STATUS_OK;
+}
+
+static Value digitsum_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    int64_t room[MOST_LISTED_WORDS];
+    const size_t length = digits_on_words(words, count, room);
+    uint64_t sum = 0;
+    for (size_t i = MOST_LISTED_WORDS - length; i < MOST_LISTED_WORDS; i++)
+        sum += (uint64_t)room[i];
+    return length > 0 ? word_or_none(sum) : (Value){.tag = VALUE_NONE};
 }
 
 /** digitsum(n)
@@ -113,7 +115,10 @@ static Status digitsum_exact(const Call *call, Value *out) {
  * > digitsum(255, 16)
  * 30
  */
-const Builtin builtin_digitsum = {.signature = "z|z", .check = check_base, .exact = digitsum_exact};
+const Builtin builtin_digitsum = {.signature = "z|z",
+                                  .check = check_base,
+                                  .exact = digitsum_exact,
+                                  .on_words = digitsum_on_words};
 
 /* A stretch of digits: its value, and the base to the power of its length. */
 typedef struct {

@@ -69,20 +69,30 @@ static Status invoke_spread(Invocation *invocation, Value *arguments, Value *out
     return invoke_on(invocation, all, count, out);
 }
 
-static Status invoke_on_pair(const Invocation *invocation, int64_t first, int64_t second,
-                             Value *out) {
+static Status invoke_on_words(const Invocation *invocation, const int64_t *words, Value *out) {
     const Builtin *builtin = invocation->entry->builtin;
     Context *context = invocation->call.context;
     Domain *domain = invocation->call.domain;
-    if (builtin->pair) {
-        *out = builtin->pair(first, second);
+    const size_t count = invocation->call.count;
+    const Value result =
+        builtin->on_words ? builtin->on_words(context, words, count) : (Value){.tag = VALUE_NONE};
+    if (result.tag != VALUE_NONE) {
+        *out = result;
         return STATUS_OK;
     }
-    if (!builtin->mod_pair || !domain_has_word_modulus(domain))
+    int64_t room[MOST_LISTED_WORDS];
+    const size_t length = builtin->list_on_words ? builtin->list_on_words(words, count, room) : 0;
+    if (length > 0) {
+        *out = list_new(length);
+        value_list(*out)->count = length;
+        memcpy(value_list(*out)->words, room + MOST_LISTED_WORDS - length, length * sizeof *room);
+        return STATUS_OK;
+    }
+    if (count != 2 || !builtin->mod_pair || !domain_has_word_modulus(domain))
         return STATUS_UNABLE;
     uint64_t residue;
     const Status status =
-        builtin->mod_pair(context, domain_modulus(context, domain), first, second, &residue);
+        builtin->mod_pair(context, domain_modulus(context, domain), words[0], words[1], &residue);
     if (status == STATUS_OK)
         *out = residue_from_word(residue);
     return status_gives_way(status) ? STATUS_UNABLE : status;
@@ -91,8 +101,14 @@ static Status invoke_on_pair(const Invocation *invocation, int64_t first, int64_
 Status builtin_invoke(Invocation *invocation, Value *arguments, Value *out) {
     const Signature *signature = &invocation->signature;
     const size_t count = invocation->call.count;
-    if (count == 2 && arguments[0].tag == VALUE_WORD && arguments[1].tag == VALUE_WORD) {
-        const Status status = invoke_on_pair(invocation, arguments[0].word, arguments[1].word, out);
+    int64_t words[MOST_WORD_ARGUMENTS];
+    size_t word_count = 0;
+    for (; word_count < count && word_count < MOST_WORD_ARGUMENTS &&
+           arguments[word_count].tag == VALUE_WORD;
+         word_count++)
+        words[word_count] = arguments[word_count].word;
+    if (word_count == count && count > 0) {
+        const Status status = invoke_on_words(invocation, words, out);
         if (status != STATUS_UNABLE)
             return status;
     }

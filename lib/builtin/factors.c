@@ -297,10 +297,7 @@ static Status issquare_exact(const Call *call, Value *out) {
     LOCAL_VALUE(n);
     bool is_square;
     TRY(factored_argument(call, &n));
-    if (n.tag == VALUE_WORD) {
-        const uint64_t root = word_isqrt(word_magnitude(n.word));
-        is_square = (int64_t)(root * root) == n.word;
-    } else if (value_is_rational(n)) {
+    if (value_is_rational(n)) {
         is_square = mpz_perfect_square_p(mpq_numref(AS_MPQ(n))) &&
                     mpz_perfect_square_p(mpq_denref(AS_MPQ(n)));
     } else {
@@ -308,6 +305,13 @@ static Status issquare_exact(const Call *call, Value *out) {
     }
     *out = value_truth(is_square);
     return STATUS_OK;
+}
+
+static Value issquare_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    (void)count;
+    const uint64_t root = word_isqrt(word_magnitude(words[0]));
+    return value_truth((int64_t)(root * root) == words[0]);
 }
 
 /** issquare(n)
@@ -328,4 +332,5 @@ static Status issquare_exact(const Call *call, Value *out) {
  * > issquare(1e18! * (1e18 - 1)!)
  * true
  */
-const Builtin builtin_issquare = {.signature = "X", .exact = issquare_exact};
+const Builtin builtin_issquare = {
+    .signature = "X", .exact = issquare_exact, .on_words = issquare_on_words};

@@ -38,14 +38,15 @@ static Status word_bound(const Call *call, uint64_t *x) {
 }
 
 static Status isprime_exact(const Call *call, Value *out) {
-    const Value n = call->arguments[0];
     bool is_prime;
-    if (n.tag == VALUE_WORD)
-        is_prime = n.word > 0 && primes_contain(call->context, (uint64_t)n.word);
-    else
-        TRY(primes_contain_big(call->context, AS_MPZ(n), &is_prime));
+    TRY(primes_contain_big(call->context, ARGUMENT_MPZ(call, 0), &is_prime));
     *out = value_truth(is_prime);
     return STATUS_OK;
+}
+
+static Value isprime_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)count;
+    return value_truth(words[0] > 0 && primes_contain(context, (uint64_t)words[0]));
 }
 
 /** isprime(n)
@@ -67,7 +68,8 @@ static Status isprime_exact(const Call *call, Value *out) {
  * > [p for p in primes(130) if isprime(2^p - 1)]
  * [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127]
  */
-const Builtin builtin_isprime = {.signature = "z", .exact = isprime_exact};
+const Builtin builtin_isprime = {
+    .signature = "z", .exact = isprime_exact, .on_words = isprime_on_words};
 
 static Status nextprime_exact(const Call *call, Value *out) {
     LOCAL_MPZ(prime);

@@ -100,8 +100,12 @@ static Status len_any(const Call *call, Value *out) {
  */
 const Builtin builtin_len = {.signature = "s", .any = len_any, .measures = ARGUMENT_1};
 
-static Value min_pair(int64_t first, int64_t second) {
-    return value_word(first < second ? first : second);
+static Value min_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    int64_t best = words[0];
+    for (size_t i = 1; i < count; i++)
+        best = words[i] < best ? words[i] : best;
+    return value_word(best);
 }
 
 /** min(a, b, ...)
@@ -120,10 +124,14 @@ static Value min_pair(int64_t first, int64_t second) {
  * [4, 14]
  */
 const Builtin builtin_min = {
-    .signature = "...", TOTAL_HOOKS(TOTAL_MIN), .pair = min_pair, .continuous = true};
+    .signature = "...", TOTAL_HOOKS(TOTAL_MIN), .on_words = min_on_words, .continuous = true};
 
-static Value max_pair(int64_t first, int64_t second) {
-    return value_word(first > second ? first : second);
+static Value max_on_words(Context *context, const int64_t *words, size_t count) {
+    (void)context;
+    int64_t best = words[0];
+    for (size_t i = 1; i < count; i++)
+        best = words[i] > best ? words[i] : best;
+    return value_word(best);
 }
 
 /** max(a, b, ...)
@@ -142,7 +150,7 @@ static Value max_pair(int64_t first, int64_t second) {
  * 698611116
  */
 const Builtin builtin_max = {
-    .signature = "...", TOTAL_HOOKS(TOTAL_MAX), .pair = max_pair, .continuous = true};
+    .signature = "...", TOTAL_HOOKS(TOTAL_MAX), .on_words = max_on_words, .continuous = true};
 
 /** first(items)
  * elsewhere: next SelectFirst

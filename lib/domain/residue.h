@@ -10,6 +10,7 @@
 typedef struct {
     Domain domain;
     WordModulus word; /* m is 0 until it is set up */
+    uint64_t barrett; /* floor((2^64 - 1) / m) for machine code, or 0 */
     Modulus *modulus;
     Value shared_factor; /* of m and a divisor, after STATUS_NOT_UNIT; may be VALUE_NONE */
 } ResidueDomain;
@@ -47,6 +48,11 @@ static inline bool domain_admits_only_integers(const Domain *domain) {
 
 static inline bool domain_has_word_modulus(const Domain *domain) {
     return domain->key.kind == DOMAIN_RESIDUE && !(domain->key.second & RESIDUES_MULTIWORD);
+}
+
+/* For one of kind DOMAIN_RESIDUE: whether each residue fits int64_t. */
+static inline bool domain_has_signed_modulus(const Domain *domain) {
+    return !(domain->key.second & RESIDUES_MULTIWORD) && domain->key.first <= INT64_MAX;
 }
 
 /* The rest are for a domain of kind DOMAIN_RESIDUE. A number is a plain rational or a residue. */

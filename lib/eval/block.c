@@ -13,9 +13,7 @@
  * block waits as a whole instead, to be run in the domain that asks for it. */
 enum { MOST_DEFERRED_STORES = 1 << 12 };
 
-static Value run_block(const Ir *node, const Frame *frame, Domain *domain) {
-    const Frame inner = frame_with_sink(frame, NULL);
-    Value result = evaluate(node->children[0], &inner, domain);
+static Value value_of_block(const Ir *node, const Frame *frame, Value result) {
     clear_inner_slots(node, frame);
     if (failed(result) && result.word == JUMP_RETURN)
         result = value_take(&frame->machine->returned);
@@ -36,19 +34,31 @@ static bool takes_containers(const Ir *node, const Frame *frame) {
     return false;
 }
 
-Value walk_block(const Ir *node, const Frame *frame, Domain *domain) {
+int64_t block_enter(const Ir *node, const Frame *frame, const Domain *domain) {
     Machine *machine = frame->machine;
     const int64_t outer = machine->patience;
     machine->patience =
         domain_is_exact(domain) && takes_containers(node, frame) ? INT64_MAX : MOST_DEFERRED_STORES;
-    const Value result = run_block(node, frame, domain);
+    return outer;
+}
+
+Value block_leave(const Ir *node, const Frame *frame, const Domain *domain, int64_t outer_patience,
+                  Value result) {
+    Machine *machine = frame->machine;
+    result = value_of_block(node, frame, result);
     const bool gives_up = machine->patience < 0;
-    machine->patience = outer;
+    machine->patience = outer_patience;
     if (!gives_up || !failed(result) || !domain_defers(domain, (Status)result.word))
         return result;
     const Value whole = thunk_new(node, frame, (Status)result.word);
     value_deferred(whole)->may_be_mixed = true;
     return whole;
+}
+
+Value walk_block(const Ir *node, const Frame *frame, Domain *domain) {
+    const Frame inner = frame_with_sink(frame, NULL);
+    const int64_t patience = block_enter(node, frame, domain);
+    return block_leave(node, frame, domain, patience, evaluate(node->children[0], &inner, domain));
 }
 
 Value walk_sequence(const Ir *node, const Frame *frame, Domain *domain) {

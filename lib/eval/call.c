@@ -3,11 +3,14 @@
 #include "eval/equations.h"
 #include "eval/memo_key.h"
 #include "eval/planning.h"
+#include "eval/tier.h"
 #include "value/bundle.h"
 
 /* Calls are compared with an earlier one, to find a circle, this often. A loop of tail calls whose
  * argument is a graph this high waits as a whole. */
 enum { CALLS_PER_CHECK = 64, TALLEST_ACCUMULATOR = 1 << 10 };
+
+#define INLINE __attribute__((always_inline)) static inline
 
 static const char *describe_call(const Symbol *symbol, const Value *arguments, size_t arity,
                                  Text *text) {
@@ -131,7 +134,7 @@ Value finish_tail_calls(Machine *machine, Domain *domain) {
             frame.slots[i] = i < routine->parameter_count ? machine->tail.arguments[i] : no_value();
         if (machine->tail.holder.tag != VALUE_NONE)
             value_replace(&holder, machine->tail.holder);
-        const Status status = machine_tick(machine);
+        const Status status = tick_at(routine->body, &frame, domain, 0, 0);
         result = status == STATUS_OK ? no_value() : failure(status);
         if (!result.tag && routine->is_recursive)
             result = recall(machine_record(machine, routine, routine->code), domain, frame.slots);
@@ -146,13 +149,17 @@ Value finish_tail_calls(Machine *machine, Domain *domain) {
     return result;
 }
 
-static inline Value descend(const Routine *routine, const Frame *frame, Domain *domain) {
+INLINE Value descend(const Routine *routine, const Frame *frame, Domain *domain) {
     Machine *machine = frame->machine;
-    const Status status = machine_tick(machine);
+    const Status status = tick_at(routine->body, frame, domain, 0, 0);
     if (status != STATUS_OK)
         return failure(status);
     machine->depth++;
-    const Value result = evaluate_whole(routine->body, frame, domain);
+    Value result = routine->body->walker == IR_COMPILED && !stack_is_low(&frame->context->stack)
+                       ? run_compiled(routine->body, frame, domain)
+                       : evaluate_root(routine->body, frame, domain);
+    if (is_tail_call(result))
+        result = finish_tail_calls(machine, domain);
     machine->depth--;
     return result;
 }
@@ -179,20 +186,20 @@ static APART Value descend_with_care(const Routine *routine, const Frame *frame,
     return result;
 }
 
-static inline Value run_body(const Routine *routine, const Frame *frame, Domain *domain) {
+INLINE Value run_body(const Routine *routine, const Frame *frame, Domain *domain) {
     return __builtin_expect((frame->machine->depth + 1) % CALLS_PER_CHECK == 0, 0)
                ? descend_with_care(routine, frame, domain)
                : descend(routine, frame, domain);
 }
 
 /* `key` is the arguments, which must outlast the call; or NULL if it is not to be remembered. */
-static inline Value run_and_remember(const Routine *routine, const Frame *frame, Domain *domain,
-                                     Record *record, const Value *key) {
+INLINE Value run_and_remember(const Routine *routine, const Frame *frame, Domain *domain,
+                              Record *record, const Value *key) {
     Machine *machine = frame->machine;
     const int64_t before = machine_work(machine);
-    record->active++;
+    record->memo.active++;
     const Value result = run_body(routine, frame, domain);
-    record->active--;
+    record->memo.active--;
     const int64_t ticks = machine_work(machine) - before;
     if (key && !failed(result) && memo_store(&record->memo, domain, key, result, ticks))
         machine->ticks -= ticks;
@@ -242,7 +249,7 @@ static Value run_recursive(const Routine *routine, const Frame *frame, Domain *d
     if (record->memo.has_too_many_moduli && domain->key.kind == DOMAIN_RESIDUE &&
         !any_on_heap(frame->slots, routine->parameter_count, true))
         return run_for_all_moduli(routine, frame, domain);
-    if (record->active == 0 && routine->descending && !record->is_no_recurrence &&
+    if (record->memo.active == 0 && routine->descending && !record->is_no_recurrence &&
         (result = call_by_plan(routine, frame, domain, record)).tag != VALUE_NONE)
         return result;
     if (frame->context->shortcuts_off & SHORTCUT_MEMO)
@@ -258,6 +265,25 @@ Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain
     return routine->is_recursive && (routine->body->kind != IR_EQUATION || machine->equations)
                ? run_recursive(routine, &frame, domain)
                : run_body(routine, &frame, domain);
+}
+
+Value finish_call(const Ir *place, const Frame *caller, Domain *domain, const Routine *routine,
+                  Value *slots) {
+    Machine *machine = caller->machine;
+    Record *record = machine->latest_record;
+    const Frame frame = {slots, routine->code, machine, caller->context, NULL};
+    const bool is_usual =
+        record->memo.routine == routine && !record->memo.has_deferred &&
+        !record->memo.has_too_many_moduli &&
+        (record->memo.active > 0 || record->is_no_recurrence || !routine->descending) &&
+        !any_on_heap(slots, routine->parameter_count, false) &&
+        !memo_may_have_entry(&record->memo, slots) &&
+        !(frame.context->shortcuts_off & SHORTCUT_MEMO);
+    const Value result = is_usual ? run_and_remember(routine, &frame, domain, record, slots)
+                                  : run_routine(machine, routine, slots, domain);
+    for (uint32_t i = 0; i < routine->frame_size; i++)
+        value_release(slots[i]);
+    return failed(result) && place ? fail_at(place, caller, (Status)result.word) : result;
 }
 
 Value call_routine(Machine *machine, const Routine *routine, const Value *arguments,

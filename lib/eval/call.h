@@ -13,6 +13,11 @@ Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain
 Value call_routine(Machine *machine, const Routine *routine, const Value *arguments,
                    Domain *domain);
 
+/* For machine code, which has found no cell of the memo for the call. It takes over the slots. `place`
+ * may be NULL. */
+Value finish_call(const Ir *place, const Frame *caller, Domain *domain, const Routine *routine,
+                  Value *slots);
+
 /* The call as a value that waits. */
 Value deferred_call(const Routine *routine, const Value *arguments, Status reason);
 

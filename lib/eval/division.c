@@ -107,9 +107,8 @@ static APART Value remainder_of_value(const Ir *node, const Frame *frame, Domain
     return outcome(node, frame, status, &result);
 }
 
-/* Takes over the dividend, as the residues gave it, and the divisor. */
-static APART Value finish_remainder(const Ir *node, const Frame *frame, Domain *domain,
-                                    ResidueDomain *residues, Value dividend, Value divisor) {
+APART Value finish_remainder(const Ir *node, const Frame *frame, Domain *domain,
+                             ResidueDomain *residues, Value dividend, Value divisor) {
     Context *context = frame->context;
     LOCAL_VALUE(number);
     Value result;

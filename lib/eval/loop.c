@@ -4,6 +4,7 @@
 #include "eval/parallel.h"
 #include "eval/planning.h"
 #include "eval/thunk.h"
+#include "eval/tier.h"
 
 static Value run_for(const Ir *node, const Frame *frame, Domain *domain, uint64_t skipped);
 
@@ -50,6 +51,16 @@ static Status reason_of_total(const Sink *sink) {
     return waiting && waiting->reason ? waiting->reason : STATUS_SYMBOLIC;
 }
 
+Value defer_turns(const Ir *node, const Frame *frame, uint64_t done) {
+    return defer_rest(node, frame, done, reason_of_total(frame->sink));
+}
+
+static inline MachineCode code_for_turns(const Ir *node, const Frame *frame, const Domain *domain) {
+    const Compiled *compiled =
+        node->compiled ? compiled_for(node, setting_of(frame, domain) | SETTING_TURNS) : NULL;
+    return compiled ? compiled->run : NULL;
+}
+
 /* Reports the loop's progress if it is the outermost, until the end of the block. */
 typedef struct {
     Machine *machine;
@@ -70,19 +81,28 @@ static inline void stop_reporting(const Reporting *reporting) {
 Value loop_over_words(const Ir *node, const Frame *frame, Domain *domain, const WordRange *range,
                       uint64_t *done, uint64_t end) {
     Machine *machine = frame->machine;
-    Progress progress = {range->count < ENDLESS_TURNS ? (double)range->count : 0, *done};
-    SCOPED(stop_reporting) const Reporting reporting = report(machine, &progress);
+    WordTurns turns = {{range->count < ENDLESS_TURNS ? (double)range->count : 0, *done},
+                       range->first,
+                       range->step,
+                       end};
+    Progress *progress = &turns.progress;
+    SCOPED(stop_reporting) const Reporting reporting = report(machine, progress);
     Value *variable = &frame->slots[node->children[0]->slot], result = no_value();
     const Ir *body = node->children[2];
-    while (progress.done < end && result.tag == VALUE_NONE && !sink_is_waiting(frame->sink)) {
-        const Status status = machine_tick(machine);
+    while (progress->done < end && result.tag == VALUE_NONE && !sink_is_waiting(frame->sink)) {
+        const Status status = tick_at(node, frame, domain, SETTING_TURNS, progress->done);
         if (status != STATUS_OK)
             return failure(status);
-        *variable = value_word(word_range_item(range, progress.done++));
+        const MachineCode run = code_for_turns(node, frame, domain);
+        if (run) {
+            result = run(frame, domain, &turns);
+            continue;
+        }
+        *variable = value_word(word_range_item(range, progress->done++));
         result = after_turn(walkers[body->walker](body, frame, domain));
         value_clear(variable);
     }
-    *done = progress.done;
+    *done = progress->done;
     return result;
 }
 
@@ -101,11 +121,10 @@ static Status take_turn(void *state, Value item) {
     const Frame *frame = turns->frame;
     const Ir *pattern = turns->node->children[0], *body = turns->node->children[2];
     if (sink_is_waiting(frame->sink)) {
-        turns->result =
-            defer_rest(turns->node, frame, turns->progress.done, reason_of_total(frame->sink));
+        turns->result = defer_turns(turns->node, frame, turns->progress.done);
         return STATUS_DONE;
     }
-    TRY(machine_tick(frame->machine));
+    TRY(tick_at(body, frame, turns->domain, 0, turns->progress.done));
     if (turns->progress.done++ < turns->skipped)
         return STATUS_OK;
     if (pattern->kind == IR_BIND && !(body->writes & slot_bit(pattern->slot))) {
@@ -179,9 +198,7 @@ Value loop_plainly(const Ir *node, const Frame *frame, Domain *domain, const Val
     const Value result = sink && sink->total && sink->outermost == node
                              ? loop_in_parallel(node, frame, domain, &words, &done)
                              : loop_over_words(node, frame, domain, &words, &done, words.count);
-    return result.tag == VALUE_NONE && done < words.count
-               ? defer_rest(node, frame, done, reason_of_total(sink))
-               : result;
+    return result.tag == VALUE_NONE && done < words.count ? defer_turns(node, frame, done) : result;
 }
 
 static Value loop_over_range(const Ir *node, const Frame *frame, Domain *domain,
@@ -195,42 +212,53 @@ static Value loop_over_range(const Ir *node, const Frame *frame, Domain *domain,
         status = total_by_plan(node, frame, domain, bounds);
     if (status == STATUS_UNABLE)
         return loop_plainly(node, frame, domain, bounds, skipped);
+    ((Ir *)node)->was_planned = true;
     if (domain_defers(domain, status) && frame->sink->total->may_wait)
         return defer_rest(node, frame, 0, status);
     return status == STATUS_OK ? no_value() : failure(status);
 }
 
-/* The rows of a huge matrix are found in the domain, unless they must be exact. */
-static Value evaluate_source(const Ir *source, const Frame *frame, Domain *domain) {
-    const Value value = evaluate_held(source, frame, domain);
-    const bool is_matrix = value_deferred(value) && value_deferred(value)->is_algebraic;
-    return sequence_of(source, frame, value,
-                       is_matrix && source->hold != HOLD_EXACT && !domain_is_exact(domain)
-                           ? domain
-                           : &frame->machine->exact);
+static Value end_loop(const Ir *node, const Frame *frame, Value result) {
+    return failed(result) ? after_loop(node, fail_at(node->children[1], frame, (Status)result.word))
+                          : result;
+}
+
+/* Takes over the value of the source, which may be a failure. The rows of a huge matrix are found in
+ * the domain, unless they must be exact. */
+static Value loop_over_source(const Ir *node, const Frame *frame, Domain *domain, Value source,
+                              uint64_t skipped) {
+    const bool is_in_domain = value_deferred(source) && value_deferred(source)->is_algebraic &&
+                              node->children[1]->hold != HOLD_EXACT && !domain_is_exact(domain);
+    const Value sequence = sequence_of(node->children[1], frame, source,
+                                       is_in_domain ? domain : &frame->machine->exact);
+    const Value result =
+        failed(sequence) ? sequence : loop_over_sequence(node, frame, domain, sequence, skipped);
+    value_release(sequence);
+    return end_loop(node, frame, result);
+}
+
+Value loop_over_value(const Ir *node, const Frame *frame, Domain *domain, Value source) {
+    return loop_over_source(node, frame, domain, source, 0);
 }
 
 static Value run_for(const Ir *node, const Frame *frame, Domain *domain, uint64_t skipped) {
     const Ir *source = node->children[1];
     if (frame->sink && !frame->sink->outermost)
         frame->sink->outermost = node;
-    Value result;
-    if (source->kind == IR_RANGE) {
-        Value bounds[3];
-        const Status status = evaluate_range_bounds(source, frame, bounds);
-        result = status == STATUS_OK ? loop_over_range(node, frame, domain, bounds, skipped)
-                                     : failure(status);
-        slots_close(bounds, 3);
-    } else {
+    if (source->kind != IR_RANGE) {
         Generator room;
-        const Value sequence = source->kind == IR_GENERATOR
-                                   ? generator_on_stack(&room, source, frame, domain)
-                                   : evaluate_source(source, frame, domain);
-        result = failed(sequence) ? sequence
-                                  : loop_over_sequence(node, frame, domain, sequence, skipped);
-        value_release(sequence);
+        return loop_over_source(node, frame, domain,
+                                source->kind == IR_GENERATOR
+                                    ? generator_on_stack(&room, source, frame, domain)
+                                    : evaluate_held(source, frame, domain),
+                                skipped);
     }
-    return failed(result) ? after_loop(node, fail_at(source, frame, (Status)result.word)) : result;
+    Value bounds[3];
+    const Status status = evaluate_range_bounds(source, frame, bounds);
+    const Value result = status == STATUS_OK ? loop_over_range(node, frame, domain, bounds, skipped)
+                                             : failure(status);
+    slots_close(bounds, 3);
+    return end_loop(node, frame, result);
 }
 
 Value walk_for(const Ir *node, const Frame *frame, Domain *domain) {
@@ -238,10 +266,13 @@ Value walk_for(const Ir *node, const Frame *frame, Domain *domain) {
 }
 
 Value walk_while(const Ir *node, const Frame *frame, Domain *domain) {
-    Progress progress = {0, 0};
-    SCOPED(stop_reporting) const Reporting reporting = report(frame->machine, &progress);
-    for (;; progress.done++) {
-        const Status status = machine_tick(frame->machine);
+    WordTurns turns = {.progress = {0, 0}};
+    SCOPED(stop_reporting) const Reporting reporting = report(frame->machine, &turns.progress);
+    for (;; turns.progress.done++) {
+        const Status status = tick_at(node, frame, domain, SETTING_TURNS, turns.progress.done);
+        const MachineCode run = status == STATUS_OK ? code_for_turns(node, frame, domain) : NULL;
+        if (run)
+            return run(frame, domain, &turns);
         const Value condition = status == STATUS_OK ? evaluate_condition(node->children[0], frame)
                                                     : fail_at(node->children[0], frame, status);
         if (failed(condition) || !condition.word)

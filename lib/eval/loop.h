@@ -18,6 +18,11 @@ Value loop_over_words(const Ir *node, const Frame *frame, Domain *domain, const 
 Value loop_plainly(const Ir *node, const Frame *frame, Domain *domain, const Value bounds[3],
                    uint64_t done);
 
+/* Its turns over the value of its source, which is taken over. */
+Value loop_over_value(const Ir *node, const Frame *frame, Domain *domain, Value source);
+/* Its turns but the first `done` become one more item of the total, which has begun to wait. */
+Value defer_turns(const Ir *node, const Frame *frame, uint64_t done);
+
 static inline bool sink_is_waiting(const Sink *sink) {
     return sink && sink->late_items > MOST_LATE_ITEMS;
 }

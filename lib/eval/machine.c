@@ -3,9 +3,11 @@
 #include "eval/equations.h"
 #include "eval/estimate.h"
 #include "eval/formula.h"
+#include "eval/tier.h"
 
 #include <assert.h>
 
+/* An odd count does not fall in step with the loops that it samples. */
 enum { FEWEST_TICKS = 4, MOST_TICKS = 1 << 13, TRIAL_TICKS = 2048, FIRST_CAPACITY = 16 };
 static const double SECONDS_PER_POLL = 1e-3;
 
@@ -32,15 +34,24 @@ Machine *machine_new(Context *context) {
     return machine;
 }
 
+/* NULL in a thread, which only borrows it. */
+static Tier *own_tier(const Machine *machine) {
+    return machine->context->parent ? NULL : machine->tier;
+}
+
 void machine_forget(Machine *machine) {
+    static const Record of_nothing;
+    machine->latest_record = (Record *)&of_nothing;
     estimates_forget(machine);
+    if (own_tier(machine))
+        machine->tier->forget(machine->tier, false);
     if (machine->records && machine->record_count == 0)
         return;
     for (size_t i = 0; machine->records && i < machine->record_capacity; i++) {
         Record *record = machine->records[i];
         if (!record)
             continue;
-        assert(record->active == 0);
+        assert(record->memo.active == 0);
         memo_empty(&record->memo);
         value_release(record->as_value);
         value_release(code_value(record->code));
@@ -58,7 +69,7 @@ void machine_release_containers(Machine *machine) {
     machine->memos.holds_containers = false;
     for (size_t i = 0; i < machine->record_capacity; i++) {
         Record *record = machine->records[i];
-        if (record && record->memo.holds_containers && record->active == 0)
+        if (record && record->memo.holds_containers && record->memo.active == 0)
             memo_empty(&record->memo);
         machine->memos.holds_containers |= record && record->memo.holds_containers;
     }
@@ -66,6 +77,8 @@ void machine_release_containers(Machine *machine) {
 
 void machine_free(Machine *machine) {
     Context *context = machine->context;
+    if (own_tier(machine))
+        machine->tier->forget(machine->tier, true);
     machine_forget(machine);
     memory_free(machine->records);
     memory_free(machine->tail.arguments);
@@ -98,7 +111,11 @@ static void refuel(Machine *machine, int64_t ticks) {
 
 void machine_slow_down(Machine *machine) {
     estimates_forget(machine);
-    refuel(machine, FEWEST_TICKS);
+    Tier *tier = own_tier(machine);
+    if (tier && tier->is_crowded)
+        tier->forget(tier, false);
+    machine->avoids_tier = false;
+    refuel(machine, tier && tier->is_forced ? 1 : FEWEST_TICKS);
 }
 
 /* A tick may take a nanosecond or a second, so the count follows the clock. A trial is charged for
@@ -106,18 +123,26 @@ void machine_slow_down(Machine *machine) {
 static int64_t next_poll_after(Machine *machine) {
     if (machine->context->on_trial)
         return TRIAL_TICKS;
+    if (machine->tier && machine->tier->is_forced)
+        return 1;
     const double now = context_clock(), seconds = now - machine->last_poll;
     machine->last_poll = now;
     if (seconds > 4 * SECONDS_PER_POLL)
         return machine->ticks_per_poll / 8 + 1;
     return seconds < SECONDS_PER_POLL && machine->ticks_per_poll < MOST_TICKS
-               ? 2 * machine->ticks_per_poll
+               ? 2 * machine->ticks_per_poll + 1
                : machine->ticks_per_poll;
+}
+
+void machine_attend_to_tier(const Machine *machine) {
+    if (own_tier(machine))
+        machine->tier->attend(machine->tier);
 }
 
 Status machine_poll(Machine *machine) {
     const Progress *progress = machine->progress;
     machine->polls++;
+    machine_attend_to_tier(machine);
     refuel(machine, next_poll_after(machine));
     context_make_room(machine->context, 0);
     if (!progress)

@@ -10,7 +10,6 @@
 typedef struct {
     const void *subject; /* the Routine or the Callable */
     Code *code;          /* retained, so that the subject's address stays its own */
-    size_t active;       /* calls in progress */
     bool is_no_recurrence;
     Memo memo;
     Value as_value;
@@ -49,10 +48,14 @@ typedef struct Machine {
     Value returned;   /* on its way from a `return` to its block */
     int64_t patience; /* how many more deferred values the innermost block may store */
 
-    Record **records; /* a hash table */
+    Record *latest_record; /* never NULL */
+    Record **records;      /* a hash table */
     size_t record_count, record_capacity;
     MemoBudget memos;
     struct ConstantBalls *constant_balls; /* may be NULL */
+
+    struct Tier *tier; /* NULL without machine code. That of a thread is borrowed. */
+    bool avoids_tier;  /* until the next statement */
 
     /* The formulas of built-ins, parsed on first use. */
     SymbolTable formula_symbols;
@@ -67,7 +70,7 @@ void machine_forget(Machine *machine);
 /* Empties the memos that keep containers from being changed in place, if they are not in use. */
 void machine_release_containers(Machine *machine);
 
-/* For a statement that is new to it, whose ticks may be slow. */
+/* Before a statement that is new to it, whose ticks may be slow. */
 void machine_slow_down(Machine *machine);
 
 Record *machine_add_record(Machine *machine, const void *subject, Code *code);
@@ -81,10 +84,14 @@ static inline Record **machine_record_place(const Machine *machine, const void *
 }
 
 static inline Record *machine_record(Machine *machine, const void *subject, Code *code) {
+    if (__builtin_expect(machine->latest_record->subject == subject, 1))
+        return machine->latest_record;
     Record *record = *machine_record_place(machine, subject);
-    return record ? record : machine_add_record(machine, subject, code);
+    return machine->latest_record = record ? record : machine_add_record(machine, subject, code);
 }
 
+/* Lets a compilation start or end. */
+void machine_attend_to_tier(const Machine *machine);
 Status machine_poll(Machine *machine);
 
 static inline Status machine_tick(Machine *machine) {

@@ -12,12 +12,13 @@ enum {
     /* Dense rows may have this many cells, and more as results come. */
     FREE_CELLS = 1 << 12,
     MOST_CELLS_ON_CREDIT = 1 << 20,
+    LONGEST_REST = 64,
     /* The toll is reconsidered after so many stores or hits. */
     FIRST_STORES = 1 << 16,
     STORES_PER_REVIEW = 1 << 13,
     HITS_PER_REVIEW = 1 << 8,
     HIGHEST_TOLL = 1 << 12,
-    MOST_MISSES = 1 << 19,
+    MOST_MISSES = 1 << 16,
     /* A table that has left the cache costs about this many calls a visit. That is worth paying
      * against repeats that multiply, and not against those that only add up. */
     TICKS_PER_MISS = 32,
@@ -126,17 +127,6 @@ static bool has_room(const Memo *memo, double bytes) {
            (total <= context->limits.bytes / 2 && !context_is_short_of_memory(context, bytes));
 }
 
-static inline int64_t *find_cell(const MemoTable *table, const Value *arguments, size_t arity) {
-    const DenseRow *row = &table->dense;
-    for (size_t i = 0; i < arity; row = &row->rows[arguments[i++].word]) {
-        if (arguments[i].tag != VALUE_WORD || (uint64_t)arguments[i].word >= row->count)
-            return NULL;
-        if (i + 1 == arity)
-            return &row->cells[arguments[i].word];
-    }
-    return NULL;
-}
-
 static Value find_entry(const MemoTable *table, uint64_t hash, const Value *arguments,
                         size_t arity) {
     for (size_t place = hash;; place++) {
@@ -166,12 +156,22 @@ static inline MemoTable *table_for(Memo *memo, const Domain *domain) {
     return NULL;
 }
 
+static void raise_toll(Memo *memo) {
+    if (memo->toll >= HIGHEST_TOLL)
+        return;
+    memo->toll = 4 * memo->toll + 3;
+    memo->deepest = memo->active;
+}
+
+static bool entries_pay(const Memo *memo) {
+    return 2 * (uint64_t)memo->hits >= memo->stores;
+}
+
 static void review_toll(Memo *memo) {
-    const bool pays = 8 * (uint64_t)memo->hits >= memo->stores;
-    if (pays)
-        memo->toll /= 4;
-    else if (memo->all_stores >= FIRST_STORES && memo->toll < HIGHEST_TOLL)
-        memo->toll = 4 * memo->toll + 3;
+    if (entries_pay(memo))
+        memo->toll /= memo->routine->branches ? 4 : 1;
+    else if (memo->all_stores >= FIRST_STORES)
+        raise_toll(memo);
     if (!memo->routine->branches && memo->all_stores >= FIRST_STORES && memo->toll < TICKS_PER_MISS)
         memo->toll = TICKS_PER_MISS;
     memo->hits = memo->stores = 0;
@@ -184,19 +184,20 @@ __attribute__((noinline)) static Value find_hashed(Memo *memo, MemoTable *const 
     for (size_t i = 0; i < 2 && result.tag == VALUE_NONE; i++)
         if (tables[i] && tables[i]->count > 0)
             result = find_entry(tables[i], hash, arguments, arity_of(memo));
-    /* Where repeats only add up, entries that are never found are not worth looking for. */
-    if (result.tag == VALUE_NONE && ++memo->misses > MOST_MISSES + 4 * memo->all_stores &&
-        !memo->routine->branches) {
+    /* Where repeats only add up, a hit saves about the toll, which must make up for the misses. */
+    if (result.tag == VALUE_NONE && !memo->routine->branches &&
+        ++memo->misses > MOST_MISSES + 4 * memo->toll) {
         for (size_t i = 0; i < 2; i++)
-            if (tables[i] && tables[i]->count > 0)
+            if (tables[i] && tables[i]->count > 0 && !tables[i]->has_long_results)
                 forget_entries(memo, tables[i], tables[i]->count);
+        raise_toll(memo);
         memo->misses = 0;
     }
     if (result.tag == VALUE_NONE)
         return result;
-    memo->misses = 0;
-    memo->budget->hits++;
-    if (++memo->hits >= HITS_PER_REVIEW && 8 * (uint64_t)memo->hits >= memo->stores)
+    memo->misses = memo->misses > 2 * memo->toll + 2 ? memo->misses - 2 * memo->toll - 2 : 0;
+    memo->budget->was_used = true;
+    if (++memo->hits >= HITS_PER_REVIEW && entries_pay(memo))
         review_toll(memo);
     return result;
 }
@@ -205,22 +206,26 @@ Value memo_find(Memo *memo, const Domain *domain, const Value *arguments) {
     MemoTable *const tables[] = {table_for(memo, domain), memo->exact};
     bool has_entries = false;
     for (size_t i = 0; i < 2; i++) {
-        const int64_t *cell = tables[i] ? find_cell(tables[i], arguments, arity_of(memo)) : NULL;
+        const int64_t *cell = tables[i] ? memo_cell(tables[i], arguments, arity_of(memo)) : NULL;
         if (cell && *cell != 0) {
-            memo->budget->hits++;
+            memo->budget->was_used = true;
             return (Value){.tag = *cell & ((1 << CELL_TAG_BITS) - 1),
                            .word = *cell >> CELL_TAG_BITS};
         }
-        has_entries |= tables[i] && tables[i]->count > 0;
+        has_entries |= tables[i] && tables[i]->count > 0 && (!cell || tables[i]->has_long_results);
     }
-    return has_entries ? find_hashed(memo, tables, arguments) : (Value){.tag = VALUE_NONE};
+    return has_entries && !memo_skips_entries(memo) ? find_hashed(memo, tables, arguments)
+                                                    : (Value){.tag = VALUE_NONE};
 }
 
 /* A new row is made as long as the others of its level have needed to be. */
 static bool grow_row(Memo *memo, MemoTable *table, DenseRow *row, size_t level, uint64_t index) {
     const size_t size = level + 1 == arity_of(memo) ? sizeof(int64_t) : sizeof(DenseRow);
+    /* A recursion that branches in several arguments begins at the far end of each row. */
+    const size_t trust = memo->routine->branches && arity_of(memo) > 1 ? 4 : 1;
     const size_t credit =
-        FREE_CELLS + 2 * table->dense_stores + word_min(4 * memo->all_stores, MOST_CELLS_ON_CREDIT);
+        FREE_CELLS +
+        trust * (2 * table->dense_stores + word_min(4 * memo->all_stores, MOST_CELLS_ON_CREDIT));
     if (index >= credit)
         return false;
     const size_t usual = row->count > 0 ? row->count + row->count / 2 : table->widths[level];
@@ -265,17 +270,15 @@ static int64_t *make_cell(Memo *memo, MemoTable *table, const Value *arguments) 
 }
 
 static bool store_dense(Memo *memo, MemoTable *table, const Value *arguments, Value result) {
-    _Static_assert(VALUE_RESIDUE < 1 << CELL_TAG_BITS, "three tags fit a cell");
-    const int64_t shifted = (int64_t)(result.residue << CELL_TAG_BITS);
-    if (result.tag > VALUE_RESIDUE || shifted >> CELL_TAG_BITS != result.word ||
-        arity_of(memo) > MOST_DENSE_ARGUMENTS)
+    table->has_long_results |= !fits_cell(result);
+    if (!fits_cell(result))
         return false;
-    int64_t *cell = find_cell(table, arguments, arity_of(memo));
-    if (!cell && !(cell = make_cell(memo, table, arguments)))
-        return false;
-    *cell = shifted | (int64_t)result.tag;
-    table->dense_stores++;
-    return true;
+    int64_t *cell = memo_cell(table, arguments, arity_of(memo));
+    if (!cell && arity_of(memo) <= MOST_DENSE_ARGUMENTS)
+        cell = make_cell(memo, table, arguments);
+    memo->rows_refusals = cell ? 0 : memo->rows_refusals + 1;
+    memo->rows_rest = word_min(memo->rows_refusals / 16, LONGEST_REST);
+    return cell && fill_cell(table, cell, result);
 }
 
 static bool grow_entries(Memo *memo, MemoTable *table) {
@@ -329,6 +332,7 @@ static bool store_entry(Memo *memo, MemoTable *table, const Value *arguments, Va
         place++;
     table->index[place & table->index_mask] = (uint32_t)table->count;
     memo->all_stores++;
+    memo->deepest = word_max(memo->deepest, memo->active);
     if (++memo->stores >= STORES_PER_REVIEW)
         review_toll(memo);
     return true;
@@ -347,8 +351,8 @@ static MemoTable *add_table(Memo *memo, const Domain *domain) {
     return table;
 }
 
-bool memo_store(Memo *memo, const Domain *domain, const Value *arguments, Value result,
-                int64_t ticks) {
+bool memo_store_anew(Memo *memo, const Domain *domain, const Value *arguments, Value result,
+                     int64_t ticks) {
     assert(result.tag != VALUE_NONE && result.tag != VALUE_FAILURE);
     MemoTable *table;
     if (result.tag != VALUE_DEFERRED && !value_holds_inexact(result))

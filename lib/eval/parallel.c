@@ -130,6 +130,7 @@ static Status run_batch(LoopBatch *batch, unsigned threads) {
             batch->first += batch->piece_length;
     }
     TRY(total->latest.tag == VALUE_DEFERRED && status == STATUS_OK ? STATUS_UNABLE : status);
+    machine_attend_to_tier(batch->frame->machine);
     const Progress *outer = batch->frame->machine->progress;
     return context_progress(context, "items", (double)(outer ? outer->done : batch->first),
                             outer ? outer->total : (double)batch->range->count);
@@ -147,7 +148,7 @@ static Status run_batches(LoopBatch *batch) {
     batch->workers = workers;
     batch->subtotals = subtotals;
     for (unsigned i = 0; i < threads; i++) {
-        machine_new(workers[i] = context_fork(context));
+        machine_new(workers[i] = context_fork(context))->tier = context->machine->tier;
         workers[i]->limits.bytes /= threads;
     }
     context->shortcuts_taken |= SHORTCUT_THREADS;
@@ -196,16 +197,20 @@ static Value warm_up(const Ir *node, const Frame *frame, Domain *domain, const W
 Value loop_in_parallel(const Ir *node, const Frame *frame, Domain *domain, const WordRange *range,
                        uint64_t *done) {
     const Context *context = frame->context;
-    const Machine *machine = frame->machine;
+    Machine *machine = frame->machine;
     if (context->threads > 1 && range->count >= FEWEST_TURNS &&
         domain->key.kind <= DOMAIN_RESIDUE && frame->sink->total->kind <= TOTAL_MAX &&
         !context->on_trial && !(context->shortcuts_off & SHORTCUT_THREADS)) {
-        const uint64_t hits = machine->memos.hits, first = *done;
+        const uint64_t first = *done;
+        const bool was_used = machine->memos.was_used;
+        machine->memos.was_used = false;
         const Value result = warm_up(node, frame, domain, range, done);
+        const bool uses_memo = machine->memos.was_used;
+        machine->memos.was_used |= was_used;
         if (result.tag != VALUE_NONE)
             return result;
         /* A memo that is used is state that the turns share. */
-        if (range->count - *done >= FEWEST_TURNS / 2 && machine->memos.hits == hits &&
+        if (range->count - *done >= FEWEST_TURNS / 2 && !uses_memo &&
             frame->sink->total->latest.tag != VALUE_DEFERRED && can_share(node, frame)) {
             LoopBatch batch = {node,  frame,          domain,
                                range, .first = *done, .piece_length = (*done - first) / 2 + 1};

@@ -87,9 +87,9 @@ static Status plan_call(const Routine *routine, const Frame *frame, Domain *doma
         job.subject = n;
     }
     /* As an active call, it sends the calls within it down the plain route. */
-    record->active++;
+    record->memo.active++;
     const Status status = plan_job(&job, out);
-    record->active--;
+    record->memo.active--;
     record->is_no_recurrence = job.has_no_form;
     return status;
 }

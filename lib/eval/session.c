@@ -265,9 +265,9 @@ static Status run_statement(StatementRun *run) {
     Context *context = run->session->context;
     context->failure.span = (Span){0};
     context->current_span = run->statement->span;
-    const uint64_t hits = context->machine->memos.hits;
+    context->machine->memos.was_used = false;
     const Status status = stack_call(context, lower_and_act, run);
-    if (context->machine->memos.hits != hits)
+    if (context->machine->memos.was_used)
         context->shortcuts_taken |= SHORTCUT_MEMO;
     follow_epoch(run->session);
     if (status == STATUS_OK)

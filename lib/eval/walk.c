@@ -9,6 +9,7 @@
 #include "eval/loop.h"
 #include "eval/sink.h"
 #include "eval/thunk.h"
+#include "eval/tier.h"
 
 typedef struct {
     Walker walker;
@@ -36,12 +37,16 @@ static Value walk_tall(const Ir *node, const Frame *frame, Domain *domain) {
                : walkers[node->kind](node, frame, domain);
 }
 
-static Value walk_last_look(const Ir *node, const Frame *frame, Domain *domain) {
-    const Value result = walkers[node->kind](node, frame, domain);
+void let_containers_go(const Ir *node, const Frame *frame) {
     for (SlotSet left = node->writes; left; left &= left - 1)
         if (value_can_move(frame->slots[__builtin_ctzll(left)]) ||
             value_is_function(frame->slots[__builtin_ctzll(left)]))
             value_clear(&frame->slots[__builtin_ctzll(left)]);
+}
+
+static Value walk_last_look(const Ir *node, const Frame *frame, Domain *domain) {
+    const Value result = walkers[node->kind](node, frame, domain);
+    let_containers_go(node, frame);
     return result;
 }
 
@@ -87,20 +92,28 @@ Domain *holding_domain(const Ir *node, const Frame *frame, Domain *domain) {
     return is_own ? domain : &frame->machine->eager;
 }
 
-/* What the domain cannot hold may never be used, so its error waits. */
+Value failure_for_holding(Context *context, Status status) {
+    return status == STATUS_IRRATIONAL || (status_gives_way(status) && status != STATUS_IMPRECISE)
+               ? deferred_failure(context, status)
+               : failure(status);
+}
+
 Value evaluate_for_holding(const Ir *node, const Frame *frame, Domain *domain) {
     domain = node->kind <= IR_LOCAL ? &frame->machine->eager : holding_domain(node, frame, domain);
     const Value value = walkers[node->walker](node, frame, domain);
-    if (!failed(value) || domain_is_exact(domain))
-        return value;
-    const Status status = (Status)value.word;
-    return status == STATUS_IRRATIONAL || (status_gives_way(status) && status != STATUS_IMPRECISE)
-               ? deferred_failure(frame->context, status)
+    return failed(value) && !domain_is_exact(domain)
+               ? failure_for_holding(frame->context, (Status)value.word)
                : value;
 }
 
 static Value walk_constant(const Ir *node, const Frame *frame, Domain *domain) {
     return resolve(node, frame, value_retain(node->constant), domain);
+}
+
+static Value walk_given(const Ir *node, const Frame *frame, Domain *domain) {
+    (void)frame;
+    (void)domain;
+    return value_take(&((Ir *)node)->constant);
 }
 
 Value unset_variable(const Ir *node, const Frame *frame) {
@@ -253,4 +266,6 @@ const Walker walkers[IR_WALKERS] = {
     [IR_LAST_LOOK] = walk_last_look,
     [IR_QUOTIENT] = walk_quotient,
     [IR_ESTIMATED] = walk_estimated,
+    [IR_COMPILED] = walk_compiled,
+    [IR_GIVEN] = walk_given,
 };

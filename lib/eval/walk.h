@@ -8,6 +8,7 @@
 #define COMBI_EVAL_WALK_H
 
 #include "domain/deferred.h"
+#include "domain/residue.h"
 #include "eval/machine.h"
 
 typedef struct Sink Sink;
@@ -50,6 +51,8 @@ static inline Value evaluate_lazily(const Ir *node, const Frame *frame) {
 /* The domain in which a node is evaluated, by its `hold`. */
 Domain *holding_domain(const Ir *node, const Frame *frame, Domain *domain);
 Value evaluate_for_holding(const Ir *node, const Frame *frame, Domain *domain);
+/* What a domain that is not exact cannot hold may never be used, so its error waits. */
+Value failure_for_holding(Context *context, Status status);
 
 /* For a slot, a parameter or an item. It may be deferred in any domain. */
 static inline Value evaluate_held(const Ir *node, const Frame *frame, Domain *domain) {
@@ -145,6 +148,8 @@ static inline void clear_inner_slots(const Ir *node, const Frame *frame) {
 /* walk.c */
 Value walk_local(const Ir *node, const Frame *frame, Domain *domain);
 Value unset_variable(const Ir *node, const Frame *frame) __attribute__((cold));
+/* What IR_LAST_LOOK does. */
+void let_containers_go(const Ir *node, const Frame *frame);
 /* Whether a slot that the node reads holds a number of some domain. */
 bool reads_inexact(const Ir *node, const Frame *frame);
 /* An item for a list: a residue under `mod`, and elsewhere as evaluate_held gives it. */
@@ -167,6 +172,9 @@ Value combine(const Ir *node, const Frame *frame, Domain *domain, Operation oper
 Value walk_floor_divide(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_remainder(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_mod(const Ir *node, const Frame *frame, Domain *domain);
+/* Clears the residues, and takes over the dividend, as they gave it, and the divisor. */
+Value finish_remainder(const Ir *node, const Frame *frame, Domain *domain, ResidueDomain *residues,
+                       Value dividend, Value divisor);
 /* Takes over both operands, which are exact or deferred. */
 Value floor_divide(const Ir *node, const Frame *frame, Domain *domain, Value dividend,
                    Value divisor);
@@ -203,6 +211,10 @@ Value sequence_of(const Ir *node, const Frame *frame, Value value, Domain *domai
 
 /* block.c */
 Value walk_block(const Ir *node, const Frame *frame, Domain *domain);
+/* These go around its body. The first gives what the second must restore. */
+int64_t block_enter(const Ir *node, const Frame *frame, const Domain *domain);
+Value block_leave(const Ir *node, const Frame *frame, const Domain *domain, int64_t outer_patience,
+                  Value result);
 Value walk_sequence(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_store(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_update(const Ir *node, const Frame *frame, Domain *domain);

@@ -1,6 +1,6 @@
 /* The IR: a tree in which every name is bound. A local is a slot of a frame, a variable of the session
- * is a constant, a call points to its routine or its built-in, and loops are explicit. It does not
- * change once it is lowered, so threads share it. */
+ * is a constant, a call points to its routine or its built-in, and loops are explicit. Its meaning
+ * does not change once it is lowered, so threads share it. */
 #ifndef COMBI_IR_IR_H
 #define COMBI_IR_IR_H
 
@@ -87,6 +87,8 @@ typedef enum {
     IR_QUOTIENT,  /* a product of plain arithmetic with a division in it, which may cancel */
     IR_LAST_LOOK, /* afterwards, the slots that it `writes` are emptied */
     IR_ESTIMATED, /* plain arithmetic on reals, which is first tried in hardware doubles */
+    IR_COMPILED,  /* it has machine code */
+    IR_GIVEN,     /* a constant that stands in for a child, and is taken over as it is */
     IR_WALKERS,
 } IrKind;
 
@@ -182,6 +184,9 @@ struct Ir {
         const Fault *fault;
     };
     const Entry *entry;
+    /* What running it has taught. The first, and with it `walker`, changes while one thread runs. */
+    const struct Compiled *compiled;
+    atomic_bool was_planned; /* of a loop: a rule has stood in for it */
     Ir *children[];
 };
 

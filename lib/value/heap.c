@@ -22,6 +22,12 @@ Value sorted_cache_get(SortedCache *cache, Value (*unsorted)(const Object *self)
 }
 
 static inline bool is_less(Value left, Value right) {
+    if (left.tag == VALUE_LIST && right.tag == VALUE_LIST) { /* mostly [priority, ...] */
+        const List *a = value_list(left), *b = value_list(right);
+        if (a->count > 0 && b->count > 0 && a->tags[0] == VALUE_WORD && b->tags[0] == VALUE_WORD &&
+            a->words[0] != b->words[0])
+            return a->words[0] < b->words[0];
+    }
     return left.tag == VALUE_WORD && right.tag == VALUE_WORD ? left.word < right.word
                                                              : value_order(left, right) < 0;
 }
@@ -35,7 +41,13 @@ static void sift_up(const List *list, size_t top, size_t index, Value item) {
 
 /* Moves a hole down to a leaf. Most items belong near there, so this halves the comparisons. */
 static size_t sink_hole(const List *list, size_t index) {
+    const bool has_lists = list->tag_mask == 0 && list->common_tag == VALUE_LIST;
     for (size_t child; (child = 2 * index + 1) < list->count; index = child) {
+        for (size_t i = 2 * child + 1; has_lists && i < 2 * child + 5 && i < list->count; i++) {
+            const List *next = value_list(list_at(list, i));
+            __builtin_prefetch(next);
+            __builtin_prefetch(next + 1);
+        }
         if (child + 1 < list->count)
             child += is_less(list_at(list, child + 1), list_at(list, child));
         list_move(list, index, list_at(list, child));

@@ -10,6 +10,8 @@ mkdir -p "$corpus"
 
 if [ "$target" = rows ]; then
     printf '%s\n' '012 -3/4 1e3 0xff 1_000' '1"5",2.5,"-7"' '3 1	2 # note' '91,000'
+elif [ "$target" = native ]; then # each loop in it costs a compilation
+    sed -n 's/^> //p' "$srcdir"/tests/transcripts/native.cases
 else
     sed -n 's/^> //p' generated/examples.cases "$srcdir"/tests/transcripts/*.cases
 fi | awk -v corpus="$corpus" '{ file = corpus "/seed-" NR; printf "%s", $0 >file; close(file) }'
