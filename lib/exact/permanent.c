@@ -166,8 +166,8 @@ Status integer_permanent(Context *context, mpz_ptr out, mpz_t *entries, size_t n
     if (n > 64)
         return FAIL(context, STATUS_REFUSED, "a permanent of %zu rows is out of reach", n);
     const bool is_small = has_small_rows(entries, n);
-    GlynnJob job = {entries, n, (unsigned)word_min(n - 1, TASK_BITS + (is_small ? 4 : -4)), out,
-                    PTHREAD_MUTEX_INITIALIZER};
+    GlynnJob job = {entries, n, (unsigned)word_min(n - 1, is_small ? TASK_BITS + 4 : TASK_BITS - 4),
+                    out, PTHREAD_MUTEX_INITIALIZER};
     mpz_set_ui(out, 0);
     NOTE_METHOD(context, is_small ? "Glynn's formula, on short words" : "Glynn's formula");
     TRY(parallel_for_with_progress(context, "signs", (size_t)1 << (n - 1 - job.walked),
