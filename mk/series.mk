@@ -19,15 +19,21 @@ library_sources += \
     lib/series/stream.c lib/series/stream.h lib/series/growth.c lib/series/growth.h \
     lib/eval/generating.h lib/eval/series_total.c lib/eval/series_equation.c \
     lib/eval/term_order.c lib/eval/term_order.h \
-    lib/approx/special.c lib/approx/special.h
+    lib/approx/special.c lib/approx/special.h lib/series/symbols.c lib/series/values.c \
+    lib/builtin/series_calculus.c lib/builtin/series_calculus.h \
+    lib/series/transforms.c lib/series/transforms.h \
+    lib/series/dirichlet.c lib/series/dirichlet.h \
+    lib/domain/root_sum.c lib/domain/surd.c lib/domain/surd.h lib/domain/surd_far.c \
+    lib/builtin/surd_functions.c lib/builtin/surd_functions.h
 
 definitions += lib/builtin/guess.c lib/builtin/series.c \
-    lib/builtin/inverse_functions.c lib/builtin/hypergeometric.c
+    lib/builtin/inverse_functions.c lib/builtin/hypergeometric.c lib/builtin/transforms.c
 
 unit_sources += tests/unit/poly_test.c tests/unit/recurrence_test.c tests/unit/series_test.c \
     tests/unit/generating_test.c
 
-transcripts += tests/transcripts/series.cases tests/transcripts/generating.cases
+transcripts += tests/transcripts/series.cases tests/transcripts/generating.cases \
+    tests/transcripts/surds.cases
 
 TESTS += tests/check-rooms.sh
 EXTRA_DIST += tests/check-rooms.sh

@@ -124,7 +124,8 @@ typedef struct Builtin {
         ARITHMETIC_COUNTS_PRIMES,
         ARITHMETIC_COUNTS_POWERS,
     } arithmetic;
-    bool streams;    /* it gives a sequence that is listed, unless it is only to be walked */
+    bool streams;          /* it gives a sequence that is listed, unless it is only to be walked */
+    bool follows_variable; /* its `b` is the value of the name, if that is a series */
     bool fractional; /* a number that it returns may be no integer, though its arguments are */
     bool
         continuous; /* its hooks take intervals for numbers, if it has one argument or is a total */

@@ -1,6 +1,7 @@
 /* Which hooks of a built-in serve which domain, and in what order. */
 #include "builtin/dispatch.h"
 
+#include "builtin/surd_functions.h"
 #include "domain/bounds.h"
 #include "domain/interval_domain.h"
 #include "domain/padic_domain.h"
@@ -283,6 +284,9 @@ static Status run_in_own_domain(const Invocation *invocation, Value *out) {
         return run_in_intervals(invocation, out);
     case DOMAIN_SERIES:
         return run_in_series(invocation, out);
+    case DOMAIN_SURD:
+        TRY_ROUTE(surd_function(&invocation->call, invocation->entry->name, out));
+        return run_generic(invocation, out);
     default:
         TRY_ROUTE(run_hook(invocation->entry->builtin->factored, invocation, out));
         return run_generic(invocation, out);

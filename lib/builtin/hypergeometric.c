@@ -123,7 +123,8 @@ static Status settle_parameter(Context *context, void *domain, Value part, Value
 }
 
 static Status parameter_in(Context *context, void *domain, Value part, Value *out) {
-    return value_in(context, part, domain, out);
+    (void)context;
+    return series_constant(domain, part, out);
 }
 
 static Status as_power_series(const Call *call, Value upper, Value lower, Value *out) {
@@ -131,10 +132,10 @@ static Status as_power_series(const Call *call, Value upper, Value lower, Value 
     LOCAL_VALUE(x);
     LOCAL_VALUE(a);
     LOCAL_VALUE(b);
-    TRY(value_in(call->context, call->arguments[2], call->domain, &x));
+    TRY(series_argument(call->domain, call->arguments[2], &x));
     if (series_varies(x)) {
-        TRY(value_map(call->context, upper, parameter_in, coefficients, &a));
-        TRY(value_map(call->context, lower, parameter_in, coefficients, &b));
+        TRY(value_map(call->context, upper, parameter_in, call->domain, &a));
+        TRY(value_map(call->context, lower, parameter_in, call->domain, &b));
         return series_hypergeometric(call->domain, a, b, x, out);
     }
     TRY(builtin_call(call->context, coefficients, call->name,

@@ -126,6 +126,8 @@ static Status logarithm_of_huge(const Call *call, Value base, Value *out) {
 
 static Status logarithm_to_base(const Call *call, Value given_base, Value *out) {
     Context *context = call->context;
+    if (call->arguments[0].tag == VALUE_OBJECT && value_holds_variable(call->arguments[0]))
+        return variable_is_no_number(context);
     if (call->domain->key.kind == DOMAIN_INTERVAL)
         return logarithm_enclosed(call, given_base, out);
     Domain eager = domain_eager(context), exact = domain_exact();

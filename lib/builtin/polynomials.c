@@ -1,7 +1,9 @@
 /* Polynomials and rational functions. */
+#include "builtin/series_calculus.h"
 #include "builtin/symbolic_call.h"
 #include "domain/container.h"
 #include "domain/deferred.h"
+#include "series/series.h"
 #include "value/order.h"
 
 #include <ctype.h>
@@ -218,9 +220,14 @@ static Status substitute_at(const Call *call, Value whole, Value given, Value *o
     Context *context = call->context;
     LOCAL_VALUE(value);
     LOCAL_VALUE(result);
+    const Status status = whole.tag ? STATUS_UNABLE : subst_in_waiting(call, given, &result);
+    if (status == STATUS_OK)
+        return value_in(context, result, call->domain, out);
+    TRY(status == STATUS_UNDEFINED || status == STATUS_UNABLE ? STATUS_OK : status);
+    context->failure.span = (Span){0};
     TRY(scalar_in(context, given, call->domain, &value));
     if (whole.tag == VALUE_NONE && symbolic_mentions(value, call->arguments[1]))
-        return CALL_FAIL(call, STATUS_UNDEFINED, "only a rational function can be shifted");
+        return variable_is_no_number(context);
     if (whole.tag == VALUE_NONE)
         TRY(apply_lazily(context, call->arguments[0], given, &result));
     return rewrite(context, &(Rewriting){call, NULL, value}, whole.tag ? whole : result, out);
@@ -301,7 +308,7 @@ static Status subst_any(const Call *call, Value *out) {
  * [[0, 0], [0, 0]]
  */
 const Builtin builtin_subst = {
-    .signature = "ebX", .any = subst_any, .carries = ARGUMENT_1, .fractional = true};
+    .signature = "ebX", CALCULUS_HOOKS(subst), .carries = ARGUMENT_1, .fractional = true};
 
 static Status deriv_any(const Call *call, Value *out) {
     return rewrite_argument((Rewriting){.call = call, .act = symbolic_derivative}, out);
@@ -313,17 +320,24 @@ static Status deriv_any(const Call *call, Value *out) {
  * summary: the derivative
  * see: integral subst
  *
- * E may be a polynomial, a rational function, or a list or a matrix of them.
+ * E may be a polynomial, a rational function, a list or a matrix of them, or a series.
  *
  * > deriv((x + 1)^3, x)
  * 3*x^2 + 6*x + 3
  * > deriv(1/x, x)
  * -1/x^2
  */
-const Builtin builtin_deriv = {.signature = "eb", .any = deriv_any, .fractional = true};
+const Builtin builtin_deriv = {.signature = "eb", CALCULUS_HOOKS(deriv), .fractional = true};
+
+static Status integrate_scalar(Context *context, Domain *domain, Value scalar, Value symbol,
+                               Value *out) {
+    return symbolic_mentions(symbolic_bottom(scalar), symbol)
+               ? variable_is_no_number(context)
+               : polynomial_integral(context, domain, scalar, symbol, out);
+}
 
 static Status integral_any(const Call *call, Value *out) {
-    return rewrite_argument((Rewriting){.call = call, .act = polynomial_integral}, out);
+    return rewrite_argument((Rewriting){.call = call, .act = integrate_scalar}, out);
 }
 
 /** integral(E, x)
@@ -333,14 +347,14 @@ static Status integral_any(const Call *call, Value *out) {
  * summary: the integral from 0 to x
  * see: deriv subst
  *
- * E is a polynomial in x. The constant term of the result is 0.
+ * E is a polynomial in x, or a series, as any other rational function is taken to be. The constant term of the result is 0.
  *
  * > integral(1 + x^2, x)
  * 1/3*x^3 + x
  * > subst(integral(x*(1 - x)^4, x), x, 1)
  * 1/30
  */
-const Builtin builtin_integral = {.signature = "eb", .any = integral_any, .fractional = true};
+const Builtin builtin_integral = {.signature = "eb", CALCULUS_HOOKS(integral), .fractional = true};
 
 static Status read_point(const Call *call, Value point, Value xs, Value ys) {
     LOCAL_VALUE(pair);

@@ -1,4 +1,5 @@
 #include "builtin/real_function.h"
+#include "series/series.h"
 
 #include <math.h>
 
@@ -91,6 +92,8 @@ static Status rule_out_points(const Call *call, const RealFunction *function) {
 }
 
 Status apply_real(const Call *call, const RealFunction *function, Value *out) {
+    if (call->arguments[0].tag == VALUE_OBJECT && value_holds_variable(call->arguments[0]))
+        return variable_is_no_number(call->context);
     if (call->domain->key.kind == DOMAIN_INTERVAL)
         return apply_to_enclosure(call, function, out);
     Domain eager = domain_eager(call->context), exact = domain_exact();

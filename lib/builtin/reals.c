@@ -6,6 +6,7 @@
 #include "approx/zeta.h"
 #include "domain/rational.h"
 #include "exact/pi.h"
+#include "series/dirichlet.h"
 #include "series/series.h"
 
 enum { CHUDNOVSKY_FROM_BITS = 1 << 14 };
@@ -93,7 +94,8 @@ static Status sqrt_any(const Call *call, Value *out) {
  * summary: the square root of x >= 0
  * see: root isqrt sqrtmod
  *
- * The result is exact if x is the square of a rational. It is the same as `x^(1/2)`.
+ * It is the same as `x^(1/2)`. Rational combinations of square roots of rationals are known exactly, so
+ * a result in which they cancel is a rational: combi-language(7) has the details.
  *
  * > [sqrt(16), sqrt(9/4)]
  * [4, 3/2]
@@ -172,14 +174,13 @@ const Builtin builtin_exp = {.signature = "X",
  * summary: the sine of x, in radians
  * see: cos tan pi
  *
- * Every digit is right for an x of any size up to five million digits. There is no algebra on
- * multiples of `pi`: `sin(pi/6)` is rounded like any real, and `sin(pi)` is refused, since no
- * precision shows that it is 0. `fixed` prints it.
+ * Every digit is right for an x of any size up to five million digits. At a multiple of pi/12 the
+ * value is known exactly, as a sum of square roots.
  *
  * > sin(1e100)
  * -0.37237612366127668826
- * > fixed([sin(pi/6), sin(pi)], 4)
- * [0.5000, 0.0000]
+ * > [sin(pi/6), sin(pi), sin(pi/4)^2]
+ * [1/2, 0, 1/2]
  */
 const Builtin builtin_sin = {.signature = "X",
                              .series = sin_series,
@@ -212,7 +213,7 @@ const Builtin builtin_cos = {.signature = "X",
  * summary: the tangent of x, in radians
  * see: sin cos atan
  *
- * At a pole, such as `pi/2`, it is refused with status 4: no precision shows that x is the pole.
+ * It has a pole at each odd multiple of pi/2.
  *
  * > tan(1)
  * 1.5574077246549022305
@@ -402,7 +403,8 @@ static Status zeta_special(Context *context, Interval *out, Value s) {
 
 static Status zeta_any(const Call *call, Value *out) {
     static const RealFunction function = {.rational = zeta_rational, .special = zeta_special};
-    return apply_real(call, &function, out);
+    const Status status = dirichlet_zeta(call->context, call->domain, call->arguments[0], out);
+    return status == STATUS_UNABLE ? apply_real(call, &function, out) : status;
 }
 
 /** zeta(s)

@@ -40,7 +40,7 @@ static Status approx_exact(const Call *call, Value *out) {
  * E is evaluated in intervals that are sure to contain it, and the precision is raised until all of
  * the interval rounds alike, so cancellation costs time and never digits. A tie or an exact 0 never
  * settles that way, and is decided by the exact value. If that is irrational or too large, as for
- * `sin(pi)`, the answer is a refusal with status 4 that gives the interval reached.
+ * `e - e`, the answer is a refusal with status 4 that gives the interval reached.
  *
  * For d up to 13, hardware doubles are tried first, with the same guarantee: a long loop is then many
  * times faster. Comparisons and `floor` do likewise.
@@ -56,7 +56,7 @@ static Status approx_exact(const Call *call, Value *out) {
  * -7.499274028e-13
  * > approx([1/8, 2^100], 2)
  * [0.13, 1.3e30]
- * > approx(sin(pi))
+ * > approx(e - e)
  * ! 4 lies between
  */
 const Builtin builtin_approx = {.signature = "e|p", .exact = approx_exact, .fractional = true};
@@ -81,7 +81,7 @@ static Status fixed_exact(const Call *call, Value *out) {
  * 6.818741802
  * > fixed(1/2, 3)
  * 0.500
- * > fixed(sin(pi), 6)
+ * > fixed(e - e, 6)
  * 0.000000
  */
 const Builtin builtin_fixed = {.signature = "en", .exact = fixed_exact, .fractional = true};
@@ -119,14 +119,14 @@ static Status floor_any(const Call *call, Value *out) {
  * see: ceil round fixed
  *
  * x may be irrational or too large to build. Under `mod`, a huge fraction is not built if its
- * denominator is small. A real number that is an integer in disguise, such as `sqrt(2)^2`, is
+ * denominator is small. A real number that is an integer in disguise, such as `exp(log(2))`, is
  * refused with status 4, since no precision shows on which side of it x lies.
  *
  * > [floor(7/2), floor(-1/2), floor(1e20*pi)]
  * [3, -1, 314159265358979323846]
  * > floor(10^1e18/7) mod 1e6
  * 571428
- * > floor(sqrt(2)^2)
+ * > floor(exp(log(2)))
  * ! 4 cannot decide
  */
 const Builtin builtin_floor = {

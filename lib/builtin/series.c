@@ -1,8 +1,11 @@
 /* Generating functions and linear recurrences. */
 #include "series/series.h"
 #include "builtin/builtin.h"
+#include "builtin/series_calculus.h"
+#include "domain/deferred.h"
 #include "domain/padic_domain.h"
 #include "domain/residue.h"
+#include "series/dirichlet.h"
 #include "series/linear_recurrence.h"
 #include "value/bundle.h"
 
@@ -55,7 +58,8 @@ static Status read_in_domain(const Call *call, SeriesReader read, Value *out) {
 }
 
 static Status read_coefficient(const Call *call, Domain *domain, Value *out) {
-    return series_coefficient(call->context, domain, &(Expansion){call->arguments[0], builtin_call},
+    return series_coefficient(call->context, domain,
+                              &(Expansion){call->arguments[0], builtin_call, call->arguments[1]},
                               ARGUMENT_MPZ(call, 2), out);
 }
 
@@ -71,9 +75,9 @@ static Status coeff_any(const Call *call, Value *out) {
  * see: series linrec guess
  *
  * Reads the expression E as a power series in x, which may be any name. E may use `+ - * / ^`,
- * roots, `exp`, `log`, the circular and hyperbolic functions, `revert`, `sum`, `prod` and your own
- * functions. Parts without x may use anything. If any part has an
- * irrational coefficient, as `log(2 + x)` has, they all count as real numbers.
+ * roots, `exp`, `log`, the circular and hyperbolic functions, `revert`, `deriv`, `integral`, `subst`, `sum`, `prod` and your own
+ * functions. Parts without x may use anything, and declared symbols go into the coefficients. If any part has an
+ * irrational coefficient, as `log(2 + x)` has, a list of them is of real numbers.
  *
  * E may have a pole at 0, and n may be negative. A root takes the branch that is right for small
  * positive x. `coeff` may be nested, for several variables: the inner one is expanded first. A loop
@@ -115,7 +119,8 @@ const Builtin builtin_coeff = {
 static Status read_series(const Call *call, Domain *domain, Value *out) {
     int64_t count;
     TRY(call_word(call, 2, &count));
-    return series_list(call->context, domain, &(Expansion){call->arguments[0], builtin_call},
+    return series_list(call->context, domain,
+                       &(Expansion){call->arguments[0], builtin_call, call->arguments[1]},
                        (size_t)count, out);
 }
 
@@ -188,15 +193,9 @@ static Status egf_any(const Call *call, Value *out) {
 const Builtin builtin_egf = {
     .signature = "ebn", .series = egf_any, .any = egf_any, .fractional = true};
 
-static Status revert_series(const Call *call, Value *out) {
-    return series_revert(call->domain, call->arguments[0], call->arguments[1], out);
-}
-
 static Status revert_any(const Call *call, Value *out) {
     (void)out;
-    return value_holds_variable(call->arguments[1])
-               ? variable_is_no_number(call->context)
-               : CALL_FAIL(call, STATUS_UNDEFINED, "x must be the variable of a series");
+    return variable_is_no_number(call->context);
 }
 
 /** revert(E, x)
@@ -214,8 +213,42 @@ static Status revert_any(const Call *call, Value *out) {
  * > egf(revert(x*exp(-x), x), x, 6)
  * [0, 1, 2, 9, 64, 625]
  */
-const Builtin builtin_revert = {
-    .signature = "XX", .series = revert_series, .any = revert_any, .fractional = true};
+const Builtin builtin_revert = {.signature = "eb",
+                                .series = revert_series,
+                                .follows_variable = true,
+                                .any = revert_any,
+                                .fractional = true};
+
+static Status read_dirichlet(const Call *call, Domain *domain, Value *out) {
+    int64_t count;
+    TRY(call_word(call, 2, &count));
+    TRY(list_afford(call->context, 8 * (double)count));
+    LOCAL_VALUE(variable);
+    LOCAL_VALUE(series);
+    variable = dirichlet_variable((size_t)count);
+    TRY(apply_lazily(call->context, call->arguments[0], variable, &series));
+    return dirichlet_coefficients(call->context, domain, series, (size_t)count, out);
+}
+
+static Status dirichlet_any(const Call *call, Value *out) {
+    return read_in_domain(call, read_dirichlet, out);
+}
+
+/** dirichlet(E, s, n)
+ * topic: series
+ * summary: the first n coefficients of a Dirichlet series
+ * see: convolve mobiustransform zeta
+ *
+ * The list a(1), ..., a(n) for which E is the sum of a(k)/k^s. E is made with `+ - * / ^`, finite sums
+ * and products, and your own functions, from zeta(a*s + b) and from powers such as 2^(1 - s). Each
+ * product or quotient takes time n log n.
+ *
+ * > dirichlet(zeta(s - 1)/zeta(s), s, 10)
+ * [1, 1, 2, 2, 4, 2, 6, 4, 6, 4]
+ * > dirichlet((1 - 2^-s)*zeta(s)^2/zeta(2s), s, 9)
+ * [1, 1, 2, 0, 2, 2, 2, 0, 2]
+ */
+const Builtin builtin_dirichlet = {.signature = "ebp", .any = dirichlet_any, .fractional = true};
 
 static Status read_term(const Call *call, Domain *domain, Value *out) {
     const List *c = value_list(call->arguments[0]), *a = value_list(call->arguments[1]);

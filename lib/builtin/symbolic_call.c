@@ -1,8 +1,10 @@
 #include "builtin/symbolic_call.h"
 
 #include "builtin/dispatch.h"
+#include "domain/deferred.h"
 #include "kernel/tuning.h"
 #include "modular/modulus.h"
+#include "series/series.h"
 #include "value/bundle.h"
 
 Status symbolic_by_formula(const Call *call, Value *out) {
@@ -121,3 +123,14 @@ static Status bound_name(const Call *call, Value *out) {
 
 const Entry bound_name_entry = {
     .name = "a name", .builtin = &(const Builtin){.signature = "XX", .exact = bound_name}};
+
+static Status bound_variable(const Call *call, Value *out) {
+    const Value held = deferred_shortcut(call->arguments[0]);
+    if (held.tag != VALUE_DEFERRED || !value_holds_variable(held))
+        return bound_name(call, out);
+    *out = value_retain(held);
+    return STATUS_OK;
+}
+
+const Entry bound_variable_entry = {
+    .name = "a name", .builtin = &(const Builtin){.signature = "XX", .exact = bound_variable}};

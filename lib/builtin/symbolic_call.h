@@ -22,5 +22,7 @@ Status call_fold_polynomial(const Call *call, bool is_lcm, Value *total, Value i
 
 /* Stands for a `b` whose name has a value: gives that if it is a symbol, else its second argument. */
 extern const Entry bound_name_entry;
+/* The same, but it also gives what depends on the variable of a series. */
+extern const Entry bound_variable_entry;
 
 #endif

@@ -186,7 +186,12 @@ static Status settle(Context *context, void *unused, Value value, Value *out) {
     if (value.tag == VALUE_DEFERRED) {
         Domain exact = domain_exact();
         LOCAL_VALUE(built);
-        TRY(value_in_or_waiting(context, value, &exact, &built));
+        const Status status = value_in(context, value, &exact, &built);
+        TRY(domain_defers(&exact, status) ? STATUS_OK : status);
+        if (status != STATUS_OK) {
+            built = value_retain(deferred_shortcut(value));
+            context->failure.span = (Span){0};
+        }
         if (value_deferred(built) && value_deferred(built)->may_be_mixed) {
             Value revealed;
             TRY(deferred_reveal(context, built, &revealed));

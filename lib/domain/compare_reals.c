@@ -3,6 +3,7 @@
 #include "domain/reduce.h"
 #include "domain/refine.h"
 #include "domain/round_decimal.h"
+#include "domain/surd.h"
 
 /* Primes that are small enough for any factorial to be reduced at once. */
 static const int64_t WITNESSES[] = {65521, 2147483647};
@@ -86,9 +87,15 @@ static Status shortcut(Context *context, Question *question) {
                : STATUS_UNABLE;
 }
 
+static Status real_shortcut(Context *context, Question *question) {
+    Comparison *self = (Comparison *)question;
+    return surds_compare(context, self->left, self->right, &self->order);
+}
+
 static Status compare(Context *context, Value left, Value right, bool equality_only, int *order) {
     Comparison self = {{.attempt = attempt,
                         .shortcut = shortcut,
+                        .real_shortcut = real_shortcut,
                         .aim = "the comparison",
                         .subject = "the difference",
                         .hint = "the sides may be equal, which no precision proves: compare them "

@@ -1,6 +1,7 @@
 #include "domain/deferred.h"
 
 #include "base/stack.h"
+#include "domain/surd.h"
 #include "value/order.h"
 
 #include <assert.h>
@@ -237,8 +238,7 @@ static Status compute(void *state) {
     return STATUS_OK;
 }
 
-Status deferred_evaluate(Context *context, Object *object, Domain *domain, Value *out) {
-    Deferred *self = (Deferred *)object;
+static Status evaluate_plainly(Context *context, Deferred *self, Domain *domain, Value *out) {
     const Value whole = value_object(VALUE_DEFERRED, self);
     Value known = self->known;
     if (!known.tag && domain_defers(domain, self->reason))
@@ -263,6 +263,47 @@ Status deferred_evaluate(Context *context, Object *object, Domain *domain, Value
     if (status != STATUS_OK && !context->failure.span.source)
         context->failure.span = self->place;
     return status;
+}
+
+/* A real may yet be rational, as sqrt(2)^2 is. */
+static Status evaluate_as_surd(Context *context, Deferred *self, Domain *domain, Value *out) {
+    const Value whole = value_object(VALUE_DEFERRED, self);
+    const SurdEffort effort = domain->key.kind == DOMAIN_EAGER ? SURDS_BRIEFLY : SURDS_FULLY;
+    const Failure reason = context->failure;
+    LOCAL_VALUE(value);
+    if (self->surd_effort < effort) {
+        const uint8_t before = self->surd_effort;
+        self->surd_effort = (uint8_t)effort;
+        const Status status = surd_evaluate(context, whole, effort, &value);
+        if (status == STATUS_UNDEFINED || status >= STATUS_STOPPED) {
+            self->surd_effort = before;
+            return status;
+        }
+        if (status == STATUS_OK && !value_holds_inexact(value)) {
+            become(self, value);
+            *out = value_take(&value);
+            return STATUS_OK;
+        }
+        value_clear(&value);
+    }
+    if ((domain_is_modular(domain) || domain->key.kind == DOMAIN_BOUNDS) &&
+        self->object.type == &deferred_operation_type.object) {
+        const Status status = surd_far_rational(context, whole, &value);
+        if (status != STATUS_UNABLE)
+            return status == STATUS_OK ? value_in(context, value, domain, out) : status;
+    }
+    context->failure = reason;
+    return STATUS_IRRATIONAL;
+}
+
+Status deferred_evaluate(Context *context, Object *object, Domain *domain, Value *out) {
+    Deferred *self = (Deferred *)object;
+    const Status status = evaluate_plainly(context, self, domain, out);
+    const DomainKind kind = domain->key.kind;
+    return status != STATUS_IRRATIONAL || self->known.tag || kind == DOMAIN_SURD ||
+                   kind == DOMAIN_SERIES
+               ? status
+               : evaluate_as_surd(context, self, domain, out);
 }
 
 Status value_in_or_waiting(Context *context, Value value, Domain *domain, Value *out) {

@@ -31,6 +31,7 @@ struct Deferred {
     Value known; /* what it has turned out to be, for good; the operands are then gone */
     struct Answers *answers;
     bool was_asked;
+    uint8_t surd_effort; /* the SurdEffort with which it was found to be no rational */
     bool
         is_algebraic; /* arithmetic on polynomials or matrices, which intervals do not make cheap */
     bool may_be_mixed; /* though it met a real number, it or some of its items may be rational */

@@ -283,6 +283,8 @@ Status domain_power(Context *context, Domain *domain, Value base, Value exponent
             return status;
     }
     TRY(number_in(context, settled, domain, &x));
+    if (exponent.tag == VALUE_OBJECT && exponent.object->type->as_exponent)
+        return exponent.object->type->as_exponent(context, domain, x, exponent, out);
     const Status waiting = number_in(context, exponent, &eager, &e);
     if (waiting != STATUS_OK && !status_defers(waiting))
         return waiting;

@@ -15,6 +15,7 @@ typedef enum {
     DOMAIN_INTERVAL,
     DOMAIN_SERIES,
     DOMAIN_FACTORED,
+    DOMAIN_SURD,
 } DomainKind;
 
 /* Domains with equal keys can use each other's numbers. Memo tables and caches go by this. */

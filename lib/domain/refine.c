@@ -86,7 +86,7 @@ static Status attempt_if_hopeful(Context *context, Question *question, ExactOutl
     const Status status = attempt_exactly_within(context, question, seconds);
     *outlook = status == STATUS_UNABLE ? EXACT_SLOW : EXACT_OUT_OF_REACH;
     if (status == STATUS_IRRATIONAL)
-        question->shortcut = NULL;
+        question->shortcut = question->real_shortcut;
     return status;
 }
 

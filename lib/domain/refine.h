@@ -13,6 +13,8 @@ struct Question {
     /* May be NULL. Tried before a large exact value is built. It passes with STATUS_UNABLE, or with
      * STATUS_IMPRECISE to be tried again on a narrower enclosure. */
     Status (*shortcut)(Context *context, Question *self);
+    /* May be NULL. It takes the place of that once the value has proved to be a real. */
+    Status (*real_shortcut)(Context *context, Question *question);
     double bits;         /* of precision that the answer itself needs */
     bool prefers_exact;  /* an attempt may set this, if the answer is as long as the value */
     const char *aim;     /* for a refusal: "the floor" */

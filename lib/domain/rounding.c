@@ -7,6 +7,7 @@
 #include "domain/reduce.h"
 #include "domain/refine.h"
 #include "domain/round_decimal.h"
+#include "domain/surd.h"
 #include "exact/multiply.h"
 
 #include <math.h>
@@ -160,6 +161,10 @@ Status round_in(Context *context, Value value, Rounding rounding, Domain *domain
     const Status reduced = round_by_remainder(context, value, rounding, domain, out);
     if (reduced != STATUS_IRRATIONAL)
         return reduced;
+    LOCAL_VALUE(integer);
+    const Status far = surd_far_round(context, value, rounding, &integer);
+    if (far != STATUS_UNABLE)
+        return far == STATUS_OK ? value_in(context, integer, domain, out) : far;
     return round_deferred(context, value, rounding, INFINITY, out);
 }
 

@@ -5,6 +5,19 @@
 #include "domain/container.h"
 #include "domain/integers.h"
 #include "domain/rational.h"
+#include "series/series.h"
+
+static Status compare_any(Context *context, Value left, Value right, bool equality_only,
+                          int *order) {
+    const Status status = compare_values(context, left, right, equality_only, order);
+    if (status != STATUS_SYMBOLIC || !equality_only)
+        return status;
+    bool is_equal = false;
+    context->failure.span = (Span){0};
+    TRY(series_equal(context, left, right, builtin_call, &is_equal));
+    *order = !is_equal;
+    return STATUS_OK;
+}
 
 /* Takes over both sides, of which the right may be a failure. */
 static APART Value relate(const Ir *node, const Frame *frame, Value left, Value right) {
@@ -12,11 +25,11 @@ static APART Value relate(const Ir *node, const Frame *frame, Value left, Value 
     SPOTLIGHT(context, node->span);
     int order = 0;
     bool found = false;
-    const Status status = failed(right) ? (Status)right.word
-                          : node->kind == IR_IN
-                              ? finally(sequence_contains(context, right, left, &found))
-                              : finally(compare_values(context, left, right,
-                                                       orders_ask_equality(node->orders), &order));
+    const Status status =
+        failed(right) ? (Status)right.word
+        : node->kind == IR_IN
+            ? finally(sequence_contains(context, right, left, &found))
+            : finally(compare_any(context, left, right, orders_ask_equality(node->orders), &order));
     value_release(left);
     value_release(right);
     if (status != STATUS_OK)

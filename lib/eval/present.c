@@ -4,6 +4,7 @@
 #include "domain/rounding.h"
 #include "eval/planning.h"
 #include "eval/thunk.h"
+#include "series/series.h"
 
 /* A result under a standing modulus. One that is no number, such as a game, passes through. */
 typedef struct {
@@ -69,7 +70,9 @@ Status present(const Session *session, const Ir *node, const Frame *frame, const
         TRY(approximate_value(context, value, session->digits, &shown));
     } else {
         TRY(deliver(evaluate_to_print(node, frame, receiver), &value));
-        TRY(value_for_printing(context, value, &shown));
+        LOCAL_VALUE(expanded);
+        TRY(series_for_printing(context, value, builtin_call, &expanded));
+        TRY(value_for_printing(context, expanded, &shown));
     }
     if (receiver->receive)
         TRY(receiver->receive(receiver->state, kind, shown));

@@ -55,7 +55,7 @@ static Status solve(const Routine *routine, const Frame *frame, Domain *domain, 
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         LOCAL_VALUE(series);
         if (value_holds_variable(frame->slots[i]))
-            TRY(value_in(context, frame->slots[i], domain, &series));
+            TRY(series_argument(domain, frame->slots[i], &series));
         if (!series_varies(series))
             continue;
         if (argument.tag != VALUE_NONE)
@@ -68,6 +68,10 @@ static Status solve(const Routine *routine, const Frame *frame, Domain *domain, 
     if (argument.tag != VALUE_NONE)
         return series_solution(domain, &self->equation, argument, out);
     /* It is a series in an outer variable, if in any. */
+    if (series_coefficient_domain(domain)->key.kind != DOMAIN_SERIES)
+        return FAIL(context, STATUS_STOPPED,
+                    "%.60s needs its own value, so an argument must hold the variable",
+                    routine->symbol->name);
     LOCAL_VALUE(constant);
     TRY(deliver(
         call_routine(frame->machine, routine, frame->slots, series_coefficient_domain(domain)),

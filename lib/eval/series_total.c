@@ -110,7 +110,7 @@ static bool reads_variable(const Ir *loop, const Frame *frame) {
     for (uint32_t i = 0; i < loop->first_slot; i++)
         if (loop->reads & slot_bit(i) && value_holds_variable(frame->slots[i]))
             return true;
-    return false;
+    return has_symbolic_constant(loop, NULL, NULL);
 }
 
 Status total_endless_series(const Ir *loop, const Frame *frame, Domain *domain,

@@ -26,6 +26,46 @@ typedef struct {
     Operation operation; /* of the innermost total */
 } Turn;
 
+/* A list of nodes that are still to be looked at, after those that have been. */
+typedef struct {
+    const Ir **nodes;
+    size_t count, capacity;
+} Sweep;
+
+static void sweep_add(Sweep *sweep, const Ir *node, bool may_recur) {
+    for (size_t i = 0; may_recur && i < sweep->count; i++)
+        if (sweep->nodes[i] == node)
+            return;
+    sweep->nodes = memory_reserve(sweep->nodes, &sweep->capacity, sweep->count + 1, sizeof node);
+    sweep->nodes[sweep->count++] = node;
+}
+
+bool has_symbolic_constant(const Ir *root, bool (*test)(const void *state, Value constant),
+                           const void *state) {
+    Sweep sweep = {NULL, 0, 0};
+    bool is_found = false;
+    sweep_add(&sweep, root, false);
+    for (size_t i = 0; i < sweep.count && !is_found; i++) {
+        const Ir *node = sweep.nodes[i];
+        const FunctionValue *function =
+            node->kind == IR_CONSTANT ? value_function(node->constant) : NULL;
+        const Callable *callable = function                    ? function->callable
+                                   : node->kind == IR_FUNCTION ? node->callable
+                                                               : NULL;
+        const Value *values = function ? function->captures : &node->constant;
+        for (size_t j = 0; j < (function ? function->count : node->kind == IR_CONSTANT); j++)
+            is_found |= value_holds_variable(values[j]) && (!test || test(state, values[j]));
+        for (uint32_t j = 0; j < node->count; j++)
+            sweep_add(&sweep, node->children[j], false);
+        for (uint32_t j = 0; callable && j < callable->count; j++)
+            sweep_add(&sweep, callable->routines[j]->body, true);
+        if (node->kind == IR_CALL)
+            sweep_add(&sweep, node->routine->body, true);
+    }
+    memory_free(sweep.nodes);
+    return is_found;
+}
+
 static const Growth NOTHING = {.is_number = false};
 
 static Growth estimate(const Ir *node, const Turn *turn);
@@ -49,9 +89,16 @@ static bool succeeds(const Turn *turn, Status status) {
 
 static Growth of_value(Value value, const Turn *turn);
 
-static bool are_numbers(const Value *values, size_t count, const Turn *turn) {
-    for (size_t i = 0; i < count; i++)
-        if (values[i].tag != VALUE_NONE && !of_value(values[i], turn).is_number)
+static bool varies_in(const void *turn, Value constant) {
+    return !of_value(constant, turn).is_number;
+}
+
+static bool function_is_free(const FunctionValue *function, const Turn *turn) {
+    for (size_t i = 0; i < function->count; i++)
+        if (function->captures[i].tag != VALUE_NONE && varies_in(turn, function->captures[i]))
+            return false;
+    for (uint32_t i = 0; i < function->callable->count; i++)
+        if (has_symbolic_constant(function->callable->routines[i]->body, varies_in, turn))
             return false;
     return true;
 }
@@ -60,8 +107,7 @@ static bool are_numbers(const Value *values, size_t count, const Turn *turn) {
 static Growth of_value(Value value, const Turn *turn) {
     LOCAL_VALUE(settled);
     Growth growth;
-    if (!succeeds(turn,
-                  value_in(turn->frame.context, value_plain(value), turn->proof->domain, &settled)))
+    if (!succeeds(turn, series_argument(turn->proof->domain, value, &settled)))
         return NOTHING;
     value = value_plain(settled);
     if (value_is_rational(value) || value_is_inexact(value))
@@ -69,13 +115,14 @@ static Growth of_value(Value value, const Turn *turn) {
                                                                                     : NOTHING;
     const FunctionValue *function = value_function(value);
     bool is_free = function
-                       ? are_numbers(function->captures, function->count, turn)
+                       ? function_is_free(function, turn)
                        : value.tag == VALUE_LIST || value.tag == VALUE_TEXT || value_range(value) ||
                              (value_is_on_heap(value) && value.object->type->contents &&
                               !value_holds_deferred(value) && !value_holds_inexact(value));
-    if (value.tag == VALUE_LIST && (value_holds_deferred(value) || value_holds_inexact(value)))
+    if (value.tag == VALUE_LIST && !list_is_words(value_list(value)))
         for (size_t i = 0; is_free && i < value_list(value)->count; i++)
-            is_free = of_value(list_at(value_list(value), i), turn).is_number;
+            is_free = value_is_rational(list_at(value_list(value), i)) ||
+                      of_value(list_at(value_list(value), i), turn).is_number;
     return is_free ? any_number() : NOTHING;
 }
 
@@ -97,7 +144,7 @@ static Growth of_inputs(const Ir *node, const Turn *turn) {
     for (uint32_t i = 0; i < node->first_slot; i++)
         if (node->reads & slot_bit(i) && !of_slot(i, turn).is_number)
             return NOTHING;
-    return any_number();
+    return has_symbolic_constant(node, varies_in, turn) ? NOTHING : any_number();
 }
 
 /* VALUE_NONE if it varies or fails. */

@@ -9,4 +9,9 @@
 Status least_order_of_turns(const Ir *loop, const Frame *frame, Domain *domain, Operation operation,
                             int64_t first, int64_t step, double *order);
 
+/* Whether the node, or a function that it reaches, names a variable of the session that holds a symbol,
+ * and passes the test, if there is one. */
+bool has_symbolic_constant(const Ir *node, bool (*test)(const void *state, Value constant),
+                           const void *state);
+
 #endif

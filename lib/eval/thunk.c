@@ -135,7 +135,14 @@ Value deferred_failure(Context *context, Status status) {
 
 static Status evaluate_pending(Context *context, Object *self, Domain *domain, Value *out) {
     const PendingNode *pending = (const PendingNode *)self;
-    return insist(context, evaluate_root(pending->node, pending->frame, domain), domain, out);
+    const Status status =
+        insist(context, evaluate_root(pending->node, pending->frame, domain), domain, out);
+    /* Only a value that waits can show that its square roots cancel. */
+    return status == STATUS_IRRATIONAL && domain_is_modular(domain)
+               ? insist(context,
+                        evaluate_root(pending->node, pending->frame, &context->machine->eager),
+                        domain, out)
+               : status;
 }
 
 const ObjectType pending_node_type = {.noun = "a number", .evaluate = evaluate_pending};

@@ -116,13 +116,13 @@ static Ir *lower_expression_argument(Lowerer *lowerer, const Node *call, uint32_
                         FAIL(lowerer->context, STATUS_USAGE, "a series cannot change a variable"));
 }
 
-static Ir *lower_bound_name(Lowerer *lowerer, const Node *name) {
+static Ir *lower_bound_name(Lowerer *lowerer, const Node *name, const Builtin *builtin) {
     Ir *held = read_variable(lowerer, name->span, name->symbol);
     if (!held || held->kind == IR_BUILTIN)
         return symbol_node(lowerer, name);
     held->may_be_unset = true;
     Ir *choice = IR(lowerer, IR_BUILTIN, name->span, held, symbol_node(lowerer, name));
-    choice->entry = &bound_name_entry;
+    choice->entry = builtin->follows_variable ? &bound_variable_entry : &bound_name_entry;
     return choice;
 }
 
@@ -144,7 +144,7 @@ static Ir *lower_argument(Lowerer *lowerer, const Node *call, uint32_t index) {
         return lower_expression_argument(lowerer, call, index);
     case 'b':
         if (node->kind == NODE_NAME)
-            return lower_bound_name(lowerer, node);
+            return lower_bound_name(lowerer, node, call->symbol->builtin->builtin);
         return ir_fault(lowerer, node->span,
                         FAIL(lowerer->context, STATUS_USAGE, "%s needs a bare name here, such as x",
                              call->symbol->name));

@@ -81,6 +81,10 @@ static Status weigh(SeriesDomain *domain, GraphKind kind, SeriesNode *a, Value *
     return graph_trim(domain, series_node(weighed), 1, out);
 }
 
+Status graph_slope(SeriesDomain *domain, SeriesNode *a, Value *out) {
+    return weigh(domain, GRAPH_WEIGH, a, out);
+}
+
 /* Evaluates both. */
 static Status with_variable(SeriesDomain *domain, Value series, Value variable, Value *a,
                             Value *g) {
@@ -120,7 +124,7 @@ Status series_derivative(Domain *self, Value series, Value variable, Value *out)
 static Status require_no_constant_term(SeriesDomain *domain, SeriesNode *a) {
     if (a->low > 0 || a->high < 0)
         return STATUS_OK;
-    Coefficients numbers = coefficients_plain(domain->context, domain->coefficients);
+    Coefficients numbers = series_numbers(domain, false);
     LOCAL_TERMS(terms);
     TRY(graph_expand(&numbers, a, (size_t)(1 - a->low), &terms));
     const Value constant = terms_item(terms, (size_t)-a->low);

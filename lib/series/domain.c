@@ -4,6 +4,7 @@
 #include "domain/rational.h"
 #include "domain/residue.h"
 #include "series/equation.h"
+#include "symbolic/symbolic.h"
 #include "value/list.h"
 #include "value/print.h"
 
@@ -26,6 +27,8 @@ static Status lift_part(Context *context, void *domain, Value part, Value *out) 
 }
 
 Status series_from_coefficient(Context *context, Domain *domain, Value coefficient, Value *out) {
+    if (value_is_symbolic(coefficient) && value_holds_inexact(coefficient))
+        return series_adopt((SeriesDomain *)domain, coefficient, out);
     if (value_has_parts(coefficient) && value_holds_inexact(coefficient))
         return value_map(context, coefficient, lift_part, domain, out);
     *out =
@@ -34,9 +37,10 @@ Status series_from_coefficient(Context *context, Domain *domain, Value coefficie
 }
 
 Status variable_is_no_number(Context *context) {
-    return FAIL_WITH_HINT(context, STATUS_SYMBOLIC,
-                          "it can go into + - * / ^, and functions such as sqrt, exp, log and sin",
-                          "this needs a number, but depends on the variable of a series");
+    return FAIL_WITH_HINT(
+        context, STATUS_SYMBOLIC,
+        "it can go into + - * / ^, and functions such as sqrt, exp, log and sin",
+        "this needs a number, but depends on a symbol or the variable of a series");
 }
 
 /* A deferred value that is a number of just one domain, and a constant in series over that one. */
@@ -86,6 +90,8 @@ Value series_variable(const Domain *domain) {
 
 bool value_holds_variable(Value value) {
     value = deferred_shortcut(value);
+    if (value.tag == VALUE_OBJECT)
+        return value_is_symbolic(value);
     if (value.tag == VALUE_INEXACT)
         return value.object->type == &series_node_type;
     if (value_deferred(value))
@@ -94,7 +100,7 @@ bool value_holds_variable(Value value) {
         return value.object->type->evaluate == evaluate_confined &&
                ((const Confined *)value.object)->kind->is_nested;
     const List *list = value.tag == VALUE_LIST ? value_list(value) : NULL;
-    for (size_t i = 0; list && (list->has_deferred || list->has_inexact) && i < list->count; i++)
+    for (size_t i = 0; list && !list_is_words(list) && i < list->count; i++)
         if (value_holds_variable(list_at(list, i)))
             return true;
     return false;
@@ -106,7 +112,9 @@ bool series_varies(Value value) {
 
 Status series_of(SeriesDomain *domain, Value value, Value *out) {
     LOCAL_VALUE(number);
-    TRY(number_in(domain->context, value, &domain->domain, &number));
+    LOCAL_VALUE(settled);
+    TRY(series_argument(&domain->domain, value, &settled));
+    TRY(number_in(domain->context, settled, &domain->domain, &number));
     *out = series_lift(number);
     return STATUS_OK;
 }
@@ -157,7 +165,7 @@ static Status join_constant(SeriesDomain *domain, Operation operation, Value ser
     if (value_is_inexact(c))
         argument = confined_to(domain->coefficients, argument);
     TRY(domain->at_constant(domain->context, domain->coefficients, name, &argument, 1, &result));
-    TRY(number_in(domain->context, result, domain->coefficients, &number));
+    TRY(scalar_in(domain->context, result, domain->coefficients, &number));
     value_replace(&result, graph_monomial(number, 0));
     return graph_operate(domain, operation, series_node(series), series_node(result), out);
 }
@@ -307,7 +315,9 @@ static Status power_by_deferred(SeriesDomain *domain, Value base, Value exponent
     SeriesNode *const a = series_node(trimmed);
     if (a->low != 0 || node_is_zero(a))
         return shifting_power(domain, a, exponent, out);
-    TRY(number_in(domain->context, exponent, &domain->domain, &e));
+    TRY(series_of(domain, exponent, &e));
+    if (node_is_constant(series_node(e)) && value_is_rational(series_node(e)->lead))
+        value_replace(&e, value_retain(series_node(e)->lead));
     if (value_is_rational(e))
         return power_by_rational(domain, a, e, out);
     if (node_is_constant(series_node(e)))
@@ -326,20 +336,48 @@ static Status power(Context *context, Domain *self, Value base, Value exponent, 
             return status == STATUS_OK ? series_from_coefficient(context, self, result, out)
                                        : status;
     }
-    TRY(exponent.tag == VALUE_DEFERRED
+    TRY(!value_is_rational(exponent)
             ? power_by_deferred(domain, a, exponent, &result)
             : power_by_rational(domain, series_node(a), exponent, &result));
     *out = series_lower(&result);
     return STATUS_OK;
 }
 
-SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant) {
+Status series_operate_symbolic(Domain *domain, Operation operation, Value left, Value right,
+                               Value *out) {
+    LOCAL_VALUE(a);
+    LOCAL_VALUE(b);
+    TRY(series_of((SeriesDomain *)domain, left, &a));
+    TRY(series_of((SeriesDomain *)domain, right, &b));
+    return operate(((SeriesDomain *)domain)->context, domain, operation, a, b, out);
+}
+
+Status series_power_symbolic(Context *context, Domain *domain, Value base, Value exponent,
+                             Value *out) {
+    if (domain->key.kind != DOMAIN_SERIES)
+        return variable_is_no_number(context);
+    Domain eager = domain_eager(context);
+    LOCAL_VALUE(a);
+    LOCAL_VALUE(e);
+    TRY(series_of((SeriesDomain *)domain, base, &a));
+    TRY(value_in_or_waiting(context, value_plain(exponent), &eager, &e));
+    return power(context, domain, a, value_plain(e), out);
+}
+
+SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant,
+                           Value symbol) {
     static const DomainType type = {operate, power};
     const DomainKey key = {DOMAIN_SERIES, context_serial(context), 0};
-    return (SeriesDomain){
-        {&type, key, coefficients->kept_bits}, context, coefficients, at_constant, NULL};
+    return (SeriesDomain){{&type, key, coefficients->kept_bits},
+                          context,
+                          coefficients,
+                          at_constant,
+                          NULL,
+                          value_retain(symbol),
+                          false};
 }
 
 void series_domain_clear(SeriesDomain *domain) {
     equations_free(domain->equations);
+    value_release(domain->symbol);
 }

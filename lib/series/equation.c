@@ -92,7 +92,7 @@ static Status next_head(Unknown *unknown, Value *out) {
     TRY(graph_without_pole(domain, series_node(series), "the right side", &unknown->right_side));
     SeriesNode *a = series_node(unknown->right_side);
     const size_t length = value_list(unknown->head)->count, low = (size_t)a->low;
-    Coefficients numbers = coefficients_plain(domain->context, domain->coefficients);
+    Coefficients numbers = series_numbers(domain, false);
     LOCAL_TERMS(terms);
     if (low < length)
         TRY(graph_expand(&numbers, a, length - low, &terms));
@@ -184,7 +184,7 @@ static Status settle(SeriesDomain *domain) {
     for (; equations->settled < end; equations->settled++)
         equations->unknowns[equations->settled]->is_settled = true;
     /* One more term shows an equation that merely happens to hold at 0, as T = T does. */
-    Coefficients numbers = coefficients_plain(domain->context, domain->coefficients);
+    Coefficients numbers = series_numbers(domain, false);
     for (size_t i = start; i < end; i++) {
         Unknown *unknown = equations->unknowns[i];
         LOCAL_TERMS(terms);

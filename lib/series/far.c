@@ -48,6 +48,17 @@ static Status fraction_power(SeriesDomain *domain, GraphFraction a, Value expone
     return graph_integer_power(domain, series_node(a.bottom), magnitude, &out->bottom);
 }
 
+static Status fraction_slope(SeriesDomain *domain, GraphFraction a, GraphFraction *out) {
+    SCOPED(fraction_clear) GraphFraction slopes = {0}, cross = {0};
+    TRY(graph_slope(domain, series_node(a.top), &slopes.top));
+    TRY(graph_slope(domain, series_node(a.bottom), &slopes.bottom));
+    TRY(times(domain, slopes.top, a.bottom, &cross.top));
+    TRY(times(domain, slopes.bottom, a.top, &cross.bottom));
+    TRY(times(domain, a.bottom, a.bottom, &out->bottom));
+    return graph_operate(domain, SUBTRACT, series_node(cross.top), series_node(cross.bottom),
+                         &out->top);
+}
+
 static Status fraction_of_node(SeriesDomain *domain, SeriesNode *node, const GraphFraction *earlier,
                                Value one, GraphFraction *out) {
     if (node_is_polynomial(node)) {
@@ -59,6 +70,8 @@ static Status fraction_of_node(SeriesDomain *domain, SeriesNode *node, const Gra
         *out = (GraphFraction){value_retain(a.top), value_retain(a.bottom)};
         return STATUS_OK;
     }
+    if (node->kind == GRAPH_WEIGH)
+        return fraction_slope(domain, a, out);
     if (node->kind == GRAPH_POWER)
         return fraction_power(domain, a, node->right->lead, out);
     GraphFraction b = earlier[node->right->place];
@@ -135,7 +148,7 @@ Status graph_far_coefficient(SeriesDomain *domain, SeriesNode *a, mpz_srcptr n, 
     LOCAL_VALUE(trimmed);
     TRY(graph_find_lead(domain, series_node(fraction.bottom), &trimmed));
     SeriesNode *const bottom = series_node(trimmed);
-    Coefficients numbers = coefficients_fast(domain->context, domain->coefficients);
+    Coefficients numbers = series_numbers(domain, true);
     LOCAL_TERMS(numerator);
     LOCAL_TERMS(denominator);
     TRY(graph_expand(&numbers, bottom, node_span(bottom), &denominator));

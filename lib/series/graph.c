@@ -138,8 +138,10 @@ static Status place(SeriesDomain *domain, SeriesNode draft, Value *out) {
 }
 
 Status graph_opaque(SeriesDomain *domain, SeriesNode draft, Value *out) {
-    draft.high = ENDLESS;
-    draft.degree = INFINITY;
+    const bool is_slope = draft.kind == GRAPH_WEIGH;
+    draft.high = is_slope ? draft.left->high : ENDLESS;
+    draft.degree = is_slope ? 2 * draft.left->degree : INFINITY;
+    draft.terms = is_slope ? draft.left->terms : INFINITY;
     return place(domain, draft, out);
 }
 

@@ -19,9 +19,10 @@ typedef enum {
     GRAPH_MONOMIAL, /* lead * x^low. Zero has low = 0 */
     GRAPH_REMOTE,   /* something that starts past MAX_POWER */
     GRAPH_TABLE,    /* a sum of monomials */
-    /* These three have a `source` for their terms. */
+    /* These four have a `source` for their terms. */
     GRAPH_UNKNOWN,        /* the solution of an equation: see series/equation.h */
     GRAPH_ENDLESS,        /* the rest of an endless sum or product */
+    GRAPH_MAPPED,         /* another series, with each coefficient transformed */
     GRAPH_HYPERGEOMETRIC, /* see Hypergeometric */
     /* With a left and a right operand. */
     GRAPH_ADD,
@@ -99,6 +100,9 @@ typedef struct {
     Domain *coefficients;
     ConstantFunction at_constant;
     struct SeriesSystem *equations; /* NULL until one is met */
+    Value
+        symbol; /* that the variable stands for. If VALUE_NONE, it will be the first that is met */
+    bool has_symbols; /* in coefficients */
 } SeriesDomain;
 
 extern const ObjectType series_node_type;
@@ -154,7 +158,8 @@ static inline size_t node_operand_count(const SeriesNode *node) {
 
 /* domain.c. */
 
-SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant);
+SeriesDomain series_domain(Context *context, Domain *coefficients, ConstantFunction at_constant,
+                           Value symbol);
 void series_domain_clear(SeriesDomain *domain);
 /* A plain rational or a number of the domain, as a series. */
 Value series_lift(Value number);
@@ -166,6 +171,13 @@ Status series_of(SeriesDomain *domain, Value value, Value *out);
 Status series_operate(SeriesDomain *domain, Operation operation, Value left, Value right,
                       Value *out);
 
+/* symbols.c */
+
+/* A polynomial, a rational function or a number of the coefficient domain, as a series. */
+Status series_adopt(SeriesDomain *domain, Value scalar, Value *out);
+/* The ring of its coefficients: coefficients_fast or coefficients_plain, unless they have symbols. */
+Coefficients series_numbers(const SeriesDomain *domain, bool is_fast);
+
 /* graph.c: building. Coefficients and operands are borrowed. */
 
 Value graph_monomial(Value coefficient, int64_t power);
@@ -173,7 +185,7 @@ Value graph_remote(void);
 Value graph_trimmed(SeriesNode *a, int64_t low, Value lead);
 /* For an operand with no pole. */
 Value graph_function(GraphKind kind, SeriesNode *a);
-/* A node of which nothing is known but these. */
+/* A node of no known degree, but for a GRAPH_WEIGH. */
 Status graph_opaque(SeriesDomain *domain, SeriesNode draft, Value *out);
 /* For DIVIDE, the lead of b must be known not to be zero. */
 Status graph_operate(SeriesDomain *domain, Operation operation, SeriesNode *a, SeriesNode *b,
@@ -208,6 +220,8 @@ Status graph_expand_steps(Coefficients *numbers, SeriesNode *root, size_t count,
 /* `what` names the outer series if the inner one has a constant term. */
 Status graph_compose(SeriesDomain *domain, SeriesNode *outer, SeriesNode *inner, const char *what,
                      Value *out);
+/* x a'. */
+Status graph_slope(SeriesDomain *domain, SeriesNode *a, Value *out);
 /* The terms of such a node from those of its operands, all by their steps. */
 Status calculus_terms(Coefficients *numbers, const SeriesNode *node, Poly a, Poly b, size_t count,
                       Poly *out);
@@ -215,7 +229,7 @@ Status calculus_terms(Coefficients *numbers, const SeriesNode *node, Poly a, Pol
 /* shared.c: the terms of an expansion that is asked for again and again. */
 
 typedef struct {
-    Value key; /* the expansion, applied to 0 */
+    Value key; /* the expansion, applied to its symbol */
     DomainKey domain;
     Value terms; /* a list, from x^0 on; or VALUE_NONE */
     bool has_pole;

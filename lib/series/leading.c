@@ -38,7 +38,7 @@ Status graph_trim(SeriesDomain *domain, SeriesNode *a, int64_t limit, Value *out
         *out = value_retain(node_series(a));
         return STATUS_OK;
     }
-    Coefficients numbers = coefficients_plain(domain->context, domain->coefficients);
+    Coefficients numbers = series_numbers(domain, false);
     const size_t length = search_length(a, limit);
     for (size_t zeros = 1; zeros < length;) {
         const size_t count = 2 * zeros + 1 < length ? 2 * zeros + 1 : length;

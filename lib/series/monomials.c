@@ -85,7 +85,10 @@ static Status monomials_of_node(Context *context, Domain *domain, const SeriesNo
     for (size_t i = 0; i < a->count && node->kind != GRAPH_MULTIPLY; i++)
         if (a->items[i].power >= node->low)
             monomials_push(out, a->items[i].power, a->items[i].coefficient);
-    if (node->kind == GRAPH_TRIMMED)
+    for (size_t i = 0; i < out->count && node->kind == GRAPH_WEIGH; i++)
+        TRY(domain_accumulate(context, domain, MULTIPLY, &out->items[i].coefficient,
+                              value_word(out->items[i].power)));
+    if (node->kind == GRAPH_TRIMMED || node->kind == GRAPH_WEIGH)
         return STATUS_OK;
     Monomial sign = {0, value_word(node->kind == GRAPH_ADD ? 1 : -1)};
     TRY(push_products(context, domain, node->kind == GRAPH_MULTIPLY ? a : &(Monomials){&sign, 1, 1},

@@ -242,6 +242,11 @@ static Status convolve(Poly out, size_t first, Poly a, Poly b) {
     poly_zero(out);
     if (numbers->packs && products > PACKING_FROM_PRODUCTS * count)
         return multiply_packed(out, first, a, b);
+    if (numbers->has_symbols && numbers->kind->packs && products > PACKING_FROM_PRODUCTS * count) {
+        const Status status = terms_mul_symbolic(numbers_of(out.ring), out, first, a, b);
+        if (status != STATUS_UNABLE)
+            return status;
+    }
     TRY(afford_operations(numbers, products / 2));
     return in_b <= in_a ? multiply_directly(out, first, a, b) : multiply_directly(out, first, b, a);
 }
@@ -301,6 +306,14 @@ static Coefficients of_values(Context *context, Domain *domain, bool packs) {
 
 Coefficients coefficients_plain(Context *context, Domain *domain) {
     return of_values(context, domain, domain_is_exact(domain));
+}
+
+Coefficients coefficients_symbolic(Context *context, Domain *domain) {
+    Coefficients numbers = of_values(context, domain, false);
+    numbers.has_symbols = true;
+    if (numbers.kind->packs)
+        numbers.ring.sparse_terms = SPARSE_VALUE_TERMS;
+    return numbers;
 }
 
 static Status blame_divisor(const Zmod *z, mpz_srcptr divisor) {

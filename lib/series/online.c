@@ -324,12 +324,12 @@ Status online_connect(StreamPool *pool, TermStream *stream) {
 
 Status online_expand(Coefficients *numbers, Unknown *unknown, size_t count, Poly *out) {
     SeriesDomain *domain = unknown->domain;
+    assert(!domain->has_symbols || !numbers->packs);
     StreamPool **place = &domain->equations->pools[numbers->packs];
     if (!*place) {
         *place = memory_zeroed(1, sizeof **place);
         (*place)->domain = domain;
-        (*place)->numbers = (numbers->packs ? coefficients_fast : coefficients_plain)(
-            domain->context, domain->coefficients);
+        (*place)->numbers = series_numbers(domain, numbers->packs);
     }
     StreamPool *pool = *place;
     TermStream *stream;

@@ -28,17 +28,25 @@ static Status build_graph(SeriesDomain *domain, const Expansion *expansion, Valu
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names. */
 #define LOCAL_GRAPH(series, graph, context, domain, expansion)                                     \
     SCOPED(series_domain_clear)                                                                    \
-    SeriesDomain series = series_domain(context, domain, (expansion)->at_constant);                \
+    SeriesDomain series =                                                                          \
+        series_domain(context, domain, (expansion)->at_constant, (expansion)->symbol);             \
     LOCAL_VALUE(graph);                                                                            \
     TRY(build_graph(&series, expansion, &graph))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static Status expand(Coefficients *numbers, SeriesNode *a, size_t count, Poly *out) {
-    NOTE_METHOD(numbers->ring.context, "power series to %zu terms, %s", count,
+/* `numbers` becomes the ring of the terms. A far turn of an endless total may bring the first symbol. */
+static Status expand(SeriesDomain *domain, Coefficients *numbers, SeriesNode *a, size_t count,
+                     Poly *out) {
+    const bool had_symbols = domain->has_symbols;
+    *numbers = series_numbers(domain, true);
+    NOTE_METHOD(domain->context, "power series to %zu terms, %s", count,
                 numbers->ring.word ? "by NTT products and Newton's iteration"
                 : numbers->packs   ? "by Kronecker substitution and recurrences"
                                    : "term by term");
-    return graph_expand_steps(numbers, a, count, out);
+    const Status status = graph_expand_steps(numbers, a, count, out);
+    return status == STATUS_STOPPED && domain->has_symbols != had_symbols
+               ? expand(domain, numbers, a, count, out)
+               : status;
 }
 
 /* Borrowed, from what `expand` gave. */
@@ -50,10 +58,10 @@ static Value term_at(const SeriesNode *a, Poly terms, int64_t power) {
 /* Leaves out the powers below 0. */
 static Status list_terms(SeriesDomain *domain, SeriesNode *a, size_t count, Value *out) {
     TRY(list_afford(domain->context, (double)count));
-    Coefficients numbers = coefficients_fast(domain->context, domain->coefficients);
+    Coefficients numbers;
     LOCAL_TERMS(terms);
     if ((int64_t)count > a->low)
-        TRY(expand(&numbers, a, (size_t)((int64_t)count - a->low), &terms));
+        TRY(expand(domain, &numbers, a, (size_t)((int64_t)count - a->low), &terms));
     *out = list_new(count);
     for (size_t i = 0; i < count; i++)
         list_push(*out, value_retain(term_at(a, terms, (int64_t)i)));
@@ -64,7 +72,7 @@ static Status list_terms(SeriesDomain *domain, SeriesNode *a, size_t count, Valu
 static Status find_shared(Context *context, const Domain *domain, const Expansion *expansion,
                           SharedTerms **out) {
     LOCAL_VALUE(key);
-    TRY(apply_expansion(context, expansion, value_word(0), &key));
+    TRY(apply_expansion(context, expansion, expansion->symbol, &key));
     *out = shared_terms(context, domain, key);
     return STATUS_OK;
 }
@@ -114,10 +122,10 @@ static Status coefficient_of_graph(SeriesDomain *series, SeriesNode *a, mpz_srcp
         return FAIL(context, STATUS_REFUSED,
                     "only a rational function of modest degree reaches the power %s", BRIEF_MPZ(n));
     const size_t index = (size_t)(mpz_get_si(n) - a->low);
-    Coefficients numbers = coefficients_fast(context, series->coefficients);
+    Coefficients numbers;
     LOCAL_TERMS(terms);
     if (index > 0 && index % a->step == 0)
-        TRY(expand(&numbers, a, index + 1, &terms));
+        TRY(expand(series, &numbers, a, index + 1, &terms));
     *out = value_retain(index > 0 ? term_at(a, terms, mpz_get_si(n)) : a->lead);
     return STATUS_OK;
 }

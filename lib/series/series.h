@@ -12,10 +12,20 @@ Status series_from_coefficient(Context *context, Domain *domain, Value coefficie
 
 /* The variable, as a deferred value that only this domain, and one within it, can evaluate. */
 Value series_variable(const Domain *domain);
-/* Whether it plainly is or holds something in the variable of a series. It is not evaluated. */
+/* Whether it plainly is or holds something in a symbol or the variable of a series. It is not evaluated. */
 bool value_holds_variable(Value value);
 /* Whether a value that has been evaluated in a series domain is a series, and no constant. */
 bool series_varies(Value value);
+/* value_in for a series domain, which also makes a series of a polynomial or a rational function. */
+Status series_argument(Domain *domain, Value value, Value *out);
+/* A value that is free of the variable, as one of the coefficient domain. */
+Status series_constant(Domain *domain, Value value, Value *out);
+/* In a series domain, where an operand is a polynomial or a rational function. */
+Status series_operate_symbolic(Domain *domain, Operation operation, Value left, Value right,
+                               Value *out);
+/* The same for a power, but in any domain: it is a series unless the exponent is an integer. */
+Status series_power_symbolic(Context *context, Domain *domain, Value base, Value exponent,
+                             Value *out);
 /* Fails with STATUS_SYMBOLIC. */
 Status variable_is_no_number(Context *context);
 
@@ -42,6 +52,10 @@ Status series_derivative(Domain *domain, Value series, Value variable, Value *ou
 Status series_integral(Domain *domain, Value series, Value variable, Value *out);
 Status series_revert(Domain *domain, Value series, Value variable, Value *out);
 Status series_substitute(Domain *domain, Value series, Value variable, Value value, Value *out);
+/* Transforms each coefficient, in their own domain. It must take 0 to 0. The state is retained. */
+typedef Status (*CoefficientMap)(Context *context, Domain *domain, Value state, Value coefficient,
+                                 Value *out);
+Status series_map(Domain *domain, Value series, CoefficientMap map, Value state, Value *out);
 /* The parameters are lists of numbers that are free of the variable. */
 Status series_hypergeometric(Domain *domain, Value upper, Value lower, Value argument, Value *out);
 
@@ -79,6 +93,7 @@ Status series_solution(Domain *domain, SeriesEquation *equation, Value argument,
 typedef struct {
     Value function;
     ConstantFunction at_constant;
+    Value symbol; /* which stands for the variable too */
 } Expansion;
 
 /* The coefficient of x^n, and the first `count` of them as a list, as numbers of `domain`. Calls
@@ -87,5 +102,13 @@ Status series_coefficient(Context *context, Domain *domain, const Expansion *exp
                           mpz_srcptr n, Value *out);
 Status series_list(Context *context, Domain *domain, const Expansion *expansion, size_t count,
                    Value *out);
+
+/* values.c: what waits for a symbol, as exp(x) does, is a series. */
+
+/* Makes each such part of the value into its first terms, as they print. */
+Status series_for_printing(Context *context, Value value, ConstantFunction at_constant, Value *out);
+/* Fails with STATUS_REFUSED if there is a proof of neither. */
+Status series_equal(Context *context, Value left, Value right, ConstantFunction at_constant,
+                    bool *is_equal);
 
 #endif

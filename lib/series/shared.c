@@ -2,6 +2,7 @@
  * its code and the values that it has captured, so nothing here can go stale. */
 #include "domain/deferred.h"
 #include "series/graph.h"
+#include "symbolic/symbolic.h"
 #include "value/list.h"
 
 enum { SHARED_EXPANSIONS = 8 };
@@ -25,6 +26,8 @@ static void clear_shelf(void *cache) {
 }
 
 static bool is_identical(Value a, Value b) {
+    if (symbol_name(a) && symbol_name(b))
+        return strcmp(symbol_name(a), symbol_name(b)) == 0;
     return a.tag == b.tag && (a.tag == VALUE_NONE || a.word == b.word);
 }
 

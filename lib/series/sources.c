@@ -19,6 +19,9 @@ static Status expand_rest(Coefficients *numbers, const SeriesNode *node, size_t 
     LOCAL_TERMS(terms);
     TRY(rest->total->rest(numbers->ring.context, rest->total, &rest->domain->domain, end,
                           &partial));
+    if (rest->domain->has_symbols && numbers->packs)
+        return FAIL(numbers->ring.context, STATUS_STOPPED,
+                    "the symbols of an endless total must show in its first terms");
     value_replace(&partial, series_lift(partial));
     SeriesNode *a = series_node(partial);
     if (a->low >= end)

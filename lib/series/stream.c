@@ -121,9 +121,9 @@ static Status product_term(StreamPool *pool, TermStream *stream, Value *total) {
     TRY(stream_reach(pool, right.stream, right.from + (int64_t)n));
     const Poly a = view_terms(left), b = view_terms(right);
     const bool is_square = a.terms == b.terms;
-    const size_t least = pool->numbers.ring.word ? WORD_BLOCK
-                         : pool->numbers.packs   ? VALUE_BLOCK
-                                                 : n + 1;
+    const size_t least = pool->numbers.ring.word                      ? WORD_BLOCK
+                         : pool->numbers.ring.sparse_terms < SIZE_MAX ? VALUE_BLOCK
+                                                                      : n + 1;
     for (size_t s = least; 2 * s <= n && n % s == 0; s *= 2) {
         TRY(add_block(pool, stream, poly_slice(a, s, s), poly_slice(b, n - s, s),
                       is_square && n > 2 * s ? 2 : 1));

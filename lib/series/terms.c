@@ -31,6 +31,7 @@ const NumberKind *number_kind(const Domain *domain) {
         [DOMAIN_INTERVAL] = {7.5 * VALUE_SECONDS, .encloses = true},
         /* A series remembers every operation that made it. */
         [DOMAIN_SERIES] = {7.5 * VALUE_SECONDS, .bytes = 400, .is_nested = true},
+        [DOMAIN_SURD] = {15 * VALUE_SECONDS, .most_operations = 1e5},
         [DOMAIN_FACTORED] = {.seconds = 7.5 * VALUE_SECONDS},
     };
     assert(domain->key.kind < sizeof kinds / sizeof *kinds);

@@ -37,6 +37,7 @@ typedef struct {
     const NumberKind *kind;
     bool packs;        /* long products go by Kronecker's substitution */
     bool lifts;        /* p-adic terms may be found as residues, which are never exact */
+    bool has_symbols;  /* its terms may be polynomials or rational functions */
     bool feeds_newton; /* the terms in hand will go into Newton's iteration */
     size_t operations; /* since the last report of progress */
 } Coefficients;
@@ -45,6 +46,10 @@ typedef struct {
 Coefficients coefficients_plain(Context *context, Domain *domain);
 /* The fastest way. Bare residues divide without telling a domain that admits only integers. */
 Coefficients coefficients_fast(Context *context, Domain *domain);
+
+Coefficients coefficients_symbolic(Context *context, Domain *domain);
+/* Its long products, into zeros. STATUS_UNABLE unless the terms are polynomials. */
+Status terms_mul_symbolic(Coefficients *numbers, Poly out, size_t first, Poly a, Poly b);
 
 /* Counts work, and reports progress now and then. */
 Status coefficients_tick(Coefficients *numbers, size_t operations);

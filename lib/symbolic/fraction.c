@@ -2,6 +2,7 @@
 #include "symbolic/sparse.h"
 
 #include "domain/rational.h"
+#include "series/series.h"
 #include "value/order.h"
 
 /* The parts are as symbolic_lowest_terms gives them, unless one holds a number of a domain. */
@@ -198,6 +199,8 @@ Status fraction_operate(Context *context, Domain *domain, Operation operation, V
     right = value_plain(right);
     if (!value_is_scalar(left) || !value_is_scalar(right))
         return STATUS_UNABLE;
+    if (domain->key.kind == DOMAIN_SERIES)
+        return series_operate_symbolic(domain, operation, left, right, out);
     Domain exact = domain_exact();
     if (!domain_is_exact(domain) && !value_holds_inexact(left) && !value_holds_inexact(right))
         domain = &exact;
@@ -221,14 +224,16 @@ Status fraction_operate(Context *context, Domain *domain, Operation operation, V
 
 /* Powers of coprime parts are coprime. */
 Status symbolic_power(Context *context, Domain *domain, Value base, Value exponent, Value *out) {
+    if (domain->key.kind == DOMAIN_SERIES)
+        return series_power_symbolic(context, domain, base, exponent, out);
     LOCAL_VALUE(built);
     Domain exact = domain_exact();
     const Status status = value_in(context, value_plain(exponent),
                                    domain->key.kind == DOMAIN_EAGER ? domain : &exact, &built);
-    TRY(status == STATUS_IRRATIONAL || status == STATUS_SYMBOLIC ? STATUS_UNABLE : status);
+    TRY(status == STATUS_IRRATIONAL ? variable_is_no_number(context) : status);
     const Value n = value_plain(built);
     if (!value_is_integer(n))
-        return STATUS_UNABLE;
+        return value_is_scalar(n) ? variable_is_no_number(context) : STATUS_UNABLE;
     if (domain_is_for_numbers(domain) && !value_holds_inexact(base))
         domain = &exact;
     LOCAL_VALUE(top);
@@ -283,6 +288,7 @@ static const ObjectType reduced_type = {.noun = "a rational function",
                                         .print = print,
                                         .operate = fraction_operate,
                                         .power = symbolic_power,
+                                        .as_exponent = series_power_symbolic,
                                         .hash = hash,
                                         .order = order,
                                         .bytes = bytes};

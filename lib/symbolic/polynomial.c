@@ -2,6 +2,7 @@
 #include "symbolic/sparse.h"
 
 #include "domain/rational.h"
+#include "series/series.h"
 #include "value/order.h"
 
 bool value_is_polynomial(Value value) {
@@ -92,6 +93,8 @@ static Status operate(Context *context, Domain *domain, Operation operation, Val
     right = value_plain(right);
     if (!value_is_scalar(left) || !value_is_scalar(right))
         return STATUS_UNABLE;
+    if (domain->key.kind == DOMAIN_SERIES)
+        return series_operate_symbolic(domain, operation, left, right, out);
     if (value_is_rational_function(left) || value_is_rational_function(right) ||
         (operation == DIVIDE && value_is_polynomial(right)))
         return fraction_operate(context, domain, operation, left, right, out);
@@ -196,6 +199,7 @@ const ObjectType polynomial_type = {.noun = "a polynomial",
                                     .print = polynomial_print,
                                     .operate = operate,
                                     .power = symbolic_power,
+                                    .as_exponent = series_power_symbolic,
                                     .map = map,
                                     .hash = hash,
                                     .order = order,

@@ -76,6 +76,8 @@ typedef struct {
                       Value right, Value *out);
     /* The same for a base of this type. The exponent may be deferred. */
     Status (*power)(Context *context, Domain *domain, Value base, Value exponent, Value *out);
+    /* The same for an exponent of this type, and a base that is not. */
+    Status (*as_exponent)(Context *context, Domain *domain, Value base, Value exponent, Value *out);
     /* A like object with each part that may be a number transformed, in an order that only the shape
      * decides: this is how `mod` and `approx` act on it. Without it a sequence becomes a list. */
     Status (*map)(Context *context, const Object *self, Transform transform, void *state,

@@ -132,6 +132,12 @@ WORKLOADS = [
     ),
     Workload("matrix-det", f"{dense_matrix(1500)}; det(A) mod {Q}", flint("det-mod", 1500, Q), 1),
     Workload(
+        "series-revert",
+        f"coeff(revert(x + sum((k^3 % 1000003)*x^k for k in 2..29999), x), x, 29999) mod {Q}",
+        flint("revert-mod", 30000, Q),
+        3,
+    ),
+    Workload(
         "graph-paths",
         "simplepaths(gridgraph(12, 12), 0, 143)",
         (Peer("C for grids alone", ("grid_paths.c", "12")),),

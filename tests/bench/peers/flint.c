@@ -54,6 +54,17 @@ static void print_of_matrix(int is_trace, ulong n, ulong modulus) {
     printf("%lu", nmod_mat_trace(power));
 }
 
+/* The last of n terms of the inverse function of a dense series. */
+static void print_reverted(slong n, ulong modulus) {
+    nmod_poly_t series, inverse;
+    nmod_poly_init(series, modulus);
+    nmod_poly_init(inverse, modulus);
+    for (slong k = 1; k < n; k++)
+        nmod_poly_set_coeff_ui(series, k, (ulong)(k * k * k % 1000003));
+    nmod_poly_revert_series(inverse, series, n);
+    printf("%lu", nmod_poly_get_coeff_ui(inverse, n - 1));
+}
+
 static int print_integer(const char *function, ulong n, ulong k) {
     fmpz_t result;
     fmpz_init(result);
@@ -86,6 +97,8 @@ int main(int count, char **arguments) {
         print_stirling1((slong)n, (slong)k, modulus);
     } else if (strcmp(function, "trace-mod") == 0 || strcmp(function, "det-mod") == 0) {
         print_of_matrix(function[0] == 't', n, modulus);
+    } else if (strcmp(function, "revert-mod") == 0) {
+        print_reverted((slong)n, modulus);
     } else if (strcmp(function, "bernoulli") == 0) {
         fmpq_t result;
         fmpq_init(result);
