@@ -93,6 +93,22 @@ static Status by_pfaff(const Call *call, Value upper, Value lower, Value *out) {
     return domain_operate(call->context, call->domain, DIVIDE, value, factor, out);
 }
 
+/* It does unless the lower parameters add up to more than the upper. */
+static Status diverges_at_one(Context *context, Value upper, Value lower, int *diverges) {
+    LOCAL_VALUE(excess);
+    excess = value_word(0);
+    for (size_t i = 0; i < value_list(upper)->count; i++) {
+        value_replace(&excess, deferred_operation(ADD, excess, list_at(value_list(upper), i)));
+        if (i > 0)
+            value_replace(&excess,
+                          deferred_operation(SUBTRACT, excess, list_at(value_list(lower), i - 1)));
+    }
+    int order;
+    TRY(compare_values(context, excess, value_word(0), false, &order));
+    *diverges = order >= 0;
+    return STATUS_OK;
+}
+
 /* With one upper parameter more than lower ones, the series converges for |x| < 1. The recipe takes
  * some cases further. */
 static Status real_value(const Call *call, Value upper, Value lower, Value *out) {
@@ -104,6 +120,8 @@ static Status real_value(const Call *call, Value upper, Value lower, Value *out)
         TRY(compare_values(context, x, value_word(1), false, &above));
         TRY(compare_values(context, x, value_word(-1), false, &below));
     }
+    if (p == q + 1 && above == 0)
+        TRY(diverges_at_one(context, upper, lower, &above));
     if (p > q + 1 || above > 0)
         return CALL_FAIL(call, STATUS_UNDEFINED, "the series diverges");
     if (p == 2 && q == 1 && below <= 0)
@@ -192,8 +210,8 @@ const Builtin builtin_hypergeom = {
     .any = hypergeom_any,
     /* The binomial series, and Gauss's sum at 1. */
     .recipe = "hypergeom([a], [], x) = (1 - x)^-a\n"
-              "hypergeom([a, b], [c], x) = if c <= a + b then 1/0"
-              " else if any(d <= 0 and d == floor(d) for d in [c - a, c - b]) then 0"
+              "hypergeom([a, b], [c], x) ="
+              " if any(d <= 0 and d == floor(d) for d in [c - a, c - b]) then 0"
               " else gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))",
     .fractional = true};
 

@@ -265,13 +265,30 @@ static Status evaluate_plainly(Context *context, Deferred *self, Domain *domain,
     return status;
 }
 
+/* False for a function of rationals, such as sqrt(2), even if rationals are then added or multiplied
+ * in. Such values are common in loops. */
+static bool may_cancel(const Deferred *self) {
+    for (unsigned level = 0; self->object.type == &deferred_operation_type.object; level++) {
+        const bool is_left = value_is_rational(self->operands[1]);
+        const Value number = self->operands[is_left];
+        self = value_deferred(self->operands[!is_left]);
+        if (!self || self->known.tag || !value_is_rational(number) || value_sign(number) == 0 ||
+            self->reason != STATUS_IRRATIONAL || level == MOST_COMPARED_LEVELS)
+            return true;
+    }
+    for (uint32_t i = 0; i < self->count; i++)
+        if (!value_is_rational(self->operands[i]))
+            return true;
+    return false;
+}
+
 /* A real may yet be rational, as sqrt(2)^2 is. */
 static Status evaluate_as_surd(Context *context, Deferred *self, Domain *domain, Value *out) {
     const Value whole = value_object(VALUE_DEFERRED, self);
     const SurdEffort effort = domain->key.kind == DOMAIN_EAGER ? SURDS_BRIEFLY : SURDS_FULLY;
     const Failure reason = context->failure;
     LOCAL_VALUE(value);
-    if (self->surd_effort < effort) {
+    if (self->surd_effort < effort && may_cancel(self)) {
         const uint8_t before = self->surd_effort;
         self->surd_effort = (uint8_t)effort;
         const Status status = surd_evaluate(context, whole, effort, &value);

@@ -14,6 +14,13 @@ static Status compare_any(Context *context, Value left, Value right, bool equali
         return status;
     bool is_equal = false;
     context->failure.span = (Span){0};
+    if (left.tag == VALUE_LIST && right.tag == VALUE_LIST) {
+        const List *a = value_list(left), *b = value_list(right);
+        *order = a->count != b->count;
+        for (size_t i = 0; *order == 0 && i < a->count; i++)
+            TRY(compare_any(context, list_at(a, i), list_at(b, i), true, order));
+        return STATUS_OK;
+    }
     TRY(series_equal(context, left, right, builtin_call, &is_equal));
     *order = !is_equal;
     return STATUS_OK;

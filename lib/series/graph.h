@@ -233,8 +233,8 @@ typedef struct {
     DomainKey domain;
     Value terms; /* a list, from x^0 on; or VALUE_NONE */
     bool has_pole;
-    size_t requests; /* that the list did not serve */
-    size_t ceiling;  /* if not 0, so many terms failed or were too large to keep */
+    size_t requests;
+    size_t ceiling; /* if not 0, so many terms failed or were too large to keep */
     uint64_t last_use;
 } SharedTerms;
 

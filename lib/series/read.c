@@ -138,6 +138,7 @@ Status series_coefficient(Context *context, Domain *domain, const Expansion *exp
     SharedTerms *shared;
     TRY(find_shared(context, domain, expansion, &shared));
     if (may_share && has_terms(shared, index + 1)) {
+        shared->requests++;
         *out = value_retain(list_at(value_list(shared->terms), index));
         return STATUS_OK;
     }

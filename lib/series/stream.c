@@ -170,7 +170,7 @@ static Status advance_offline(StreamPool *pool, TermStream *stream, size_t count
             return status;
         stream->next_leap = 2 * count;
         if (count >= 64)
-            TRY(poly_afford(&pool->numbers.ring, (double)wanted, 4 * (double)wanted));
+            TRY(poly_afford(&pool->numbers.ring, (double)wanted, 16 * (double)wanted));
     }
     return expand_offline(pool, stream, count);
 }

@@ -1,4 +1,4 @@
-\\ Polynomials and matrices.
+\\ Polynomials, series and matrices.
 
 rows(A) = vector(#A~, i, A[i, ]);
 entry() = pick([signed(3), signed(1000), signed(10^20), signed(20) / between(1, 6)]);
@@ -57,4 +57,20 @@ matrix_cases() =
   identical("det(%s)", [rows(Z + x * matid(k) * y)], matdet(Z + x * matid(k) * y));
 }
 
-algebra() = polynomial_cases(); matrix_cases();
+series_cases() =
+{
+  my(n = between(2, 40), P = x * small_polynomial(between(1, 5)) * x + between(1, 3) * x, m = modulus());
+  my(S = P + O(x^n), k = between(2, 4), first = (s -> vector(n, i, polcoef(s, i - 1))));
+  my(A = vector(n, i, signed(9)), d = between(2, 30), c = sqrtint(d) + 1, e = between(1, 3000));
+  foreach([["revert(%s, x)", serreverse(S)], ["asin(%s)", asin(S)], ["atanh(%s)", atanh(S)],
+           ["asinh(%s)", asinh(S)], ["lambertw(%s)", subst(serreverse(x * exp(x + O(x^n))), x, S)],
+           ["integral(exp(%s), x)", intformal(exp(S))]], f,
+    same(Str("series(", f[1], ", x, %s)"), [P, n], first(f[2])));
+  same("series(prod(1/(1 - (%s)^k) for k in 1..), x, %s)", [P, n], first(prod(j = 1, n, 1/(1 - S^j))));
+  same("dirichlet(zeta(s - %s)/zeta(s)^2, s, %s)", [k, n],
+       dirdiv(vector(n, i, i^k), vector(n, i, numdiv(i))));
+  same("convolve(%s, %s, \"dirichlet\") mod %s", [A, Vecrev(A), m], dirmul(A, Vecrev(A)) % m);
+  same("(%s + sqrt(%s))^%s + (%s - sqrt(%s))^%s", [c, d, e, c, d, e], trace(Mod(c + x, x^2 - d)^e));
+}
+
+algebra() = polynomial_cases(); matrix_cases(); series_cases();
