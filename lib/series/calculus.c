@@ -110,13 +110,13 @@ static Status by_slope(SeriesDomain *domain, Operation operation, Value a, Value
     TRY(with_variable(domain, series, variable, &a, &g))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-Status series_derivative(Domain *self, Value series, Value variable, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
-    LOCAL_FUNCTION_OF(domain, a, g, series, variable);
+Status series_derivative(Domain *domain, Value series, Value variable, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
+    LOCAL_FUNCTION_OF(own, a, g, series, variable);
     LOCAL_VALUE(slope);
     LOCAL_VALUE(result);
-    TRY(weigh(domain, GRAPH_WEIGH, series_node(a), &slope));
-    TRY(by_slope(domain, DIVIDE, slope, g, &result));
+    TRY(weigh(own, GRAPH_WEIGH, series_node(a), &slope));
+    TRY(by_slope(own, DIVIDE, slope, g, &result));
     *out = series_lower(&result);
     return STATUS_OK;
 }
@@ -138,22 +138,22 @@ static Status require_no_constant_term(SeriesDomain *domain, SeriesNode *a) {
                 "the integral has a logarithm, so it is not a series");
 }
 
-Status series_integral(Domain *self, Value series, Value variable, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
-    LOCAL_FUNCTION_OF(domain, a, g, series, variable);
+Status series_integral(Domain *domain, Value series, Value variable, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
+    LOCAL_FUNCTION_OF(own, a, g, series, variable);
     LOCAL_VALUE(trimmed);
     LOCAL_VALUE(slope);
     LOCAL_VALUE(result);
-    TRY(graph_trim(domain, series_node(g), 1, &trimmed));
+    TRY(graph_trim(own, series_node(g), 1, &trimmed));
     if (series_node(trimmed)->low < 1)
-        return FAIL(domain->context, STATUS_REFUSED,
+        return FAIL(own->context, STATUS_REFUSED,
                     "an integral of a series must start where its variable is 0");
-    TRY(by_slope(domain, MULTIPLY, a, trimmed, &slope));
+    TRY(by_slope(own, MULTIPLY, a, trimmed, &slope));
     if (series_node(slope)->low < 0 && !node_is_variable(series_node(g)))
-        return FAIL(domain->context, STATUS_REFUSED,
+        return FAIL(own->context, STATUS_REFUSED,
                     "a series with a pole is integrated only by the variable itself");
-    TRY(require_no_constant_term(domain, series_node(slope)));
-    TRY(weigh(domain, GRAPH_UNWEIGH, series_node(slope), &result));
+    TRY(require_no_constant_term(own, series_node(slope)));
+    TRY(weigh(own, GRAPH_UNWEIGH, series_node(slope), &result));
     *out = series_lower(&result);
     return STATUS_OK;
 }
@@ -187,21 +187,21 @@ static Status substitute(SeriesDomain *domain, Value a, Value g, Value value, Va
     return STATUS_OK;
 }
 
-Status series_substitute(Domain *self, Value series, Value variable, Value value, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
-    LOCAL_FUNCTION_OF(domain, a, g, series, variable);
+Status series_substitute(Domain *domain, Value series, Value variable, Value value, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
+    LOCAL_FUNCTION_OF(own, a, g, series, variable);
     LOCAL_VALUE(inner);
-    TRY(series_of(domain, value, &inner));
-    return substitute(domain, a, g, inner, out);
+    TRY(series_of(own, value, &inner));
+    return substitute(own, a, g, inner, out);
 }
 
 /* As a function of a = f(g), g is the inverse of f. */
-Status series_revert(Domain *self, Value series, Value variable, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
-    LOCAL_FUNCTION_OF(domain, a, g, series, variable);
+Status series_revert(Domain *domain, Value series, Value variable, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
+    LOCAL_FUNCTION_OF(own, a, g, series, variable);
     if (!node_is_variable(series_node(g)))
-        return substitute(domain, g, a, g, out);
-    return revert(domain, a, out);
+        return substitute(own, g, a, g, out);
+    return revert(own, a, out);
 }
 
 static Status composed_terms(Coefficients *numbers, const SeriesNode *node, Poly f, Poly g,

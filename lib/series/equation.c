@@ -234,12 +234,12 @@ static Status find_unknown(SeriesDomain *domain, SeriesEquation *equation, Unkno
                : status;
 }
 
-Status series_solution(Domain *self, SeriesEquation *equation, Value argument, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
+Status series_solution(Domain *domain, SeriesEquation *equation, Value argument, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
     Unknown *unknown;
     LOCAL_VALUE(result);
-    TRY(find_unknown(domain, equation, &unknown));
-    TRY(graph_compose(domain, series_node(unknown->node), series_node(argument), equation->name,
+    TRY(find_unknown(own, equation, &unknown));
+    TRY(graph_compose(own, series_node(unknown->node), series_node(argument), equation->name,
                       &result));
     *out = series_lower(&result);
     return STATUS_OK;

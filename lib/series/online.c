@@ -236,6 +236,7 @@ static Status lower_graph(StreamPool *pool, const GraphOrder *order, TermStream 
         SeriesNode *node = order->nodes[i], *operands[] = {node->left, node->right};
         TermStream *made[2] = {NULL, NULL};
         const size_t count = node_is_polynomial(node) ? 0 : node_operand_count(node);
+        assert(count <= 2);
         bool is_tied = false;
         for (size_t k = 0; k < count; k++) {
             made[k] = streams[operands[k]->place];

@@ -89,17 +89,18 @@ static Status expand_hypergeometric(Coefficients *numbers, const SeriesNode *nod
             TRY(hypergeometric_step(numbers->ring.context, numbers->domain, series->upper,
                                     series->lower, (int64_t)k - 1, &term));
         if (k % 1024 == 1023 && value_is_rational(term))
-            TRY(context_afford(numbers->ring.context,
-                               (Cost){.bytes = value_bits(term) / 8 * (double)(count - k / 2)}));
+            TRY(context_afford(
+                numbers->ring.context,
+                (Cost){.bytes = value_bits(term) / 8 * ((double)count - (double)k / 2)}));
         TRY(terms_add_number(numbers, out, k, ADD, term));
         TRY(coefficients_tick(numbers, 16));
     }
     return STATUS_OK;
 }
 
-Status series_hypergeometric(Domain *self, Value upper, Value lower, Value argument, Value *out) {
+Status series_hypergeometric(Domain *domain, Value upper, Value lower, Value argument, Value *out) {
     static const ObjectType type = {.noun = "a series", .clear = clear_hypergeometric};
-    SeriesDomain *domain = (SeriesDomain *)self;
+    SeriesDomain *own = (SeriesDomain *)domain;
     Hypergeometric *source = object_new(&type, sizeof *source);
     HOLD_OBJECT(held, source);
     source->source.expand = expand_hypergeometric;
@@ -108,13 +109,13 @@ Status series_hypergeometric(Domain *self, Value upper, Value lower, Value argum
     LOCAL_VALUE(outer);
     LOCAL_VALUE(inner);
     LOCAL_VALUE(result);
-    TRY(series_of(domain, argument, &inner));
-    TRY(graph_opaque(domain,
+    TRY(series_of(own, argument, &inner));
+    TRY(graph_opaque(own,
                      (SeriesNode){.kind = GRAPH_HYPERGEOMETRIC,
                                   .source = &source->source,
                                   .lead = value_word(1)},
                      &outer));
-    TRY(graph_compose(domain, series_node(outer), series_node(inner), "hypergeom", &result));
+    TRY(graph_compose(own, series_node(outer), series_node(inner), "hypergeom", &result));
     *out = series_lower(&result);
     return STATUS_OK;
 }

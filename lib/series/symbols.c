@@ -49,15 +49,15 @@ Status series_adopt(SeriesDomain *domain, Value scalar, Value *out) {
     return STATUS_OK;
 }
 
-Status series_argument(Domain *self, Value value, Value *out) {
-    SeriesDomain *domain = (SeriesDomain *)self;
+Status series_argument(Domain *domain, Value value, Value *out) {
+    SeriesDomain *own = (SeriesDomain *)domain;
     LOCAL_VALUE(settled);
-    TRY(value_in(domain->context, value_plain(value), self, &settled));
+    TRY(value_in(own->context, value_plain(value), domain, &settled));
     if (!value_is_symbolic(settled)) {
         *out = value_take(&settled);
         return STATUS_OK;
     }
-    return series_adopt(domain, settled, out);
+    return series_adopt(own, settled, out);
 }
 
 Status series_constant(Domain *domain, Value value, Value *out) {
@@ -153,23 +153,23 @@ static Status expand_mapped(Coefficients *numbers, const SeriesNode *node, size_
     return STATUS_OK;
 }
 
-Status series_map(Domain *self, Value series, CoefficientMap map, Value state, Value *out) {
+Status series_map(Domain *domain, Value series, CoefficientMap map, Value state, Value *out) {
     static const ObjectType type = {.noun = "a series", .clear = clear_mapped};
-    SeriesDomain *domain = (SeriesDomain *)self;
+    SeriesDomain *own = (SeriesDomain *)domain;
     MappedSeries *mapped = object_new(&type, sizeof *mapped);
     HOLD_OBJECT(held, mapped);
     mapped->source.expand = expand_mapped;
     mapped->map = map;
-    mapped->domain = domain->coefficients;
+    mapped->domain = own->coefficients;
     mapped->state = value_retain(state);
-    TRY(series_of(domain, series, &mapped->operand));
+    TRY(series_of(own, series, &mapped->operand));
     const SeriesNode *a = series_node(mapped->operand);
     LOCAL_VALUE(lead);
-    domain->has_symbols |= !number_kind(domain->coefficients)->is_nested;
-    TRY(map(domain->context, domain->coefficients, state, a->lead, &lead));
+    own->has_symbols |= !number_kind(own->coefficients)->is_nested;
+    TRY(map(own->context, own->coefficients, state, a->lead, &lead));
     if (a->kind != GRAPH_MONOMIAL)
         return graph_opaque(
-            domain,
+            own,
             (SeriesNode){
                 .kind = GRAPH_MAPPED, .source = &mapped->source, .low = a->low, .lead = lead},
             out);

@@ -69,7 +69,7 @@ series_cases() =
   same("series(prod(1/(1 - (%s)^k) for k in 1..), x, %s)", [P, n], first(prod(j = 1, n, 1/(1 - S^j))));
   same("dirichlet(zeta(s - %s)/zeta(s)^2, s, %s)", [k, n],
        dirdiv(vector(n, i, i^k), vector(n, i, numdiv(i))));
-  same("convolve(%s, %s, \"dirichlet\") mod %s", [A, Vecrev(A), m], dirmul(A, Vecrev(A)) % m);
+  same("convolve(%s, %s, \"dirichlet\") mod %s", [A, Vecrev(A), m], dirmul(A, Vecrev(A))[1..n] % m);
   same("(%s + sqrt(%s))^%s + (%s - sqrt(%s))^%s", [c, d, e, c, d, e], trace(Mod(c + x, x^2 - d)^e));
 }
 
