@@ -286,7 +286,8 @@ Status all_two_squares(Context *context, Integers *out, mpz_srcptr n) {
     mpz_set_ui(push_integer(&numbers), 1);
     push_integer(&numbers);
     double count = 1;
-    for (const PrimePower *part = factors.items; part < factors.items + factors.count; part++) {
+    for (size_t index = 0; index < factors.count; index++) {
+        const PrimePower *part = &factors.items[index];
         const uint64_t class = mpz_fdiv_ui(part->prime, 4);
         if (class == 3 && part->exponent % 2)
             return STATUS_OK;
