@@ -84,6 +84,14 @@ typedef enum {
     SHORTCUT_MEMO = 1 << 6,
     SHORTCUT_HARDWARE = 1 << 7,
     SHORTCUT_SHARED_SERIES = 1 << 8,
+    SHORTCUT_WAVE_SUM = 1 << 20,
+    SHORTCUT_HYPERGEOMETRIC = 1 << 21,
+    SHORTCUT_TELESCOPE = 1 << 22,
+    SHORTCUT_LINEAR_SYSTEM = 1 << 23,
+    SHORTCUT_HOLONOMIC = 1 << 24,
+    SHORTCUT_LOOK_BACK = 1 << 25,
+    SHORTCUT_ENDLESS = 1 << 26,
+    SHORTCUT_D_FINITE = 1 << 27,
     SHORTCUT_NATIVE = 1 << 30, /* only ever taken: native/native.h turns it on */
 } Shortcut;
 
@@ -101,6 +109,7 @@ struct Context {
     bool on_trial;            /* if set, work is charged to `allowance` */
     double allowance;         /* in seconds, as estimated */
     unsigned shortcuts_off, shortcuts_taken;
+    unsigned shortcuts_forced; /* rules that run wherever they apply, however short the job */
     Stack stack;
     uint64_t serials;
     mpz_t spare_zero;        /* with room for a word, to save each call under `mod` an allocation */

@@ -297,9 +297,7 @@ static Status linrec_any(const Call *call, Value *out) {
  * length; it works exactly, under `mod` for any modulus, and under `approx`. Modulo a word, calls for
  * consecutive n share their work, however far out they start.
  *
- * A definition of your own takes the same route if it is such a recurrence in one argument. It may
- * add polynomials in n and powers c^n, give its base cases with `if`, use `sum` over a fixed range,
- * pass other arguments on unchanged, and end in `mod m` if it has only integers.
+ * A definition of your own takes the same route: see FAST FORMS in combi-language(7).
  *
  * > linrec([1, 1], [0, 1], 100)
  * 354224848179261915075

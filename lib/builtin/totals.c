@@ -33,10 +33,8 @@ Status total_hook(const Call *call, Value *out) {
  * threads, with the same result and the same first error as on one. Under `mod` and `approx` no
  * term is built exactly unless it is small.
  *
- * If the item is a polynomial in the variable, of degree up to 2000, the sum comes from the
- * differences of its first items, and the range may have any length. The polynomial may use `binom`,
- * `falling`, `rising`, `where` and your own functions, and may change at conditions that are linear in
- * the variable, such as `if 2k < n`.
+ * Sums of polynomials, powers, `fib`, remainders, binomials and factorials do not take each turn, and
+ * the range may be huge or endless: see FAST FORMS in combi-language(7).
  *
  * > sum(k^2 for k in 1..10)
  * 385

@@ -95,6 +95,13 @@ Status total_merge(Total *total, Value subtotal) {
     return value_is_on_heap(total->latest) ? set_aside_if_long(total) : STATUS_OK;
 }
 
+/* It is kept apart, since single items are counted in a word. */
+Status total_add_count(Total *total, Value count) {
+    if (total->part_count == 0)
+        total->parts[total->part_count++] = value_word(0);
+    return domain_accumulate(total->context, total->domain, ADD, total->parts, count);
+}
+
 /* A deferred item is too large to be `false`, unless it was only slow. */
 static Status count_deferred(Total *total, Value item) {
     Domain eager = domain_eager(total->context);

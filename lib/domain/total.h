@@ -65,6 +65,8 @@ static inline bool total_add_word(Total *total, int64_t item) {
 Status total_visit(void *state, Value item);
 /* Takes in the result of another sum, product or count. */
 Status total_merge(Total *total, Value subtotal);
+/* Adds an integer of any size to a count. */
+Status total_add_count(Total *total, Value count);
 /* The result may be deferred. */
 Status total_finish(Total *total, Value *out);
 

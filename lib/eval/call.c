@@ -1,6 +1,7 @@
 #include "eval/call.h"
 
 #include "eval/equations.h"
+#include "eval/look_back.h"
 #include "eval/memo_key.h"
 #include "eval/planning.h"
 #include "eval/tier.h"
@@ -99,6 +100,8 @@ Value start_tail_call(Machine *machine, const Routine *routine, Value *arguments
 
 /* VALUE_NONE if the call is not remembered. */
 static inline Value recall(Record *record, const Domain *domain, const Value *arguments) {
+    if (__builtin_expect(record->look_back != NULL, 0))
+        return look_back_recall(record, domain, arguments);
     return memo_is_empty(&record->memo) ? no_value()
                                         : value_retain(memo_find(&record->memo, domain, arguments));
 }
@@ -249,7 +252,7 @@ static Value run_recursive(const Routine *routine, const Frame *frame, Domain *d
     if (record->memo.has_too_many_moduli && domain->key.kind == DOMAIN_RESIDUE &&
         !any_on_heap(frame->slots, routine->parameter_count, true))
         return run_for_all_moduli(routine, frame, domain);
-    if (record->memo.active == 0 && routine->descending && !record->is_no_recurrence &&
+    if (record->memo.active == 0 &&
         (result = call_by_plan(routine, frame, domain, record)).tag != VALUE_NONE)
         return result;
     if (frame->context->shortcuts_off & SHORTCUT_MEMO)

@@ -42,13 +42,18 @@ static Formula *formulas_of(Machine *machine) {
     return machine->formulas;
 }
 
-Status formula_run(const Call *call, const Entry *entry, Value *out) {
-    Machine *machine = call->context->machine;
+Status formula_routine(Context *context, const Entry *entry, size_t count, const Routine **out) {
+    Machine *machine = context->machine;
     Formula *formula = &formulas_of(machine)[entry - registry_entries];
     if (!formula->symbol)
         TRY(parse(machine, entry->name,
                   entry->builtin->recipe ? entry->builtin->recipe : entry->builtin->formula,
                   formula));
+    return lower_function(context, &formula->scope, formula->symbol, count, out);
+}
+
+Status formula_run(const Call *call, const Entry *entry, Value *out) {
+    Machine *machine = call->context->machine;
     const Signature signature = signature_read(entry->builtin->signature);
     const bool takes_list = signature.repeats && !signature.gathers && !entry->builtin->recipe;
     LOCAL_VALUE(list);
@@ -56,7 +61,7 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
         list = list_of(call->arguments, call->count);
     const size_t count = takes_list ? 1 : call->count;
     const Routine *routine;
-    TRY(lower_function(call->context, &formula->scope, formula->symbol, count, &routine));
+    TRY(formula_routine(call->context, entry, count, &routine));
     if (!routine)
         return STATUS_UNABLE;
     return insist(

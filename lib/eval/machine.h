@@ -10,7 +10,11 @@
 typedef struct {
     const void *subject; /* the Routine or the Callable */
     Code *code;          /* retained, so that the subject's address stays its own */
-    bool is_no_recurrence;
+    /* In seconds, for a routine or a loop: what plans have cost, and the work that must go by before
+     * another is tried, after one that came to nothing. */
+    double planned, unplanned;
+    unsigned seeds;             /* plans in progress that another has asked for */
+    struct LookBack *look_back; /* while its calls are made in rising order */
     Memo memo;
     Value as_value;
 } Record;

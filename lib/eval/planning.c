@@ -1,9 +1,26 @@
 #include "eval/planning.h"
 
 #include "eval/call.h"
+#include "eval/formula.h"
+#include "eval/look_back.h"
 #include "eval/loop.h"
 #include "eval/thunk.h"
 #include "plan/plan.h"
+
+#include <math.h>
+
+/* After a plan that came to nothing, the plain route gets so many times as long. */
+enum { PATIENCE = 50, MOST_SEEDS = 40 };
+
+/* Whether a job that takes so long should go unplanned. */
+static bool must_wait(const Context *context, Record *record, double seconds) {
+    record->unplanned = fmax(record->unplanned - seconds, 0);
+    return record->unplanned > 0 && !context->shortcuts_forced;
+}
+
+static int64_t fewest_steps(const Context *context) {
+    return context->shortcuts_forced ? 2 : FEWEST_PLANNED_STEPS;
+}
 
 static Status evaluate_for_plan(Context *context, Code *code, Value *slots, const Ir *node,
                                 Value *out) {
@@ -12,10 +29,29 @@ static Status evaluate_for_plan(Context *context, Code *code, Value *slots, cons
     return deliver(evaluate_whole(node, &frame, &machine->eager), out);
 }
 
-static Status call_for_plan(const Job *job, const Value *arguments, Domain *domain, Value *out) {
-    return insist(job->context,
-                  call_routine(job->context->machine, job->routine, arguments, domain), domain,
-                  out);
+static Status plan_call(const Routine *routine, const Value *arguments, uint32_t position,
+                        Domain *domain, Record *record, Context *context, Value *out);
+
+static Status call_for_plan(const Job *job, const Routine *routine, const Value *arguments,
+                            uint32_t position, bool is_seed, Domain *domain, Value *out) {
+    Context *context = job->context;
+    Record *record = machine_record(context->machine, routine, routine->code);
+    record->memo.routine = routine;
+    if (is_seed && record->seeds < MOST_SEEDS &&
+        value_to_double(arguments[position]) > FEWEST_PLANNED_STEPS &&
+        (memo_is_empty(&record->memo) || !memo_find(&record->memo, domain, arguments).tag)) {
+        record->seeds++;
+        const Status status = plan_call(routine, arguments, position, domain, record, context, out);
+        record->seeds--;
+        if (status == STATUS_OK)
+            memo_store(&record->memo, domain, arguments, *out, INT32_MAX);
+        if (status != STATUS_UNABLE)
+            return status;
+    }
+    record->memo.active++;
+    const Value result = call_routine(context->machine, routine, arguments, domain);
+    record->memo.active--;
+    return insist(context, result, domain, out);
 }
 
 /* The total does not wait, since the rest of a loop that waits is the rest of its whole range. */
@@ -23,7 +59,9 @@ static Status sum_for_plan(const Job *job, Value range, Value *out) {
     Context *context = job->context;
     const Frame outer = {(Value *)job->slots, job->code, context->machine, context, NULL};
     SCOPED(total_clear) Total total;
-    Sink sink = sink_of_total(&total, &outer, job->domain, TOTAL_SUM);
+    Sink sink = sink_of_total(&total, &outer,
+                              job->total == TOTAL_COUNT ? &context->machine->eager : job->domain,
+                              job->total);
     total.may_wait = false;
     sink.outermost = job->loop;
     const Frame frame = frame_with_sink(&outer, &sink);
@@ -34,31 +72,51 @@ static Status sum_for_plan(const Job *job, Value range, Value *out) {
     return failed(result) ? (Status)result.word : total_finish(&total, out);
 }
 
-static const Evaluator evaluator = {evaluate_for_plan, call_for_plan, sum_for_plan};
+static const Evaluator evaluator = {evaluate_for_plan, call_for_plan, sum_for_plan, look_back_climb,
+                                    formula_routine};
 
-static APART Status plan_sum(const Ir *loop, const Frame *frame, Domain *domain,
-                             const Value bounds[3]) {
+static APART Status plan_total(const Ir *loop, const Frame *frame, Domain *domain,
+                               const Value bounds[3]) {
+    Context *context = frame->context;
+    Total *total = frame->sink->total;
     LOCAL_VALUE(range);
-    LOCAL_VALUE(sum);
+    LOCAL_VALUE(result);
     range = range_new(bounds[0], bounds[1], bounds[2]);
-    if (value_compare_rationals(value_range(range)->count, value_word(FEWEST_PLANNED_STEPS)) < 0)
+    const Value count = value_range(range)->count;
+    const double turns = count.tag == VALUE_NONE ? INFINITY : value_to_double(count);
+    Record *record = machine_record(frame->machine, loop, frame->code);
+    if (turns < (double)fewest_steps(context) || (!count.tag && total->kind == TOTAL_COUNT))
         return STATUS_UNABLE;
-    Job job = {JOB_SUM, frame->context, &evaluator,   domain,
-               range,   frame->code,    frame->slots, .loop = loop};
-    const Status status = plan_job(&job, &sum);
-    if (status == STATUS_UNABLE && frame->sink->outermost == loop)
-        NOTE_METHOD(frame->context, "a loop that takes each turn");
+    Job job = {count.tag == VALUE_NONE        ? JOB_ENDLESS
+               : total->kind == TOTAL_PRODUCT ? JOB_PRODUCT
+                                              : JOB_SUM,
+               context,
+               &evaluator,
+               total->kind == TOTAL_COUNT ? &frame->machine->exact : domain,
+               range,
+               frame->code,
+               frame->slots,
+               loop,
+               .total = total->kind};
+    const bool waits = must_wait(context, record, turns * loop->size * SECONDS_PER_NODE);
+    const Status status = waits ? STATUS_UNABLE : plan_job(&job, &result);
+    record->unplanned += PATIENCE * job.wasted;
+    if (status == STATUS_UNABLE && frame->sink->outermost == loop && count.tag)
+        NOTE_METHOD(context, "a loop that takes each turn");
     TRY(status);
-    return deliver(sink_take(loop, frame, value_take(&sum)), &sum);
+    return total->kind == TOTAL_COUNT
+               ? total_add_count(total, result)
+               : deliver(sink_take(loop, frame, value_take(&result)), &result);
 }
 
 Status total_by_plan(const Ir *loop, const Frame *frame, Domain *domain, const Value bounds[3]) {
-    if (frame->sink->total->kind != TOTAL_SUM || bounds[1].tag == VALUE_NONE ||
+    if (frame->sink->total->kind > TOTAL_COUNT ||
         (bounds[0].tag == VALUE_WORD && bounds[1].tag == VALUE_WORD &&
          bounds[2].tag == VALUE_WORD &&
-         word_range(bounds[0].word, bounds[1].word, bounds[2].word).count < FEWEST_PLANNED_STEPS))
+         word_range(bounds[0].word, bounds[1].word, bounds[2].word).count <
+             (uint64_t)fewest_steps(frame->context)))
         return STATUS_UNABLE;
-    return plan_sum(loop, frame, domain, bounds);
+    return plan_total(loop, frame, domain, bounds);
 }
 
 /* A loop that climbs has left the terms before this one in the memo. */
@@ -73,15 +131,22 @@ static bool follows_known_term(const Frame *frame, Record *record, uint32_t posi
     return is_known;
 }
 
-static Status plan_call(const Routine *routine, const Frame *frame, Domain *domain, Record *record,
-                        Value *out) {
-    const uint32_t position = routine->descending - 1;
+static Status plan_call(const Routine *routine, const Value *arguments, uint32_t position,
+                        Domain *domain, Record *record, Context *context, Value *out) {
     LOCAL_VALUE(n);
-    const Value written = frame->slots[position];
-    Job job = {JOB_CALL,     frame->context,     &evaluator,          domain, written, frame->code,
-               frame->slots, .routine = routine, .position = position};
+    const Value written = arguments[position];
+    Job job = {JOB_CALL,
+               context,
+               &evaluator,
+               domain,
+               written,
+               routine->code,
+               arguments,
+               .routine = routine,
+               .position = position,
+               .spent = record->planned};
     if (written.tag == VALUE_DEFERRED) {
-        const Status built = deferred_build_within(frame->context, written, MOMENT_SECONDS, &n);
+        const Status built = deferred_build_within(context, written, MOMENT_SECONDS, &n);
         if (built != STATUS_OK || !value_is_integer(n) || value_sign(n) < 0)
             return built == STATUS_OK ? STATUS_UNABLE : built;
         job.subject = n;
@@ -90,20 +155,39 @@ static Status plan_call(const Routine *routine, const Frame *frame, Domain *doma
     record->memo.active++;
     const Status status = plan_job(&job, out);
     record->memo.active--;
-    record->is_no_recurrence = job.has_no_form;
+    record->planned = job.spent;
+    record->unplanned += PATIENCE * job.wasted;
     return status;
 }
 
+/* For a huge number that waits, it is only a guess. */
+static double index_size(Value n) {
+    return value_is_integer(n)                                                  ? value_to_double(n)
+           : value_deferred(n) && value_deferred(n)->reason == STATUS_TOO_LARGE ? 1e30
+                                                                                : 0;
+}
+
+/* The index is the greatest argument that may change. */
 Value call_by_plan(const Routine *routine, const Frame *frame, Domain *domain, Record *record) {
-    const uint32_t position = routine->descending - 1;
-    const Value n = frame->slots[position];
-    const bool is_far = value_is_integer(n)
-                            ? value_to_double(n) > FEWEST_PLANNED_STEPS
-                            : value_deferred(n) && value_deferred(n)->reason == STATUS_TOO_LARGE;
-    if (!is_far || follows_known_term(frame, record, position, domain))
+    uint32_t position = 0;
+    double size = 0;
+    for (uint32_t i = 0; i < routine->arity; i++) {
+        if (routine->invariants & slot_bit(i) || index_size(frame->slots[i]) <= size)
+            continue;
+        size = index_size(frame->slots[i]);
+        position = i;
+    }
+    if (size <= (double)fewest_steps(frame->context) ||
+        follows_known_term(frame, record, position, domain) ||
+        must_wait(frame->context, record, size * SECONDS_PER_OPERATION))
         return no_value();
     Value result = no_value();
-    const Status status = plan_call(routine, frame, domain, record, &result);
+    Status status =
+        plan_call(routine, frame->slots, position, domain, record, frame->context, &result);
+    if (status == STATUS_UNABLE && routine->descending && routine->descending - 1 != position &&
+        index_size(frame->slots[routine->descending - 1]) > FEWEST_PLANNED_STEPS)
+        status = plan_call(routine, frame->slots, routine->descending - 1, domain, record,
+                           frame->context, &result);
     if (domain_defers(domain, status))
         return deferred_call(routine, frame->slots, status);
     return status == STATUS_OK || status == STATUS_UNABLE ? result : failure(status);

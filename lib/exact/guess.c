@@ -241,7 +241,7 @@ static Status lift(RuleSearch *search, Rule *rule, size_t *tests) {
     }
 }
 
-static Status guess_constants(Context *context, const BigPoly *terms, Rule *rule) {
+Status guess_constants(Context *context, const BigPoly *terms, Rule *rule) {
     size_t tests;
     TRY(lift(&(RuleSearch){context, prefix(terms, CONSTANT_TERMS), NULL, 0, 0}, rule, &tests));
     rule->spare = terms->count - 2 * rule->order;

@@ -20,4 +20,8 @@ bool rule_determines(const Rule *rule, size_t n);
  * comes back holds for every term. Fails with STATUS_REFUSED if none is confirmed. */
 Status guess_rule(Context *context, const BigPoly *terms, Rule *out);
 
+/* The shortest recurrence with constant coefficients, if two more terms than it needs confirm it; else
+ * STATUS_UNABLE. */
+Status guess_constants(Context *context, const BigPoly *terms, Rule *rule);
+
 #endif

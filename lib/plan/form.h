@@ -1,71 +1,135 @@
-/* What an expression is in its index: the number of the turn in a sum, and the argument in a call. The
- * analysis sees through locals, `where` and the user's functions, and asks built-ins what they are.
- * Only the kind of a term is found, and not its coefficients: a rule gets those from its first values,
- * by the plain route, and so meets the errors that the plain route would. */
+/* What an expression is in its index. The analysis sees through locals, `where`, the user's functions
+ * and the formulas of built-ins. It starts at one turn of a loop, or one call, and numbers the turns
+ * from there j = 0, 1, ... The result is a sum of terms, and the last j for which that holds: up to
+ * there no condition changes, no divisor is zero, and no built-in leaves its domain.
+ *
+ * Forms never change, and all that they refer to lives in a pool. */
 #ifndef COMBI_PLAN_FORM_H
 #define COMBI_PLAN_FORM_H
 
+#include "exact/int_poly.h"
+#include "kernel/word.h"
 #include "plan/plan.h"
 
-enum { MOST_WAVES = 16, GREATEST_DEGREE = 2000 };
+enum { GREATEST_DEGREE = 2000, GREATEST_EXPLICIT_DEGREE = 120, LONGEST_PERIOD = 10000 };
 
-/* Stands for ratio^n times any polynomial of at most that degree. */
+/* (gamma(start + slope j) / gamma(start))^power, read as a product of slope j linear factors. */
 typedef struct {
-    Value ratio; /* a rational other than 0 */
-    size_t degree;
-} Wave;
+    Value start; /* a rational */
+    int64_t slope, power;
+} GammaFactor;
 
-/* coefficient * f(n - lag), where f is the routine of the job. */
-typedef struct {
-    int64_t lag;       /* positive; may recur */
-    Value coefficient; /* may be deferred */
-} EarlierTerm;
+typedef enum {
+    TERM_EXPLICIT, /* scale factor(j) base^j times the gammas: a hypergeometric term */
+    /* For each of the roots r, (base r)^j times some polynomial of at most that degree. A rule gets
+     * the coefficients from first values, by the plain route. */
+    TERM_VAGUE,
+    TERM_EARLIER, /* scale factor(j) times state number `unknown` of the recurrence, at j - lag */
+    TERM_INNER,   /* a constant factor times the variable of inner loop number `unknown` */
+} TermKind;
 
 typedef struct {
-    int64_t slope, offset;
-} IndexLine;
+    TermKind kind;
+    Value scale, base; /* may be deferred; a short rational scale is 1, and in the factor */
+    PolyRatio factor;
+    const GammaFactor *gammas;
+    size_t gamma_count;
+    size_t degree; /* if it is vague or inner */
+    IntPoly roots; /* monic and square-free; {0} stands for the one root 1 */
+    size_t unknown;
+    int64_t lag;
+} FormTerm;
 
-/* The sum of some waves and some earlier terms. Starts as {0}, which is zero. */
+/* {0} is zero. */
 typedef struct {
-    bool varies;
-    bool is_line; /* it is then exactly `line` */
-    IndexLine line;
-    Value value; /* of one that does not vary, once it has been evaluated */
-    size_t wave_count;
-    Wave waves[MOST_WAVES];
-    size_t term_count, term_capacity;
-    EarlierTerm *terms;
+    const FormTerm *terms;
+    size_t count;
+    Value value; /* VALUE_NONE, or what a constant is: it may be a truth value, or no number */
 } Form;
 
-void form_clear(Form *form);
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOCAL_FORM(name) SCOPED(form_clear) Form name = {0}
+typedef struct {
+    Context *context;
+    Pool *pool;
+} FormStore;
+
+/* Takes over the value, and keeps it for as long as the pool. */
+Value form_keep(FormStore store, Value value);
+/* What is no number is vague. */
+Form form_of_value(FormStore store, Value kept);
+Form form_of_ratio(FormStore store, PolyRatio ratio);
+Form form_of_term(FormStore store, FormTerm term);
+/* 1, as a term of that kind. */
+FormTerm term_unit(TermKind kind);
+/* On numbers that may be deferred. */
+Status form_operate(FormStore store, Operation operation, Value left, Value right, Value *kept);
+
+/* A sum that grows. Starts as {0}. */
+typedef struct {
+    FormTerm *terms;
+    size_t count, capacity;
+} FormSum;
+
+static inline Form form_of_sum(FormSum sum) {
+    return (Form){sum.terms, sum.count, {.tag = VALUE_NONE}};
+}
 
 /* Each of these fails with STATUS_UNABLE if the result is of no form, or too large a one. */
-Status form_add_wave(Form *form, Value ratio, size_t degree);
-/* *sum = *sum + or - part. The first part that is added to {0} keeps its line. */
-Status form_add(Context *context, Form *sum, Operation operation, const Form *part);
-/* The earlier terms are left out: see form_scale_terms. */
-Status form_multiply(Context *context, const Form *left, const Form *right, Form *out);
-Status form_power(Context *context, const Form *base, int64_t exponent, Form *out);
-/* Adds the earlier terms of `from`, multiplied or divided by the number. */
-Status form_scale_terms(Context *context, Form *out, const Form *from, Operation operation,
-                        Value number);
-/* False unless it is a polynomial in the index. */
-bool form_degree(const Form *form, size_t *degree);
+Status form_append(FormStore store, FormSum *sum, Form part);
+Status form_add(FormStore store, Form left, Operation operation, Form right, Form *out);
+Status form_multiply(FormStore store, Form left, Form right, Form *out);
+Status form_power(FormStore store, Form base, int64_t exponent, Form *out);
+/* The caller sees to the zeros. */
+Status form_invert(FormStore store, Form form, Form *out);
+/* Forgets the coefficients. */
+Status term_blur(FormTerm *term);
 
-/* The form of a job, near one value of its index. */
+static inline bool value_is_one(Value value) {
+    return value.tag == VALUE_WORD && value.word == 1;
+}
+
+/* Each is false unless the form is such. */
+bool form_ratio(Form form, PolyRatio *out);         /* a rational function over the rationals */
+bool form_degree(const Form *form, size_t *degree); /* a polynomial */
+bool form_constant(FormStore store, Form form, Value *kept);
+bool form_is_explicit(Form form);
+/* scale factor(j), of an explicit or earlier term, at a j that is no pole. */
+Status term_coefficient(FormStore store, const FormTerm *term, mpz_srcptr j, Value *kept);
+
+/* One sequence of a recurrence: a routine with all arguments fixed but one, which is the reading's
+ * first + step j, less `offset`. */
 typedef struct {
+    const Routine *routine;
+    const Value *arguments;
+    uint32_t position;
+    int64_t offset;
     Form form;
-    /* It holds for the indices strictly between these, which are the nearest at which some condition
-     * may change. They are INT64_MIN and INT64_MAX where there is none, and both the index itself if
-     * it is such a one. They are set even if there is no form. */
-    int64_t after, until;
-    Value modulus; /* if the whole is of integers, and reduced by this; else VALUE_NONE */
+    int64_t depth; /* the greatest lag at which some state needs it; 0 if none does */
+} RecurrenceState;
+
+typedef struct Reading {
+    FormStore store;
+    bool has_form;
+    Form form;       /* of a loop's turn, or of the first state */
+    mpz_srcptr last; /* NULL if it holds for ever. It is set even if there is no form */
+    /* If there is no form, there may be one for each class of j modulo this. Else 0. */
+    uint64_t period;
+    bool divides;   /* some part may be no integer */
+    bool is_merged; /* it is the sum of the forms of several endless classes */
+
+    /* For a call. State 0 is the one called. Every lag is positive, and j runs upward, with the call
+     * itself at j = last. If there is no form, only the lags are known. */
+    const RecurrenceState *states;
+    size_t state_count;
+    mpz_srcptr first;
+    int64_t step;
+    Value modulus;        /* if the whole is reduced by this; else VALUE_NONE */
+    bool takes_fractions; /* it is reduced by `mod`, rather than `%` */
 } Reading;
 
-/* For a JOB_SUM, at its first turn, or a JOB_CALL. STATUS_UNABLE if it has no form. */
-Status read_job(const Job *job, Reading *out);
-void reading_clear(Reading *reading);
+/* From the first turn of the job's range. `budget` counts down the nodes that may be read. An error
+ * is one that the plain route would meet in that turn. */
+Status read_turn(const Job *job, Pool *pool, size_t *budget, Reading *out);
+/* STATUS_UNABLE unless the call surely recurs, and each time looks back a fixed distance. */
+Status read_recurrence(const Job *job, Pool *pool, size_t *budget, Reading *out);
 
 #endif

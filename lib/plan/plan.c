@@ -2,14 +2,20 @@
 
 #include "approx/interval.h"
 #include "builtin/dispatch.h"
-#include "domain/rational.h"
+#include "domain/residue.h"
+#include "exact/count_sizes.h"
+#include "plan/system.h"
 #include "value/range.h"
 
 #include <math.h>
 
-static const PlanRule *const rules[] = {&polynomial_sum_rule, &linear_recurrence_rule, &cancel_rule,
-                                        &decimal_rule};
-enum { RULE_COUNT = sizeof rules / sizeof *rules, MOST_PIECES = 64, MOST_LEVELS = 12 };
+static const PlanRule *const rules[] = {
+    &polynomial_sum_rule, &wave_sum_rule,  &hypergeometric_sum_rule,
+    &product_rule,        &endless_rule,   &linear_recurrence_rule,
+    &linear_system_rule,  &holonomic_rule, &look_back_rule,
+    &cancel_rule,         &decimal_rule,
+};
+enum { RULE_COUNT = sizeof rules / sizeof *rules, MOST_LEVELS = 12, MOST_NODES = 1 << 24 };
 /* What a reduced quotient, or a conversion to decimal, costs in multiplications of its size. */
 static const double MULTIPLICATIONS_TO_BUILD = 30;
 
@@ -39,116 +45,121 @@ double unreduced_bits(const Job *job, Value value) {
     return bits_within(job, value, MOST_LEVELS);
 }
 
-static double plain_seconds(const Job *job, const Reading *reading) {
+bool job_needs_integers(const Job *job) {
+    return domain_admits_only_integers(job->domain);
+}
+
+/* A call also stores its result. A term that is more than a polynomial is seldom a word. */
+double plain_seconds(const Job *job, const Reading *reading) {
+    size_t operations = 0;
     switch (job->kind) {
     case JOB_SUM:
-        return value_to_double(value_range(job->subject)->count) * job->loop->children[2]->size *
-               SECONDS_PER_NODE;
-    case JOB_CALL: /* each call also stores a result */
-        return (value_to_double(job->subject) - (double)reading->after) *
-               (SECONDS_PER_OPERATION * (double)(1 + reading->form.term_count));
+    case JOB_PRODUCT:
+        if (job->kind == JOB_PRODUCT ||
+            (reading->has_form && !form_degree(&reading->form, &operations)))
+            operations = 4;
+        return value_to_double(value_range(job->subject)->count) *
+               (job->loop->children[2]->size * SECONDS_PER_NODE +
+                (operations > 3 ? 4 * SECONDS_PER_OPERATION : 0));
+    case JOB_ENDLESS:
+        return INFINITY;
+    case JOB_CALL:
+        for (size_t i = 0; i < reading->state_count; i++)
+            operations += 1 + reading->states[i].form.count;
+        return fmin(rough_value(reading->last) + 1, 1e100) * SECONDS_PER_OPERATION *
+               (double)operations;
     default:
         return MULTIPLICATIONS_TO_BUILD * multiplication_seconds(unreduced_bits(job, job->subject));
     }
 }
 
-static Status run_cheapest(const Job *job, const Reading *reading, Value *out) {
-    Context *context = job->context;
+static bool serves(const PlanRule *rule, const Job *job) {
+    return rule->kind == job->kind && !(job->context->shortcuts_off & rule->shortcut);
+}
+
+/* Gives the cheapest. One that the plain route beats costs infinitely much. */
+static size_t find_costs(const Job *job, const Reading *reading, double *costs) {
+    const bool may_share = job->kind == JOB_CALL && rough_value(reading->last) < MAX_CALL_DEPTH / 4;
+    const double plain = plain_seconds(job, reading) - (may_share ? job->spent : 0);
+    size_t best = 0;
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        costs[i] = serves(rules[i], job) ? rules[i]->cost(job, reading) : INFINITY;
+        if (isfinite(costs[i]) && job->context->shortcuts_forced & rules[i]->shortcut)
+            costs[i] = 0;
+        else if (!(costs[i] < plain))
+            costs[i] = INFINITY;
+        best = costs[i] < costs[best] ? i : best;
+    }
+    return best;
+}
+
+double planned_seconds(const Job *job, const Reading *reading) {
     double costs[RULE_COUNT];
-    for (size_t i = 0; i < RULE_COUNT; i++)
-        costs[i] = rules[i]->kind == job->kind && !(context->shortcuts_off & rules[i]->shortcut)
-                       ? rules[i]->cost(job, reading)
-                       : INFINITY;
-    for (;;) {
-        size_t best = 0;
-        for (size_t i = 1; i < RULE_COUNT; i++)
-            best = costs[i] < costs[best] ? i : best;
-        if (!isfinite(costs[best]) || costs[best] >= plain_seconds(job, reading))
-            return STATUS_UNABLE;
+    return costs[find_costs(job, reading, costs)];
+}
+
+Status run_cheapest(const Job *job, const Reading *reading, Value *out) {
+    double costs[RULE_COUNT];
+    for (size_t best = find_costs(job, reading, costs); isfinite(costs[best]);) {
         const Status status = rules[best]->run(job, reading, out);
         if (status != STATUS_UNABLE) {
-            context->shortcuts_taken |= rules[best]->shortcut;
+            job->context->shortcuts_taken |= rules[best]->shortcut;
             return status;
         }
         costs[best] = INFINITY;
+        for (size_t i = 0; i < RULE_COUNT; i++)
+            best = costs[i] < costs[best] ? i : best;
     }
+    return STATUS_UNABLE;
 }
 
-/* Parts the range after so many items. */
-static Status cut_range(Context *context, Value *range, int64_t count, Value *head) {
-    const Range *whole = value_range(*range);
-    LOCAL_VALUE(length);
-    LOCAL_VALUE(middle);
-    LOCAL_VALUE(before);
-    LOCAL_VALUE(last);
-    TRY(rational_operate(context, MULTIPLY, whole->step, value_word(count), &length));
-    TRY(rational_operate(context, ADD, whole->first, length, &middle));
-    TRY(rational_operate(context, SUBTRACT, middle, whole->step, &before));
-    TRY(sequence_item(context, *range, AS_MPZ(value_word(-1)), &last));
-    *head = range_new(whole->first, before, whole->step);
-    value_replace(range, range_new(middle, last, whole->step));
-    return STATUS_OK;
+size_t reading_budget(const Job *job, double seconds, size_t size) {
+    const double least = job->context->shortcuts_forced ? 1 << 14 : 8 * (double)size + 100;
+    return (size_t)fmin(least + seconds / SECONDS_PER_READING / 2, MOST_NODES);
 }
 
-/* Takes from the start of `rest` as much as has one form, and adds its sum. */
-static Status add_piece(const Job *whole, Value *rest, bool is_last, Value *total) {
-    Context *context = whole->context;
-    Job job = *whole;
-    job.subject = *rest;
-    SCOPED(reading_clear) Reading reading;
-    const Status read = read_job(&job, &reading);
-    TRY(read == STATUS_UNABLE ? STATUS_OK : read);
-    const int64_t length = reading.until > 0 ? reading.until : 1;
-    const bool is_cut = reading.until < INT64_MAX &&
-                        value_compare_rationals(value_word(length), value_range(*rest)->count) < 0;
-    LOCAL_VALUE(piece);
-    LOCAL_VALUE(sum);
-    if (is_cut && !is_last)
-        TRY(cut_range(context, rest, length, &piece));
-    else
-        piece = value_take(rest);
-    job.subject = piece;
-    Status status = read == STATUS_OK && !(is_cut && is_last) ? run_cheapest(&job, &reading, &sum)
-                                                              : STATUS_UNABLE;
-    if (status == STATUS_UNABLE && (rest->tag != VALUE_NONE || total->tag != VALUE_NONE))
-        status = job.evaluator->sum(&job, piece, &sum);
-    TRY(status);
-    if (!value_is_rational(sum) && !value_is_inexact(sum))
-        return STATUS_UNABLE;
-    if (total->tag != VALUE_NONE)
-        return domain_accumulate(context, job.domain, ADD, total, sum);
-    *total = value_take(&sum);
-    return STATUS_OK;
-}
-
-/* The range is split wherever the term changes its form. */
-static Status plan_sum(const Job *job, Value *out) {
-    LOCAL_VALUE(rest);
-    LOCAL_VALUE(total);
-    rest = value_retain(job->subject);
-    for (size_t pieces = 1; rest.tag != VALUE_NONE; pieces++)
-        TRY(add_piece(job, &rest, pieces == MOST_PIECES, &total));
-    *out = value_take(&total);
+/* Where the recurrence starts far out, the terms before that are found by plans of their own. */
+static Status seed(const Job *job, const Reading *reading) {
+    if (rough_value(reading->first) < 50 * FEWEST_PLANNED_STEPS)
+        return STATUS_OK;
+    for (size_t i = 0; i < reading->state_count; i++) {
+        for (int64_t lag = reading->states[i].depth; lag > 0; lag--) {
+            LOCAL_VALUE(term);
+            TRY(system_value(job, reading, i, -lag, job->domain, &term));
+        }
+    }
     return STATUS_OK;
 }
 
 static Status plan_call(Job *job, Value *out) {
-    SCOPED(reading_clear) Reading reading;
-    const Status status = read_job(job, &reading);
-    job->has_no_form =
-        status == STATUS_UNABLE && job->routine->parameter_count == 1 && reading.until == INT64_MAX;
-    TRY(status);
-    return run_cheapest(job, &reading, out);
+    LOCAL_POOL(pool);
+    Reading reading;
+    const size_t size = job->routine->body->size;
+    const size_t allowance = reading_budget(
+        job,
+        value_to_double(job->subject) * (SECONDS_PER_OPERATION + (double)size * SECONDS_PER_NODE),
+        size);
+    size_t budget = allowance;
+    Status status = read_recurrence(job, pool, &budget, &reading);
+    if (status == STATUS_OK)
+        status = seed(job, &reading);
+    if (status == STATUS_OK) {
+        const double seconds = planned_seconds(job, &reading);
+        status = run_cheapest(job, &reading, out);
+        job->spent += status == STATUS_OK && !job->context->shortcuts_forced ? seconds : 0;
+    }
+    if (status == STATUS_UNABLE)
+        job->wasted = 2 * (double)(allowance - budget + size) * SECONDS_PER_READING;
+    return status;
 }
 
 Status plan_job(Job *job, Value *out) {
     bool has_rule = false;
     for (size_t i = 0; i < RULE_COUNT; i++)
-        has_rule |=
-            rules[i]->kind == job->kind && !(job->context->shortcuts_off & rules[i]->shortcut);
+        has_rule |= serves(rules[i], job);
     if (!has_rule)
         return STATUS_UNABLE;
-    return job->kind == JOB_SUM    ? plan_sum(job, out)
-           : job->kind == JOB_CALL ? plan_call(job, out)
-                                   : run_cheapest(job, NULL, out);
+    return job->kind <= JOB_ENDLESS ? plan_range(job, out)
+           : job->kind == JOB_CALL  ? plan_call(job, out)
+                                    : run_cheapest(job, NULL, out);
 }

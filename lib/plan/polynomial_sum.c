@@ -10,28 +10,11 @@
 
 static double cost(const Job *job, const Reading *reading) {
     size_t degree;
-    if (!form_degree(&reading->form, &degree) ||
+    if (!reading->has_form || !form_degree(&reading->form, &degree) ||
         value_compare_rationals(value_range(job->subject)->count, value_unsigned(degree + 1)) <= 0)
         return INFINITY;
     const double items = (double)degree + 1;
     return items * (job->loop->size * SECONDS_PER_NODE + (6 + items / 2) * SECONDS_PER_OPERATION);
-}
-
-static Status first_items(const Job *job, Value *items, size_t count) {
-    const Range *range = value_range(job->subject);
-    LOCAL_VALUE(variable);
-    variable = value_retain(range->first);
-    for (size_t i = 0; i < count; i++) {
-        LOCAL_VALUE(turn);
-        turn = range_new(variable, variable, range->step);
-        TRY(job->evaluator->sum(job, turn, &items[i]));
-        if (!value_is_rational(items[i]) && !value_is_inexact(items[i]))
-            return STATUS_UNABLE;
-        Value next;
-        TRY(rational_operate(job->context, ADD, variable, range->step, &next));
-        value_replace(&variable, next);
-    }
-    return STATUS_OK;
 }
 
 static Status run(const Job *job, const Reading *reading, Value *out) {

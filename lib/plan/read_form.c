@@ -1,57 +1,29 @@
 #include "plan/reader.h"
 
-#include "domain/rational.h"
 #include "value/range.h"
 
-#include <math.h>
+/* The analysis recurses without watching the stack. */
+enum { MOST_DEPTH = 300, SMALL_PART = 32, MOST_CHILDREN = 16, MOST_POOL_BYTES = 1 << 29 };
 
-/* The analysis recurses without watching the stack. A part that does not vary is evaluated unasked only
- * if it is this small. */
-enum { MOST_DEPTH = 400, MOST_NODES = 1 << 22, SMALL_PART = 32 };
-
-/* Where a node stands. A statement stands for the sum of what it yields. */
-typedef enum { AS_PART, AS_WHOLE, AS_STATEMENT } Role;
-
-static Status read_node(FormFrame *frame, const Ir *node, Role role, Form *out);
-
-static FormFrame frame_new(FormReader *reader, Code *code, uint32_t size) {
-    return (FormFrame){
-        reader, code, size, memory_zeroed(size, sizeof(Value)), memory_zeroed(size, sizeof(Form *)),
-        0,      false};
+FormFrame frame_new(FormReader *reader, Code *code, uint32_t size) {
+    return (FormFrame){reader, code, POOL_ARRAY(reader->store.pool, Value, size),
+                       POOL_ARRAY(reader->store.pool, const Form *, size), 0};
 }
 
-static void unbind(FormFrame *frame, uint32_t slot) {
-    value_clear(&frame->slots[slot]);
-    if (frame->forms[slot])
-        form_clear(frame->forms[slot]);
-    memory_free(frame->forms[slot]);
-    frame->forms[slot] = NULL;
-}
-
-static void frame_clear(FormFrame *frame) {
-    for (uint32_t i = 0; i < frame->size; i++)
-        unbind(frame, i);
-    memory_free(frame->slots);
-    memory_free(frame->forms);
-}
-
-static Form *start_varying(FormFrame *frame, uint32_t slot) {
-    unbind(frame, slot);
+void frame_vary(FormFrame *frame, uint32_t slot, Form form) {
+    Form *kept = POOL_ARRAY(frame->reader->store.pool, Form, 1);
+    *kept = form;
+    frame->forms[slot] = kept;
     frame->varying |= slot_bit(slot);
-    return frame->forms[slot] = memory_zeroed(1, sizeof(Form));
-}
-
-static Context *context_of(const FormFrame *frame) {
-    return frame->reader->job->context;
-}
-
-static bool is_reduced(const FormFrame *frame) {
-    return frame->reader->reading->modulus.tag != VALUE_NONE;
 }
 
 /* On a copy of the slots that it reads, since it may move them. */
-Status evaluate_fixed(FormFrame *frame, const Ir *node, Value *out) {
-    const Job *job = frame->reader->job;
+static Status evaluate_fixed(FormFrame *frame, const Ir *node, Value *kept) {
+    const FormStore store = frame->reader->store;
+    if (node->kind == IR_CONSTANT && node->constant.tag != VALUE_DEFERRED) {
+        *kept = node->constant;
+        return STATUS_OK;
+    }
     LOCAL_ARRAY(Value, slots, node->end_slot);
     Status status = STATUS_OK;
     for (uint32_t i = 0; i < node->first_slot; i++) {
@@ -62,229 +34,159 @@ Status evaluate_fixed(FormFrame *frame, const Ir *node, Value *out) {
             status = STATUS_UNABLE;
     }
     if (status == STATUS_OK)
-        status = job->evaluator->evaluate(job->context, frame->code, slots, node, out);
+        status =
+            frame->reader->job->evaluator->evaluate(store.context, frame->code, slots, node, kept);
+    if (status == STATUS_OK)
+        form_keep(store, *kept);
     for (uint32_t i = 0; i < node->end_slot; i++)
         value_release(slots[i]);
     return status;
 }
 
-static Status require_value(FormFrame *frame, const Ir *node, Form *form) {
-    if (form->varies)
-        return STATUS_UNABLE;
-    if (form->value.tag == VALUE_NONE)
-        TRY(evaluate_fixed(frame, node, &form->value));
-    const Value plain = value_plain(form->value);
-    form->is_line = plain.tag == VALUE_WORD;
-    form->line = (IndexLine){0, plain.word};
-    return STATUS_OK;
+Status read_constant(FormFrame *frame, const Ir *node, Value *kept) {
+    if (!node_varies(frame, node))
+        return evaluate_fixed(frame, node, kept);
+    Form form;
+    TRY(read_form(frame, node, &form));
+    return form_constant(frame->reader->store, form, kept) ? STATUS_OK : STATUS_UNABLE;
 }
 
-/* An error here is left for the first values to meet. */
+Status evaluate_on(FormFrame *frame, const Ir *node, const Value *children, Value *kept) {
+    Pool *pool = frame->reader->store.pool;
+    Ir *copy = pool_array(pool, 1, sizeof *copy + node->count * sizeof(Ir *), NULL);
+    *copy = *node;
+    copy->walker = node->kind;
+    copy->reads = copy->writes = copy->first_slot = copy->end_slot = 0;
+    for (uint32_t i = 0; i < node->count; i++) {
+        copy->children[i] = POOL_ARRAY(pool, Ir, 1);
+        *copy->children[i] = (Ir){.constant = children[i], .span = node->children[i]->span};
+    }
+    return evaluate_fixed(frame, copy, kept);
+}
+
 static Status read_fixed(FormFrame *frame, const Ir *node, Form *out) {
-    if (is_reduced(frame)) {
-        TRY(require_value(frame, node, out));
-        if (!value_is_integer(value_plain(out->value)))
-            return STATUS_UNABLE;
-    } else if (node->is_plain && node->size <= SMALL_PART) {
-        const Status status = require_value(frame, node, out);
-        TRY(status >= STATUS_STOPPED ? status : STATUS_OK);
+    FormReader *reader = frame->reader;
+    const bool is_wanted = reader->evaluates_all || (node->is_plain && node->size <= SMALL_PART);
+    Value value;
+    const Status status = is_wanted ? evaluate_fixed(frame, node, &value) : STATUS_UNABLE;
+    if (status == STATUS_UNABLE) {
+        reader->has_skipped |= !is_wanted;
+        reader->reading->divides = true;
+        *out = form_of_term(reader->store, term_unit(TERM_VAGUE));
+        return STATUS_OK;
     }
-    return form_add_wave(out, value_word(1), 0);
+    TRY(status);
+    reader->reading->divides |= !value_is_integer(value_plain(value));
+    *out = form_of_value(reader->store, value);
+    return STATUS_OK;
 }
 
-Status read_form(FormFrame *frame, const Ir *node, Form *out) {
-    return read_node(frame, node, AS_PART, out);
-}
-
-static Status bind_in(FormFrame *frame, uint32_t slot, FormFrame *source, const Ir *node) {
-    LOCAL_FORM(form);
+Status bind_form(FormFrame *frame, uint32_t slot, FormFrame *source, const Ir *node) {
+    frame->forms[slot] = NULL;
+    if (!node_varies(source, node))
+        return evaluate_fixed(source, node, &frame->slots[slot]);
+    Form form;
     TRY(read_form(source, node, &form));
-    if (form.varies) {
-        *start_varying(frame, slot) = form;
-        form = (Form){0};
-        return STATUS_OK;
-    }
-    TRY(require_value(source, node, &form));
-    unbind(frame, slot);
-    frame->slots[slot] = value_take(&form.value);
+    frame_vary(frame, slot, form);
     return STATUS_OK;
 }
 
-Status bind_form(FormFrame *frame, uint32_t slot, const Ir *node) {
-    return bind_in(frame, slot, frame, node);
-}
-
-/* Earlier terms may only be scaled by a number. */
-static Status scale_terms(FormFrame *frame, const Ir *node, uint32_t side, Form *sides[2],
-                          Form *out) {
-    Form *other = sides[1 - side];
-    if (sides[side]->term_count == 0)
-        return STATUS_OK;
-    TRY(require_value(frame, node->children[1 - side], other));
-    const Value number = value_plain(other->value);
-    if (!value_is_rational(number) && number.tag != VALUE_DEFERRED)
-        return STATUS_UNABLE;
-    Context *context = context_of(frame);
-    const Status status = form_scale_terms(context, out, sides[side], ir_operation(node), number);
-    if (status != STATUS_OK && !context->failure.span.source)
-        context->failure.span = node->span;
-    return status;
-}
-
-static Status read_exponential(FormFrame *frame, const Ir *node, Form *base, IndexLine exponent,
-                               Form *out) {
-    TRY(require_value(frame, node->children[0], base));
-    const Value number = value_plain(base->value);
-    if (!value_is_rational(number) || value_sign(number) == 0 ||
-        value_bits(number) * fabs((double)exponent.slope) > 1 << 16)
-        return STATUS_UNABLE;
-    /* Only from there on is the power an integer. */
-    if (is_reduced(frame) && (exponent.slope < 0 || read_sign(frame->reader, exponent) < 0))
-        return STATUS_UNABLE;
-    LOCAL_VALUE(ratio);
-    TRY(rational_power(context_of(frame), number, value_word(exponent.slope), &ratio));
-    out->varies = true;
-    return form_add_wave(out, ratio, 0);
-}
-
-static Status read_operation(FormFrame *frame, const Ir *node, Form *out) {
-    Context *context = context_of(frame);
-    LOCAL_FORM(left);
-    LOCAL_FORM(right);
-    TRY(read_form(frame, node->children[0], &left));
-    TRY(read_form(frame, node->children[1], &right));
-    if (node->kind == IR_ADD || node->kind == IR_SUBTRACT) {
-        *out = left;
-        left = (Form){0};
-        return form_add(context, out, ir_operation(node), &right);
-    }
-    if (node->kind == IR_POWER) {
-        if (!right.varies)
-            TRY(require_value(frame, node->children[1], &right));
-        return !right.is_line          ? STATUS_UNABLE
-               : right.line.slope == 0 ? form_power(context, &left, right.line.offset, out)
-                                       : read_exponential(frame, node, &left, right.line, out);
-    }
-    if (node->kind == IR_DIVIDE && (right.varies || is_reduced(frame)))
-        return STATUS_UNABLE;
-    right.is_line &= node->kind == IR_MULTIPLY;
-    TRY(form_multiply(context, &left, &right, out));
-    TRY(scale_terms(frame, node, 0, (Form *[]){&left, &right}, out));
-    return scale_terms(frame, node, 1, (Form *[]){&left, &right}, out);
-}
-
-static Status read_builtin(FormFrame *frame, const Ir *node, Form *out) {
-    const Builtin *builtin = node->entry->builtin;
-    if (builtin->polynomial == POLYNOMIAL_NOWHERE || node->count != 2)
-        return STATUS_UNABLE;
-    LOCAL_FORM(top);
-    LOCAL_FORM(degree);
-    TRY(read_form(frame, node->children[0], &top));
-    TRY(read_form(frame, node->children[1], &degree));
-    TRY(require_value(frame, node->children[1], &degree));
-    if (!degree.is_line || (builtin->polynomial == POLYNOMIAL_FROM_ZERO && !top.is_line))
-        return STATUS_UNABLE;
-    const bool is_zero =
-        builtin->polynomial == POLYNOMIAL_FROM_ZERO && read_sign(frame->reader, top.line) < 0;
-    TRY(form_power(context_of(frame), &top, is_zero ? 0 : degree.line.offset, out));
-    size_t unused;
-    for (int64_t lower = 0; !form_degree(&top, &unused) && lower < degree.line.offset; lower++) {
-        LOCAL_FORM(power);
-        TRY(form_power(context_of(frame), &top, lower, &power));
-        TRY(form_add(context_of(frame), out, ADD, &power));
-    }
-    return STATUS_OK;
-}
-
-static Status read_own_call(FormFrame *frame, const Ir *node, Form *out) {
-    const uint32_t position = frame->reader->job->position;
-    for (uint32_t i = 0; i < node->count; i++)
-        if (i != position && (node->children[i]->kind != IR_LOCAL || node->children[i]->slot != i))
-            return STATUS_UNABLE;
-    LOCAL_FORM(index);
-    TRY(read_form(frame, node->children[position], &index));
-    if (!index.is_line || index.line.slope != 1 || index.line.offset >= 0 ||
-        index.line.offset < INT32_MIN)
-        return STATUS_UNABLE;
-    EarlierTerm term = {-index.line.offset, value_word(1)};
-    out->varies = true;
-    return form_scale_terms(context_of(frame), out, &(Form){.term_count = 1, .terms = &term},
-                            MULTIPLY, value_word(1));
-}
-
-static Status read_call(FormFrame *frame, const Ir *node, Form *out) {
-    const Routine *routine = node->routine;
-    if (frame->is_outermost && routine == frame->reader->job->routine)
-        return read_own_call(frame, node, out);
-    if (routine->is_recursive)
-        return STATUS_UNABLE;
-    SCOPED(frame_clear)
+Status read_routine(FormFrame *frame, const Routine *routine, const Form *arguments, Form *out) {
     FormFrame inner = frame_new(frame->reader, routine->code, routine->frame_size);
-    for (uint32_t i = 0; i < node->count; i++)
-        TRY(bind_in(&inner, i, frame, node->children[i]));
-    TRY(read_form(&inner, routine->body, out));
-    out->varies = true; /* so that it is never evaluated */
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        if (!form_constant(frame->reader->store, arguments[i], &inner.slots[i]))
+            frame_vary(&inner, i, arguments[i]);
+    return read_form(&inner, routine->body, out);
+}
+
+/* A node that evaluates each child, and then acts on their values. */
+static Status read_application(FormFrame *frame, const Ir *node, Form *out) {
+    FormReader *reader = frame->reader;
+    Form forms[MOST_CHILDREN];
+    Value values[MOST_CHILDREN];
+    bool are_constant = true;
+    if (node->count > MOST_CHILDREN ||
+        (node->kind == IR_BUILTIN && node->entry->builtin->interactive))
+        return STATUS_UNABLE;
+    for (uint32_t i = 0; i < node->count; i++) {
+        const Ir *child = node->children[i];
+        if (child->kind >= IR_THUNK && child->kind <= IR_GENERATOR)
+            return STATUS_UNABLE;
+        if (node_varies(frame, child)) {
+            TRY(read_form(frame, child, &forms[i]));
+        } else {
+            TRY(evaluate_fixed(frame, child, &values[i]));
+            forms[i] = form_of_value(reader->store, values[i]);
+            reader->reading->divides |= value_plain(values[i]).tag == VALUE_FRACTION ||
+                                        value_plain(values[i]).tag == VALUE_DEFERRED;
+        }
+        are_constant &= form_constant(reader->store, forms[i], &values[i]);
+    }
+    if (are_constant && !(node->kind == IR_CALL && node->routine->is_recursive)) {
+        Value value;
+        TRY(evaluate_on(frame, node, values, &value));
+        reader->reading->divides |= !value_is_integer(value_plain(value));
+        *out = form_of_value(reader->store, value);
+        return STATUS_OK;
+    }
+    if (node->kind == IR_CALL)
+        return node->routine->is_recursive ? read_recursive_call(frame, node, forms, out)
+                                           : read_routine(frame, node->routine, forms, out);
+    return node->kind == IR_BUILTIN ? read_builtin(frame, node, forms, out) : STATUS_UNABLE;
+}
+
+static Status read_yield(FormFrame *frame, const Ir *node, FormRole role, Form *out) {
+    const FormStore store = frame->reader->store;
+    TRY(read_node(frame, node->children[0], role == AS_RESIDUE ? role : AS_PART, out));
+    if (role != AS_COUNTED)
+        return STATUS_OK;
+    if (out->value.tag == VALUE_NONE && !form_is_explicit(*out))
+        return STATUS_UNABLE; /* it may be `false` */
+    *out = form_of_value(store, value_word(out->value.tag != VALUE_TRUTH || out->value.word));
     return STATUS_OK;
 }
 
-typedef struct {
-    FormFrame *frame;
-    const Ir *loop;
-    Form *sum;
-} Unrolling;
-
-static Status read_turn(void *state, Value item) {
-    const Unrolling *unrolling = state;
-    FormFrame *frame = unrolling->frame;
-    LOCAL_FORM(part);
-    value_replace(&frame->slots[unrolling->loop->children[0]->slot], value_retain(item));
-    TRY(read_node(frame, unrolling->loop->children[2], AS_STATEMENT, &part));
-    return form_add(context_of(frame), unrolling->sum, ADD, &part);
+static Status read_total(FormFrame *frame, const Ir *node, FormRole role, Form *out) {
+    if (node->total != TOTAL_SUM && node->total != TOTAL_COUNT && node->total != TOTAL_PRODUCT)
+        return STATUS_UNABLE;
+    TRY(read_node(frame, node->children[0],
+                  node->total == TOTAL_COUNT     ? AS_COUNTED
+                  : node->total == TOTAL_PRODUCT ? AS_PRODUCT
+                  : role == AS_RESIDUE           ? AS_RESIDUE
+                                                 : AS_PART,
+                  out));
+    out->value.tag = VALUE_NONE;
+    return STATUS_OK;
 }
 
-static Status read_loop(FormFrame *frame, const Ir *node, Form *out) {
-    if (node->children[0]->kind != IR_BIND || node_varies(frame, node->children[1]))
-        return STATUS_UNABLE;
-    LOCAL_VALUE(sequence);
-    TRY(evaluate_fixed(frame, node->children[1], &sequence));
-    if (!value_is_sequence(sequence) || sequence_is_endless(sequence))
-        return STATUS_UNABLE;
-    return sequence_walk(context_of(frame), sequence, NULL, read_turn,
-                         &(Unrolling){frame, node, out});
-}
-
-/* `sum mod m` or `sum % m`, as the whole value of a call. */
-static Status read_reduced(FormFrame *frame, const Ir *node, Form *out) {
-    LOCAL_FORM(modulus);
-    TRY(read_form(frame, node->children[1], &modulus));
-    TRY(require_value(frame, node->children[1], &modulus));
-    const Value number = value_plain(modulus.value);
-    if (!value_is_integer(number) || value_sign(number) <= 0)
-        return STATUS_UNABLE;
-    for (uint32_t i = 0; i < frame->size; i++) /* a form found so far may not be of integers */
-        if (frame->forms[i] && !frame->forms[i]->is_line)
-            return STATUS_UNABLE;
-    frame->reader->reading->modulus = value_retain(number);
-    return read_form(frame, node->children[0], out);
-}
-
-static Status read_varying(FormFrame *frame, const Ir *node, Role role, Form *out) {
+static Status read_varying(FormFrame *frame, const Ir *node, FormRole role, Form *out) {
+    const FormStore store = frame->reader->store;
     const Ir *chosen = NULL;
     bool holds;
     switch (node->kind) {
     case IR_LOCAL:
-        return frame->forms[node->slot]
-                   ? form_add(context_of(frame), out, ADD, frame->forms[node->slot])
-                   : STATUS_UNABLE;
+        if (!frame->forms[node->slot])
+            return read_fixed(frame, node, out);
+        *out = *frame->forms[node->slot];
+        return STATUS_OK;
     case IR_ADD:
     case IR_SUBTRACT:
     case IR_MULTIPLY:
     case IR_DIVIDE:
-    case IR_POWER:
-        return read_operation(frame, node, out);
+    case IR_FLOOR_DIVIDE:
     case IR_REMAINDER:
     case IR_MOD:
-        return role == AS_WHOLE ? read_reduced(frame, node, out) : STATUS_UNABLE;
+    case IR_POWER:
+    case IR_BIT_AND:
+    case IR_SHIFT_LEFT:
+        return read_operation(frame, node, role, out);
+    case IR_COMPARE:
+    case IR_NOT:
+    case IR_AND:
+    case IR_OR:
+        TRY(read_condition(frame, node, &holds));
+        *out = form_of_value(store, value_truth(holds));
+        return STATUS_OK;
     case IR_IF:
         TRY(read_condition(frame, node->children[0], &holds));
         return read_node(frame, node->children[holds ? 1 : 2], role, out);
@@ -292,86 +194,99 @@ static Status read_varying(FormFrame *frame, const Ir *node, Role role, Form *ou
         TRY(read_switch(frame, node, &chosen));
         return read_node(frame, chosen, role, out);
     case IR_LET:
-        TRY(bind_form(frame, node->slot, node->children[0]));
+        TRY(bind_form(frame, node->slot, frame, node->children[0]));
         return read_node(frame, node->children[1], role, out);
     case IR_SCOPE:
+    case IR_ONCE:
         return read_node(frame, node->children[0], role, out);
+    case IR_XOR:
+    case IR_BIT_OR:
+    case IR_SHIFT_RIGHT:
+    case IR_IN:
+    case IR_LIST:
+    case IR_RANGE:
+    case IR_INDEX:
     case IR_BUILTIN:
-        return read_builtin(frame, node, out);
     case IR_CALL:
-        return read_call(frame, node, out);
+        return read_application(frame, node, out);
     case IR_TOTAL:
-        return node->total == TOTAL_SUM ? read_node(frame, node->children[0], AS_STATEMENT, out)
-                                        : STATUS_UNABLE;
+        return read_total(frame, node, role, out);
     case IR_FOR:
-        return read_loop(frame, node, out);
+        return read_loop(frame, node, role, out);
     case IR_YIELD:
-        return read_form(frame, node->children[0], out);
+        return read_yield(frame, node, role, out);
     default:
+        *out = form_of_value(store, value_word(role == AS_PRODUCT));
         return node->kind == IR_SEQUENCE && node->count == 0 ? STATUS_OK : STATUS_UNABLE;
     }
 }
 
-static Status read_node(FormFrame *frame, const Ir *node, Role role, Form *out) {
+bool is_statement(const Ir *node) {
+    while (node->kind == IR_IF || node->kind == IR_LET || node->kind == IR_SCOPE)
+        node = node->children[node->kind != IR_SCOPE];
+    return node->kind == IR_FOR || node->kind == IR_YIELD || node->kind == IR_SEQUENCE;
+}
+
+Status read_node(FormFrame *frame, const Ir *node, FormRole role, Form *out) {
     FormReader *reader = frame->reader;
-    if (reader->nodes_left == 0 || reader->depth == MOST_DEPTH)
+    if (*reader->budget == 0 || reader->depth >= MOST_DEPTH ||
+        reader->store.pool->bytes > MOST_POOL_BYTES ||
+        (double)reader->store.pool->bytes > reader->store.context->limits.bytes / 4)
         return STATUS_UNABLE;
-    if (--reader->nodes_left % (1 << 14) == 0)
-        TRY(context_progress(context_of(frame), "planning", 0, 0));
-    const bool varies = node_varies(frame, node);
-    if (!varies && role != AS_STATEMENT)
+    if (--*reader->budget % (1 << 12) == 1)
+        TRY(context_progress(reader->store.context, "planning", 0, 0));
+    if (!node_varies(frame, node) && !is_statement(node))
         return read_fixed(frame, node, out);
-    if (!varies && !is_reduced(frame) && node->count > 0)
-        return form_add_wave(out, value_word(1), 0);
     reader->depth++;
     const Status status = read_varying(frame, node, role, out);
     reader->depth--;
-    /* A branch that does not vary is still not to be evaluated through its varying condition. */
-    out->varies |= varies;
+    if (status == STATUS_UNDEFINED && !reader->store.context->failure.span.source)
+        reader->store.context->failure.span = node->span;
     return status;
 }
 
-static Status read_sum(FormFrame *frame, const Job *job, Form *out) {
+static Status read_once(FormReader *reader) {
+    const Job *job = reader->job;
+    const FormStore store = reader->store;
     const Range *range = value_range(job->subject);
-    Form *variable = start_varying(frame, job->loop->children[0]->slot);
-    variable->varies = true;
-    variable->is_line = range->first.tag == VALUE_WORD && range->step.tag == VALUE_WORD &&
-                        range->count.tag == VALUE_WORD;
-    variable->line = (IndexLine){range->step.word, range->first.word};
-    TRY(form_add_wave(variable, value_word(1), 1));
-    const double plain_nodes = value_to_double(range->count) * job->loop->size;
-    frame->reader->nodes_left = (size_t)fmin(plain_nodes / 64 + job->loop->size, MOST_NODES);
-    return read_node(frame, job->loop->children[2], AS_STATEMENT, out);
+    Reading *reading = reader->reading;
+    *reading = (Reading){store, .divides = !value_is_integer(range->first) ||
+                                           !value_is_integer(range->step)};
+    if (range->count.tag != VALUE_NONE) {
+        mpz_ptr last = pool_integers(store.pool, 1);
+        mpz_sub_ui(last, AS_MPZ(range->count), 1);
+        reading->last = last;
+    }
+    FormFrame frame = frame_new(reader, job->code, job->loop->end_slot);
+    memcpy(frame.slots, job->slots, job->loop->first_slot * sizeof(Value));
+    const PolyRatio steps =
+        poly_ratio_mul(store.pool, poly_ratio_whole(int_poly_line(store.pool, 1, 0)),
+                       poly_ratio_constant(store.pool, AS_MPQ(range->step)));
+    frame_vary(&frame, job->loop->children[0]->slot,
+               form_of_ratio(
+                   store, poly_ratio_add(store.pool, steps,
+                                         poly_ratio_constant(store.pool, AS_MPQ(range->first)))));
+    return read_node(&frame, job->loop->children[2],
+                     job->total == TOTAL_COUNT     ? AS_COUNTED
+                     : job->total == TOTAL_PRODUCT ? AS_PRODUCT
+                                                   : AS_PART,
+                     &reading->form);
 }
 
-static Status read_body(FormFrame *frame, const Job *job, Form *out) {
-    Form *index = start_varying(frame, job->position);
-    *index = (Form){.varies = true, .is_line = true, .line = {1, 0}};
-    TRY(form_add_wave(index, value_word(1), 1));
-    frame->reader->at = job->subject.tag == VALUE_WORD ? job->subject.word : INT64_MAX;
-    return read_node(frame, job->routine->body, AS_WHOLE, out);
-}
-
-Status read_job(const Job *job, Reading *out) {
-    *out = (Reading){.after = INT64_MIN, .until = INT64_MAX};
-    FormReader reader = {job, out, 0, MOST_NODES - 1, 0};
-    const bool is_sum = job->kind == JOB_SUM;
-    SCOPED(frame_clear)
-    FormFrame frame =
-        frame_new(&reader, job->code, is_sum ? job->loop->end_slot : job->routine->frame_size);
-    frame.is_outermost = true;
-    for (uint32_t i = 0; i < (is_sum ? job->loop->first_slot : job->routine->parameter_count); i++)
-        frame.slots[i] = value_retain(job->slots[i]);
-    const Status status =
-        is_sum ? read_sum(&frame, job, &out->form) : read_body(&frame, job, &out->form);
-    /* The plain route meets an error of a sum in its first turn, but that of a call only when it has
-     * come back from as deep as it must go. */
-    const bool is_error = status == STATUS_UNDEFINED || status == STATUS_USAGE;
-    return status == STATUS_OK || status >= STATUS_STOPPED || (is_error && !is_sum) ? status
-                                                                                    : STATUS_UNABLE;
-}
-
-void reading_clear(Reading *reading) {
-    form_clear(&reading->form);
-    value_clear(&reading->modulus);
+Status read_turn(const Job *job, Pool *pool, size_t *budget, Reading *out) {
+    FormReader reader = {job,
+                         {job->context, pool},
+                         out,
+                         budget,
+                         .evaluates_all = job->kind != JOB_SUM,
+                         .needs_integers = job_needs_integers(job)};
+    Status status = read_once(&reader);
+    if (status == STATUS_UNABLE && reader.has_skipped && out->period == 0) {
+        reader.evaluates_all = true;
+        status = read_once(&reader);
+    }
+    out->has_form = status == STATUS_OK;
+    return status == STATUS_UNDEFINED || status == STATUS_USAGE || status >= STATUS_STOPPED
+               ? status
+               : STATUS_OK;
 }

@@ -5,39 +5,95 @@
 
 #include "plan/form.h"
 
+enum { MOST_INNER_LOOPS = 8 };
+
+typedef struct {
+    Form least, most;
+} InnerRange;
+
 typedef struct {
     const Job *job;
+    FormStore store;
     Reading *reading;
-    int64_t at; /* the index; INT64_MAX stands for any larger */
-    size_t nodes_left;
+    size_t *budget;
     unsigned depth;
+    /* A part that does not vary is first left vague, unless it is small or its value is needed. */
+    bool evaluates_all, has_skipped;
+    bool needs_integers; /* so `divides` must be exact about powers */
+    bool drops_remainder;
+    /* Another recursion may join the system, which keeps it explicit, or else be read as a wave. */
+    bool prefers_states, has_foreign_states;
+    struct StateTable *states; /* NULL for a loop */
+    size_t inner_count;
+    InnerRange inner[MOST_INNER_LOOPS];
 } FormReader;
 
 /* A frame of the analysis: each slot has a value, or a form if it varies. */
 typedef struct {
     FormReader *reader;
     Code *code;
-    uint32_t size;
-    Value *slots;
-    Form **forms;
+    Value *slots; /* kept by the pool, or by the job */
+    const Form **forms;
     SlotSet varying;
-    bool is_outermost;
 } FormFrame;
 
-/* read_form.c */
-Status read_form(FormFrame *frame, const Ir *node, Form *out);
-/* Gives the slot the node's value or form. */
-Status bind_form(FormFrame *frame, uint32_t slot, const Ir *node);
-/* For a node that does not vary. The value is exact or deferred. */
-Status evaluate_fixed(FormFrame *frame, const Ir *node, Value *out);
+/* Where a node stands. */
+typedef enum {
+    AS_PART,
+    AS_WHOLE,   /* it is the value of the call */
+    AS_RESIDUE, /* it matters only modulo the reading's modulus */
+    AS_COUNTED, /* a statement, whose items are counted */
+    AS_PRODUCT, /* a statement, whose items are multiplied */
+} FormRole;
+
+/* read_form.c. A statement stands for the total of what it yields. */
+FormFrame frame_new(FormReader *reader, Code *code, uint32_t size);
+void frame_vary(FormFrame *frame, uint32_t slot, Form form);
+bool is_statement(const Ir *node);
+Status read_node(FormFrame *frame, const Ir *node, FormRole role, Form *out);
+/* Gives the slot the value or form of a node of the source. */
+Status bind_form(FormFrame *frame, uint32_t slot, FormFrame *source, const Ir *node);
+/* For a node that is the same at each j. The value is exact or deferred. */
+Status read_constant(FormFrame *frame, const Ir *node, Value *kept);
+/* The node's value, if its children had these. */
+Status evaluate_on(FormFrame *frame, const Ir *node, const Value *children, Value *kept);
+Status read_routine(FormFrame *frame, const Routine *routine, const Form *arguments, Form *out);
+
+static inline Status read_form(FormFrame *frame, const Ir *node, Form *out) {
+    return read_node(frame, node, AS_PART, out);
+}
 
 static inline bool node_varies(const FormFrame *frame, const Ir *node) {
     return node->reads & frame->varying;
 }
 
-/* read_condition.c: these say what holds at the index, and narrow the reading to where it does. */
+/* read_condition.c: these say what holds at j = 0, and narrow the reading to where it does. */
 Status read_condition(FormFrame *frame, const Ir *node, bool *holds);
 Status read_switch(FormFrame *frame, const Ir *node, const Ir **chosen);
-int read_sign(FormReader *reader, IndexLine line);
+Status read_order(FormReader *reader, Form left, unsigned orders, Form right, bool *holds);
+Status read_at_least(FormReader *reader, Form form, int64_t least, bool *holds);
+void reading_narrow(FormReader *reader, mpz_srcptr last);
+
+/* read_arithmetic.c */
+Status read_operation(FormFrame *frame, const Ir *node, FormRole role, Form *out);
+Status read_quotient(FormReader *reader, Form top, Form bottom, Form *out);
+Status read_remainder(FormReader *reader, Form form, Value divisor, Form *out);
+/* For a node that is c^x, where x is its last child. `children` are the others. */
+Status read_exponential(FormFrame *frame, const Ir *node, Value *children, Form exponent,
+                        Form *out);
+/* Whether it is start + slope j, with a rational start. One with a fraction for its slope asks for a
+ * period. */
+bool read_line(FormReader *reader, Form form, Value *start, int64_t *slope);
+
+/* read_builtin.c, read_loop.c */
+Status read_builtin(FormFrame *frame, const Ir *node, const Form *arguments, Form *out);
+Status read_loop(FormFrame *frame, const Ir *node, FormRole role, Form *out);
+/* Binds the variable of a loop to each item of a sequence that does not vary. */
+Status unroll_loop(FormFrame *frame, const Ir *node, Status (*visit)(void *state), void *state);
+
+/* read_system.c */
+Status read_recursive_call(FormFrame *frame, const Ir *node, const Form *arguments, Form *out);
+/* read_lags.c: the earlier terms of a body that has no form, with no meaning in their factors. */
+Status read_lags(FormFrame *frame, const Ir *body, Form *out);
 
 #endif

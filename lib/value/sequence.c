@@ -32,9 +32,11 @@ static const int64_t HOPELESS_TURNS = INT64_C(100000000000000000);
 Status afford_turns(Context *context, double turns) {
     if (turns < (double)HOPELESS_TURNS)
         return STATUS_OK;
-    return FAIL_WITH_HINT(context, STATUS_REFUSED,
-                          "only a sum of a polynomial is found without taking each turn",
-                          "this loop has so many turns that it would take years");
+    return FAIL_WITH_HINT(
+        context, STATUS_REFUSED,
+        "polynomials, powers, fib, binomials and factorials of the index are summed "
+        "without taking each turn: see FAST FORMS in `man combi-language`",
+        "this loop has so many turns that it would take years");
 }
 
 Status sequence_afford_walk(Context *context, Value sequence) {

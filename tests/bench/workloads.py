@@ -7,6 +7,7 @@ from typing import Optional
 
 P = "1000000007"
 Q = "998244353"
+APERY = "sum(binom(n,k)^2*binom(n+k,k)^2 for k in 0..n)"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ def binomial_rows(count: int, top: int) -> str:
 
 def plain_loop(n: int) -> tuple[Peer]:
     return (Peer("plain loop", ("winning.c", str(n))),)
+
+
+def recurrence_loop(name: str, n: int) -> tuple[Peer]:
+    return (Peer("plain loop", ("recurrences.c", name, str(n))),)
 
 
 def mex_loop(digits: str, heap: int) -> Peer:
@@ -142,6 +147,30 @@ WORKLOADS = [
         "simplepaths(gridgraph(12, 12), 0, 143)",
         (Peer("C for grids alone", ("grid_paths.c", "12")),),
         0.3,
+    ),
+    Workload(
+        "sums-involutions",
+        "t(0) = 1; t(1) = 1; t(n) = t(n-1) + (n-1)t(n-2); t(1e9) mod 2^61-1",
+        recurrence_loop("involutions", 10**9),
+        25,
+    ),
+    Workload(
+        "sums-apery-mod",
+        f"n = 1e9; {APERY} mod 2^61-1",
+        recurrence_loop("apery", 10**9),
+        25,
+    ),
+    Workload(
+        "sums-apery",
+        f"n = 2e5; {APERY}",
+        (gp("n=200000; t=1; s=1; for(k=0,n-1, t=t*((n-k)*(n+k+1))^2/(k+1)^4; s+=t); print(s)"),),
+        25,
+    ),
+    Workload(
+        "sums-trinomial",
+        "coeff(1/sqrt(1-2x-3x^2), x, 1e9) mod 2^61-1",
+        recurrence_loop("trinomial", 10**9),
+        25,
     ),
     Workload(
         "language-loop",

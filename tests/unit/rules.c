@@ -42,8 +42,11 @@ static bool compare_once(const RuleTest *test, Session *fast, Session *plain, co
     const int wanted_status = run_program(plain, program, &wanted);
     const char *message = status == STATUS_OK ? "" : fast->context->failure.message;
     const char *wanted_message = wanted_status == STATUS_OK ? "" : plain->context->failure.message;
+    /* Routes differ in which part of a shared factor they come upon. */
+    const char *factor = strstr(message, "shares the factor");
     if (status != wanted_status || strcmp(text_string(&answer), text_string(&wanted)) != 0 ||
-        strcmp(message, wanted_message) != 0)
+        strncmp(message, wanted_message,
+                factor ? (size_t)(factor - message) : strlen(message) + 1) != 0)
         cr_assert_fail("%s\n  gave status %d: %.200s%s\n  and not status %d: %.200s%s", program,
                        status, text_string(&answer), message, wanted_status, text_string(&wanted),
                        wanted_message);
@@ -51,9 +54,14 @@ static bool compare_once(const RuleTest *test, Session *fast, Session *plain, co
 }
 
 void compare_with_plain_route(RuleTest test) {
+    compare_when_forced(test, 0);
+}
+
+void compare_when_forced(RuleTest test, unsigned forced) {
     LOCAL_SESSION(fast);
     LOCAL_SESSION(plain);
     plain->context->shortcuts_off = ~test.spared;
+    fast->context->shortcuts_forced = forced;
     uint64_t seed = test.shortcut;
     const size_t rounds = test_rounds(test.rounds);
     size_t taken[BACK_ENDS] = {0};

@@ -23,5 +23,7 @@ typedef struct {
 /* Asks for each expression exactly, under `mod` and under `approx`, with all shortcuts on and with all
  * off. The status and the output must be the same, and so must the message of an error. */
 void compare_with_plain_route(RuleTest test);
+/* The same, with rules that run however short the job is. */
+void compare_when_forced(RuleTest test, unsigned forced);
 
 #endif

@@ -25,7 +25,8 @@ Test(rules, sums_of_polynomials) {
         CONSTANTS,
         NULL,
     };
-    compare_with_plain_route((RuleTest){SHORTCUT_POLYNOMIAL_SUM, grammar, 100, IN_ALL, 0});
+    compare_when_forced((RuleTest){SHORTCUT_POLYNOMIAL_SUM, grammar, 100, IN_ALL, 0},
+                        SHORTCUT_POLYNOMIAL_SUM);
 }
 
 Test(rules, linear_recurrences) {

@@ -1,0 +1,27 @@
+/* Sums whose terms change too slowly to stop early. Each has a proved remainder, and needs an
+ * MpfrScope. */
+#ifndef COMBI_APPROX_LONG_SUMS_H
+#define COMBI_APPROX_LONG_SUMS_H
+
+#include "approx/interval.h"
+#include "exact/int_poly.h"
+
+/* Of f(j) for 0 <= j < count, none of which is a pole; nor, for the product, a zero. */
+Status interval_rational_sum(Context *context, Interval *out, PolyRatio f, mpz_srcptr count);
+Status interval_rational_product(Context *context, Interval *out, PolyRatio f, mpz_srcptr count);
+
+/* For terms t(j) whose ratio tends to 1 or -1. The sum over from <= j < to is
+ *
+ *     t(from) head - t(to) foot,   give or take `error` times the greater of |t(from)| and |t(to)|.
+ *
+ * `to` is NULL for no end, if the sum converges; `foot` is then left alone. It is unable if `from` is
+ * too small, or the sum grows like a logarithm. */
+typedef struct {
+    Interval *head, *foot, *error;
+} SlowTail;
+
+Status slow_tail(Context *context, SlowTail out, PolyRatio ratio, mpz_srcptr from, mpz_srcptr to);
+/* A place from which that is likely to work. */
+void slow_tail_start(mpz_ptr from, PolyRatio ratio, mpfr_prec_t precision);
+
+#endif
