@@ -1,6 +1,6 @@
 # Recurrences with polynomial coefficients, and the planner's rules for sums and recurrences.
 library_sources += \
-    lib/approx/growth.c lib/approx/growth.h \
+    lib/approx/tail_bound.c lib/approx/tail_bound.h \
     lib/approx/long_sums.h \
     lib/approx/rational_sum.c \
     lib/approx/slow_tail.c \
@@ -10,6 +10,7 @@ library_sources += \
     lib/exact/int_poly.c lib/exact/int_poly.h \
     lib/exact/pool.c lib/exact/pool.h \
     lib/exact/telescope.c lib/exact/telescope.h \
+    lib/exact/tower.c lib/exact/tower.h \
     lib/modular/holonomic.c lib/modular/holonomic.h \
     lib/modular/holonomic_shifting.c \
     lib/modular/poly_roots.c \
@@ -31,7 +32,9 @@ library_sources += \
     lib/plan/real_sum.c lib/plan/real_sum.h \
     lib/plan/system.c lib/plan/system.h \
     lib/plan/wave_sum.c \
-    lib/plan/waves.c lib/plan/waves.h
+    lib/plan/waves.c lib/plan/waves.h \
+    lib/series/d_finite.c lib/series/d_finite.h \
+    lib/series/differential.c
 
 EXTRA_DIST += tests/bench/peers/recurrences.c
 unit_sources += tests/unit/holonomic_test.c tests/unit/sums_test.c

@@ -33,7 +33,7 @@ typedef struct {
     SystemEdge *edges;
     size_t *ends;  /* of the edges of each row; the forcings come after all the states */
     Value *values; /* row i at j is at (j mod window) rows + i */
-} LinearSystem;
+} ConstantSystem;
 
 /* Of the recurrence that the first state obeys; 0 if the rule does not apply. */
 static size_t order_bound(const Reading *reading, Form *forcing, size_t *wave_order) {
@@ -56,7 +56,7 @@ static double cost(const Job *job, const Reading *reading) {
 }
 
 /* A rational that stands for the number. */
-static Status lift(const LinearSystem *system, Value value, Value *kept) {
+static Status lift(const ConstantSystem *system, Value value, Value *kept) {
     Context *context = system->job->context;
     LOCAL_VALUE(number);
     LOCAL_MPZ(residue);
@@ -72,12 +72,12 @@ static Status lift(const LinearSystem *system, Value value, Value *kept) {
     return STATUS_OK;
 }
 
-static Value *value_at(const LinearSystem *system, size_t row, int64_t j) {
+static Value *value_at(const ConstantSystem *system, size_t row, int64_t j) {
     return &system->values[(size_t)word_remainder(j, (int64_t)system->window) * system->rows + row];
 }
 
 /* The sum over the row's edges. */
-static Status combine(const LinearSystem *system, size_t row, int64_t j, Value *out) {
+static Status combine(const ConstantSystem *system, size_t row, int64_t j, Value *out) {
     const SystemEdge *edge = system->edges + (row ? system->ends[row - 1] : 0);
     const int64_t now = word_remainder(j, (int64_t)system->window);
     uint64_t residue = 0;
@@ -108,7 +108,7 @@ static bool is_forced(Form form) {
     return false;
 }
 
-static Status find_edges(LinearSystem *system, Form forcing) {
+static Status find_edges(ConstantSystem *system, Form forcing) {
     const Reading *reading = system->reading;
     const size_t states = reading->state_count;
     Domain exact = domain_exact();
@@ -147,7 +147,7 @@ static Status find_edges(LinearSystem *system, Form forcing) {
     return STATUS_OK;
 }
 
-static Status call_state(const LinearSystem *system, size_t state, int64_t j, Value *kept) {
+static Status call_state(const ConstantSystem *system, size_t state, int64_t j, Value *kept) {
     LOCAL_VALUE(number);
     Job job = *system->job;
     Domain eager = domain_eager(job.context);
@@ -159,7 +159,7 @@ static Status call_state(const LinearSystem *system, size_t state, int64_t j, Va
 }
 
 /* The first values of a forcing are what the function itself has beyond its earlier terms. */
-static Status find_forcing(const LinearSystem *system, size_t state, int64_t j) {
+static Status find_forcing(const ConstantSystem *system, size_t state, int64_t j) {
     Value *forcing = value_at(system, state + system->reading->state_count, j), whole;
     LOCAL_VALUE(rest);
     value_replace(forcing, value_word(0));
@@ -171,7 +171,7 @@ static Status find_forcing(const LinearSystem *system, size_t state, int64_t j) 
     return STATUS_OK;
 }
 
-static Status first_terms(const LinearSystem *system, Value *terms, size_t count) {
+static Status first_terms(const ConstantSystem *system, Value *terms, size_t count) {
     const Reading *reading = system->reading;
     Context *context = system->job->context;
     for (size_t i = 0; i < reading->state_count; i++) {
@@ -203,7 +203,7 @@ static Status first_terms(const LinearSystem *system, Value *terms, size_t count
     return STATUS_OK;
 }
 
-static Status relate_residues(const LinearSystem *system, const Value *terms, size_t count,
+static Status relate_residues(const ConstantSystem *system, const Value *terms, size_t count,
                               Value *rule, size_t *order) {
     LOCAL_ARRAY(uint64_t, words, 2 * count + 1);
     for (size_t i = 0; i < count; i++)
@@ -243,7 +243,7 @@ static Status relate_rationals(Context *context, const Value *terms, size_t coun
 static Status solve(const Job *job, const Reading *reading, Domain *domain, Value *out) {
     Context *context = job->context;
     Form forcing = {0};
-    LinearSystem system = {job, reading, domain, .window = 1};
+    ConstantSystem system = {job, reading, domain, .window = 1};
     const size_t count = 2 * order_bound(reading, &forcing, &system.wave_order) + 2;
     if (domain_has_word_modulus(domain) && domain->key.first % 2 &&
         domain->key.first <= INT64_MAX && modulus_is_prime(domain_modulus(context, domain)))

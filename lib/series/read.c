@@ -1,6 +1,6 @@
 /* Reads coefficients off an expression. */
 #include "kernel/tuning.h"
-#include "series/graph.h"
+#include "series/d_finite.h"
 #include "value/list.h"
 #include "value/print.h"
 
@@ -118,6 +118,9 @@ static Status coefficient_of_graph(SeriesDomain *series, SeriesNode *a, mpz_srcp
         if (status != STATUS_UNABLE)
             return status;
     }
+    const Status by_recurrence = graph_d_finite_coefficient(series, a, n, out);
+    if (by_recurrence != STATUS_UNABLE)
+        return by_recurrence;
     if (mpz_cmp_si(n, MAX_POWER) > 0)
         return FAIL(context, STATUS_REFUSED,
                     "only a rational function of modest degree reaches the power %s", BRIEF_MPZ(n));

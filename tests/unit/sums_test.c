@@ -191,3 +191,22 @@ Test(sums, recursions_that_look_back) {
     };
     compare(SHORTCUT_LOOK_BACK, grammar, 80, 0);
 }
+
+Test(sums, coefficients_of_d_finite_series) {
+    static const char *const grammar[] = {
+        "D: T(x) = 1 + x*T(x)^3; M(x) = 1 + x*M(x) + x^2*M(x)^2; U(x) = x/(1 - U(x)); "
+        "A(x) = 1 + x*B(x)^2; B(x) = 1 + x*A(x); F(x) = 1 + integral((1 + x)*F(x), x)",
+        "E: coeff(@S, x, @N) | coeff(@S * @S, x, @N) | coeff(@S + @C * @S / @P, x, @N) | "
+        "coeff((@S - 1)/x^2, x, @N)",
+        "S: sqrt(@P) | 1/sqrt(@P) | (@P)^(1/3) | (@P)^(-5/7) | exp(x*@P) | log(@P) | sin(x*@P) | "
+        "cos(x/@P) | atan(x*@P) | 2/(1 + sqrt(@P)) | T(x) | M(x) | U(x) | A(x) | F(x) | T(x^2) | "
+        "M(x/(1 - x)) | exp(1 - sqrt(1 - 2x)) | revert(x*@P, x) | deriv(sqrt(@P), x) | (@P)^40 | "
+        "hypergeom([1/2, 1/3], [2], 2x) | tan(x) | sqrt(4 + x) | integral(exp(x^2), x)",
+        "P: (1 - 4x) | (1 - 2x - 3x^2) | (1 + x^2) | (1 - x/2) | (1 + x + x^3)",
+        "N: 30 | 41 | 12",
+        CONSTANTS,
+        MODULI,
+        NULL,
+    };
+    compare(SHORTCUT_D_FINITE, grammar, 60, 0);
+}

@@ -1,18 +1,18 @@
-#include "approx/growth.h"
+#include "approx/tail_bound.h"
 
-static void clear_growth(void *item) {
-    Growth *self = item;
+static void clear_bound(void *item) {
+    TailBound *self = item;
     Interval *const parts[] = {&self->start, &self->slope, &self->limit, &self->size, &self->rate};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         interval_clear(parts[i]);
 }
 
 /* Unknown, but for a limit of 0. */
-static Growth *growth_new(Pool *pool) {
-    Growth *self = pool_array(pool, 1, sizeof *self, clear_growth);
+static TailBound *tail_new(Pool *pool) {
+    TailBound *self = pool_array(pool, 1, sizeof *self, clear_bound);
     Interval *const parts[] = {&self->start, &self->slope, &self->limit, &self->size, &self->rate};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        interval_init(parts[i], GROWTH_BITS);
+        interval_init(parts[i], TAIL_BITS);
     interval_set_si(&self->limit, 0);
     return self;
 }
@@ -40,31 +40,31 @@ static bool has_sign(const Interval *x, int sign) {
     return sign > 0 ? is_at_least(x, 0) : is_at_most(x, 0);
 }
 
-static bool has_line(const Growth *a) {
+static bool has_line(const TailBound *a) {
     return !interval_is_unknown(&a->start) && !interval_is_unknown(&a->slope);
 }
 
-static bool has_curve(const Growth *a) {
+static bool has_curve(const TailBound *a) {
     return !interval_is_unknown(&a->limit) && !interval_is_unknown(&a->size) &&
            !interval_is_unknown(&a->rate);
 }
 
-bool growth_is_known(const Growth *a) {
+bool tail_is_known(const TailBound *a) {
     return has_line(a) || has_curve(a);
 }
 
-static bool is_bounded(const Growth *a) {
+static bool is_bounded(const TailBound *a) {
     return has_curve(a) && is_at_most(&a->rate, 1);
 }
 
-static void curve_range(Interval *out, const Growth *a) {
+static void curve_range(Interval *out, const TailBound *a) {
     interval_set(out, &a->size);
     include(out, 0);
     interval_add(out, out, &a->limit);
 }
 
 /* Each bound gives the other, if that is missing. 1 + x j is at most (1 + x)^j. */
-static const Growth *complete(Growth *a) {
+static const TailBound *complete(TailBound *a) {
     if (!has_line(a) && is_bounded(a)) {
         curve_range(&a->start, a);
         interval_set_si(&a->slope, 0);
@@ -82,29 +82,29 @@ static const Growth *complete(Growth *a) {
     return a;
 }
 
-const Growth *growth_line(Pool *pool, const Interval *start, const Interval *slope) {
-    Growth *out = growth_new(pool);
+const TailBound *tail_line(Pool *pool, const Interval *start, const Interval *slope) {
+    TailBound *out = tail_new(pool);
     interval_set(&out->start, start);
     interval_set(&out->slope, slope);
     return complete(out);
 }
 
-const Growth *growth_constant(Pool *pool, const Interval *value) {
-    Growth *out = growth_new(pool);
+const TailBound *tail_constant(Pool *pool, const Interval *value) {
+    TailBound *out = tail_new(pool);
     interval_set(&out->limit, value);
     interval_set_si(&out->size, 0);
     interval_set_si(&out->rate, 0);
     return complete(out);
 }
 
-const Growth *growth_between(Pool *pool, long low, long high) {
+const TailBound *tail_between(Pool *pool, long low, long high) {
     LOCAL_INTERVAL(range, 64);
     interval_set_si(range, low);
     include(range, high);
-    return growth_constant(pool, range);
+    return tail_constant(pool, range);
 }
 
-void growth_range(Interval *out, const Growth *a) {
+void tail_range(Interval *out, const TailBound *a) {
     interval_set(out, &a->start);
     if (has_line(a) && !has_sign(&a->slope, 1))
         open_end(&out->low, -1);
@@ -116,10 +116,10 @@ void growth_range(Interval *out, const Growth *a) {
 
 /* Adds size rate^j to the curve. The slower of the two lies between 0 and its size, in units of the
  * faster; where neither is known to be so, their rates are pooled. */
-static void add_curve(Growth *sum, const Interval *size, const Interval *rate) {
+static void add_curve(TailBound *sum, const Interval *size, const Interval *rate) {
     if (interval_is_zero(size))
         return;
-    LOCAL_INTERVAL(other, GROWTH_BITS);
+    LOCAL_INTERVAL(other, TAIL_BITS);
     interval_set(other, size);
     if (interval_is_zero(&sum->size)) {
         interval_set(&sum->rate, rate);
@@ -141,8 +141,8 @@ static void add_curve(Growth *sum, const Interval *size, const Interval *rate) {
     interval_add(&sum->size, &sum->size, other);
 }
 
-static Growth *curve_of(Pool *pool, const Growth *a) {
-    Growth *out = growth_new(pool);
+static TailBound *curve_of(Pool *pool, const TailBound *a) {
+    TailBound *out = tail_new(pool);
     interval_set(&out->limit, &a->limit);
     interval_set(&out->size, &a->size);
     interval_set(&out->rate, &a->rate);
@@ -150,8 +150,8 @@ static Growth *curve_of(Pool *pool, const Growth *a) {
 }
 
 /* With the limit 0. */
-static Growth *folded(Pool *pool, const Growth *a) {
-    Growth *out = curve_of(pool, a);
+static TailBound *folded(Pool *pool, const TailBound *a) {
+    TailBound *out = curve_of(pool, a);
     LOCAL_INTERVAL(one, 8);
     interval_set_si(one, 1);
     add_curve(out, &a->limit, one);
@@ -159,8 +159,8 @@ static Growth *folded(Pool *pool, const Growth *a) {
     return out;
 }
 
-const Growth *growth_add(Pool *pool, const Growth *a, const Growth *b) {
-    Growth *out = curve_of(pool, a);
+const TailBound *tail_add(Pool *pool, const TailBound *a, const TailBound *b) {
+    TailBound *out = curve_of(pool, a);
     interval_add(&out->start, &a->start, &b->start);
     interval_add(&out->slope, &a->slope, &b->slope);
     interval_add(&out->limit, &a->limit, &b->limit);
@@ -168,15 +168,15 @@ const Growth *growth_add(Pool *pool, const Growth *a, const Growth *b) {
     return complete(out);
 }
 
-const Growth *growth_negate(Pool *pool, const Growth *a) {
-    return growth_mul(pool, growth_between(pool, -1, -1), a);
+const TailBound *tail_negate(Pool *pool, const TailBound *a) {
+    return tail_mul(pool, tail_between(pool, -1, -1), a);
 }
 
 /* The term in j^2 only steepens the slope. */
-const Growth *growth_mul(Pool *pool, const Growth *a, const Growth *b) {
-    Growth *out = growth_new(pool);
-    LOCAL_INTERVAL(part, GROWTH_BITS);
-    LOCAL_INTERVAL(rate, GROWTH_BITS);
+const TailBound *tail_mul(Pool *pool, const TailBound *a, const TailBound *b) {
+    TailBound *out = tail_new(pool);
+    LOCAL_INTERVAL(part, TAIL_BITS);
+    LOCAL_INTERVAL(rate, TAIL_BITS);
     interval_mul(&out->start, &a->start, &b->start);
     interval_mul(&out->slope, &a->start, &b->slope);
     interval_mul(part, &a->slope, &b->start);
@@ -199,9 +199,9 @@ const Growth *growth_mul(Pool *pool, const Growth *a, const Growth *b) {
     return complete(out);
 }
 
-const Growth *growth_either(Pool *pool, const Growth *a, const Growth *b) {
-    Growth *out = curve_of(pool, a);
-    LOCAL_INTERVAL(size, GROWTH_BITS);
+const TailBound *tail_either(Pool *pool, const TailBound *a, const TailBound *b) {
+    TailBound *out = curve_of(pool, a);
+    LOCAL_INTERVAL(size, TAIL_BITS);
     interval_hull(&out->start, &a->start, &b->start);
     interval_hull(&out->slope, &a->slope, &b->slope);
     interval_hull(&out->limit, &a->limit, &b->limit);
@@ -214,7 +214,7 @@ const Growth *growth_either(Pool *pool, const Growth *a, const Growth *b) {
 
 /* An integer exponent allows a negative base. */
 static void raise_interval(Interval *out, const Interval *x, const Interval *exponent, long less) {
-    LOCAL_INTERVAL(lowered, GROWTH_BITS);
+    LOCAL_INTERVAL(lowered, TAIL_BITS);
     LOCAL_MPZ(integer);
     interval_add_si(lowered, exponent, -less);
     if (interval_is_point(lowered) && interval_get_unique_z(integer, lowered))
@@ -224,10 +224,10 @@ static void raise_interval(Interval *out, const Interval *x, const Interval *exp
 }
 
 /* Near a limit, by the mean value theorem. */
-const Growth *growth_power(Pool *pool, const Growth *a, const Interval *exponent) {
-    LOCAL_INTERVAL(slope, GROWTH_BITS);
+const TailBound *tail_power(Pool *pool, const TailBound *a, const Interval *exponent) {
+    LOCAL_INTERVAL(slope, TAIL_BITS);
     if (is_bounded(a) && !interval_is_zero(&a->limit)) {
-        Growth *out = curve_of(pool, a);
+        TailBound *out = curve_of(pool, a);
         curve_range(slope, a);
         raise_interval(slope, slope, exponent, 1);
         interval_mul(slope, slope, exponent);
@@ -235,7 +235,7 @@ const Growth *growth_power(Pool *pool, const Growth *a, const Interval *exponent
         raise_interval(&out->limit, &a->limit, exponent, 0);
         return complete(out);
     }
-    Growth *out = folded(pool, a);
+    TailBound *out = folded(pool, a);
     const bool may_vanish = !interval_is_positive(&out->rate);
     raise_interval(&out->size, &out->size, exponent, 0);
     raise_interval(&out->rate, &out->rate, exponent, 0);
@@ -260,7 +260,7 @@ static void apply_rising(Interval *out, const Interval *x, bool is_exp) {
     }
     for (int side = 0; side < 2; side++) {
         Scaled *end = side ? &out->high : &out->low;
-        LOCAL_INTERVAL(point, GROWTH_BITS);
+        LOCAL_INTERVAL(point, TAIL_BITS);
         scaled_set(&point->low, end, MPFR_RNDD);
         scaled_set(&point->high, end, MPFR_RNDU);
         if (mpfr_inf_p(end->mantissa) && scaled_sign(end) < 0) {
@@ -274,10 +274,10 @@ static void apply_rising(Interval *out, const Interval *x, bool is_exp) {
     }
 }
 
-const Growth *growth_exp(Pool *pool, const Growth *a) {
-    Growth *out = curve_of(pool, a);
+const TailBound *tail_exp(Pool *pool, const TailBound *a) {
+    TailBound *out = curve_of(pool, a);
     if (is_bounded(a)) {
-        LOCAL_INTERVAL(slope, GROWTH_BITS);
+        LOCAL_INTERVAL(slope, TAIL_BITS);
         curve_range(slope, a);
         apply_rising(slope, slope, true);
         interval_mul(&out->size, &a->size, slope);
@@ -290,17 +290,17 @@ const Growth *growth_exp(Pool *pool, const Growth *a) {
     return complete(out);
 }
 
-const Growth *growth_log(Pool *pool, const Growth *a) {
-    LOCAL_INTERVAL(range, GROWTH_BITS);
+const TailBound *tail_log(Pool *pool, const TailBound *a) {
+    LOCAL_INTERVAL(range, TAIL_BITS);
     curve_range(range, a);
     if (is_bounded(a) && interval_is_positive(range)) {
-        Growth *out = curve_of(pool, a);
+        TailBound *out = curve_of(pool, a);
         interval_div(&out->size, &a->size, range);
         interval_log(&out->limit, &a->limit);
         return complete(out);
     }
-    const Growth *curve = folded(pool, a);
-    Growth *out = growth_new(pool);
+    const TailBound *curve = folded(pool, a);
+    TailBound *out = tail_new(pool);
     if (interval_is_positive(&curve->size) && interval_is_positive(&curve->rate)) {
         apply_rising(&out->start, &curve->size, false);
         apply_rising(&out->slope, &curve->rate, false);
@@ -309,12 +309,12 @@ const Growth *growth_log(Pool *pool, const Growth *a) {
 }
 
 /* From below only: x! >= (x/e)^x. */
-const Growth *growth_factorial(Pool *pool, const Growth *a) {
+const TailBound *tail_factorial(Pool *pool, const TailBound *a) {
     if (!is_at_least(&a->start, 3) || !has_sign(&a->slope, 1))
-        return growth_new(pool);
-    const Growth *exponent =
-        growth_mul(pool, a, growth_add(pool, growth_log(pool, a), growth_between(pool, -1, -1)));
-    Growth *out = curve_of(pool, growth_exp(pool, exponent));
+        return tail_new(pool);
+    const TailBound *exponent =
+        tail_mul(pool, a, tail_add(pool, tail_log(pool, a), tail_between(pool, -1, -1)));
+    TailBound *out = curve_of(pool, tail_exp(pool, exponent));
     out = folded(pool, out);
     if (has_curve(out)) {
         open_end(&out->size.high, 1);
@@ -323,15 +323,15 @@ const Growth *growth_factorial(Pool *pool, const Growth *a) {
     return complete(out);
 }
 
-const Growth *growth_sine(Pool *pool, const Growth *a) {
+const TailBound *tail_sine(Pool *pool, const TailBound *a) {
     LOCAL_INTERVAL(unused, 8);
-    return interval_is_zero(&a->limit) && growth_sum(unused, a)
-               ? growth_mul(pool, a, growth_between(pool, -1, 1))
-           : growth_is_known(a) ? growth_between(pool, -2, 2)
-                                : a;
+    return interval_is_zero(&a->limit) && tail_sum(unused, a)
+               ? tail_mul(pool, a, tail_between(pool, -1, 1))
+           : tail_is_known(a) ? tail_between(pool, -2, 2)
+                              : a;
 }
 
-bool growth_sum(Interval *out, const Growth *a) {
+bool tail_sum(Interval *out, const TailBound *a) {
     interval_neg(out, &a->rate);
     interval_add_si(out, out, 1);
     if (!has_curve(a) || !interval_is_positive(out))
@@ -340,8 +340,8 @@ bool growth_sum(Interval *out, const Growth *a) {
     return interval_is_finite(out);
 }
 
-bool growth_avoids_zero(Pool *pool, const Growth *a) {
-    const Growth *curve = folded(pool, a);
+bool tail_avoids_zero(Pool *pool, const TailBound *a) {
+    const TailBound *curve = folded(pool, a);
     return is_at_least(&curve->rate, 1) &&
            (interval_is_positive(&curve->size) || interval_is_negative(&curve->size));
 }
