@@ -249,7 +249,10 @@ Status system_number(const Job *job, const Reading *reading, size_t state, int64
     LOCAL_VALUE(value);
     TRY(system_value(job, reading, state, j, calls_exactly(job, reading) ? &exact : job->domain,
                      &value));
-    const Value number = value; /* not value_plain: a copy of hex(255) must print as that */
+    /* A mere copy of `true` or of hex(255) still prints so. */
+    const bool may_copy =
+        reading->form.count == 1 && int_poly_is_one(reading->form.terms->factor.top);
+    const Value number = may_copy ? value : value_plain(value);
     if (reading->modulus.tag ? !value_is_integer(number)
                              : !value_is_rational(number) && !value_is_inexact(number))
         return STATUS_UNABLE;
