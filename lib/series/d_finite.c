@@ -50,12 +50,14 @@ static bool find_start(Pool *pool, IntPoly lead, int64_t low, int64_t *start) {
     const IntPoly shifted = int_poly_shift(pool, lead, low);
     const SignChanges changes = int_poly_sign_changes(pool, shifted);
     *start = low + 1;
+    mpz_ptr before = pool_integers(pool, 1);
     for (size_t i = 0; i < changes.count; i++) {
-        if (int_poly_sign(shifted, changes.at + i) != 0)
+        mpz_sub_ui(before, changes.at + i, 1); /* roots may stand side by side */
+        if (int_poly_sign(shifted, before) != 0)
             continue;
-        if (mpz_cmp_ui(changes.at + i, FARTHEST_START) > 0)
+        if (mpz_cmp_ui(before, FARTHEST_START) > 0)
             return false;
-        *start = low + 1 + mpz_get_si(changes.at + i);
+        *start = low + 1 + mpz_get_si(before);
     }
     return true;
 }
