@@ -275,13 +275,12 @@ Value finish_call(const Ir *place, const Frame *caller, Domain *domain, const Ro
     Machine *machine = caller->machine;
     Record *record = machine->latest_record;
     const Frame frame = {slots, routine->code, machine, caller->context, NULL};
-    const bool is_usual =
-        record->memo.routine == routine && !record->memo.has_deferred &&
-        !record->memo.has_too_many_moduli &&
-        (record->memo.active > 0 || record->is_no_recurrence || !routine->descending) &&
-        !any_on_heap(slots, routine->parameter_count, false) &&
-        !memo_may_have_entry(&record->memo, slots) &&
-        !(frame.context->shortcuts_off & SHORTCUT_MEMO);
+    const bool is_usual = record->memo.routine == routine && !record->memo.has_deferred &&
+                          !record->memo.has_too_many_moduli && record->memo.active > 0 &&
+                          !record->look_back &&
+                          !any_on_heap(slots, routine->parameter_count, false) &&
+                          !memo_may_have_entry(&record->memo, slots) &&
+                          !(frame.context->shortcuts_off & SHORTCUT_MEMO);
     const Value result = is_usual ? run_and_remember(routine, &frame, domain, record, slots)
                                   : run_routine(machine, routine, slots, domain);
     for (uint32_t i = 0; i < routine->frame_size; i++)

@@ -152,11 +152,14 @@ Status look_back_climb(const Job *job, const Reading *reading, Value *out) {
         calls += reading->states[i].form.count;
     }
     attach(reading, machine, &self);
+    const bool avoided = machine->avoids_tier;
+    machine->avoids_tier = true; /* machine code would not ask for the latest values */
     Status status = climb(&self, out);
     if (self.needs_exact) {
         self.domain = &machine->exact;
         status = climb(&self, out);
     }
+    machine->avoids_tier = avoided;
     attach(reading, machine, NULL);
     /* With several calls to choose from, the plain route may never come to the one that failed. */
     return calls > 1 && (status == STATUS_UNDEFINED || status == STATUS_USAGE) &&

@@ -56,6 +56,7 @@ Status evaluate_on(FormFrame *frame, const Ir *node, const Value *children, Valu
     Ir *copy = pool_array(pool, 1, sizeof *copy + node->count * sizeof(Ir *), NULL);
     *copy = *node;
     copy->walker = node->kind;
+    copy->compiled = NULL;
     copy->reads = copy->writes = copy->first_slot = copy->end_slot = 0;
     for (uint32_t i = 0; i < node->count; i++) {
         copy->children[i] = POOL_ARRAY(pool, Ir, 1);

@@ -13,14 +13,14 @@ static void compare(Shortcut shortcut, const char *const *grammar, size_t rounds
 
 Test(sums, waves) {
     static const char *const grammar[] = {
-        "D: p(0) = 1; p(1) = 3; p(n) = if n < 0 then 2 else 2p(n - 1) + p(n - 2)/2 + n; "
-        "a(n) = if n < 2 then n else a(n - 1) + b(n - 1); b(n) = if n < 1 then 1 else 3a(n - 1)",
+        "D: p(0) = 1; p(1) = 3; p(n) = if n < 0 then 2 else 2p(n - 1) + p(n - 2)/2 + n; a(n) = if "
+        "n < 2 then n else a(n - 1) + b(n - 1); b(n) = if n < 1 then 1 else 3a(n - 1)",
         "E: sum(@W * @T for k in @R) | sum(@W * @T for k in @R if @B) | sum(@W + @T + @X for k in "
         "@R)",
-        "T: k | @W | @C | (@T + @T) | (@W * @T) | (@T - @C) | (@W)^2 | (k % 3) | (@L // 2) | "
-        "(if @B then @T else @C) | binom(@L, 2)",
-        "W: 2^k | (-3)^@L | (2/3)^k | fib(@L) | lucas(@L) | (-1)^k | p(@L) | a(@L) | "
-        "linrec([1, 1/2, -1], [1, 2, 3, 4], k + 20) | (1 << k + 20)",
+        "T: k | @W | @C | (@T + @T) | (@W * @T) | (@T - @C) | (@W)^2 | (k % 3) | (@L // 2) | (if "
+        "@B then @T else @C) | binom(@L, 2)",
+        "W: 2^k | (-3)^@L | (2/3)^k | fib(@L) | lucas(@L) | (-1)^k | p(@L) | a(@L) | linrec([1, "
+        "1/2, -1], [1, 2, 3, 4], k + 20) | (1 << k + 20)",
         "B: k % 2 == 0 | k > 11 | k^2 < 300 | k % 3 != 1 | k != 17",
         "X: 1/(k - 30) | 0^k | fib(k/2) | 4^(k/2) | fib(k^2 % 5) | 2^k/k",
         "R: 0..60 | 1..45 | -20..50 | 70..1 by -1 | 3..190 by 3",
@@ -34,22 +34,19 @@ Test(sums, waves) {
 
 Test(sums, periods_and_inner_loops) {
     static const char *const grammar[] = {
-        "E: sum(@T for k in @R) | sum(@T for k in @R if @B) | count(@B for k in @R) | "
-        "count(k for k in @R if @B) | sum(@I for k in @R for j in @J) | "
-        "sum(@I * i for k in 1..16 for j in @J for i in @H) | count(j for k in @R for j in @J) | "
-        "sum(k * sum(@I for j in @J) for k in @R)",
+        "E: sum(@T for k in @R) | sum(@T for k in @R if @B) | count(@B for k in @R) | count(k for "
+        "k in @R if @B) | sum(@I for k in @R for j in @J) | sum(@I * i for k in 1..16 for j in @J "
+        "for i in @H) | count(j for k in @R for j in @J) | sum(k * sum(@I for j in @J) for k in "
+        "@R)",
         "T: k | (@L % @Q) | (@L // @Q) | (k^2 % @Q) | (@T * @T) | (@T + @T) | abs(@L) | min(@L, "
-        "@L) | "
-        "max(@L, 7) | floor(@L / @Q) | ceil(k^2 / @Q) | gcd(@L, @Q) | (@L & 3) | (@B) | (@L mod "
-        "@Q) | "
-        "[5, 1/2, 7][k % 3] | (-1)^(k*(k - 1)/2) | (3^(k + 20) % @Q) | ((k/2) % @Q) | (k/2 mod 3) "
-        "| "
-        "(1/(k % 4)) | (k % 3)! | (k % 100003) | prod(k + i for i in 1..k % 3) | frac(k / @Q)",
+        "@L) | max(@L, 7) | floor(@L / @Q) | ceil(k^2 / @Q) | gcd(@L, @Q) | (@L & 3) | (@B) | (@L "
+        "mod @Q) | [5, 1/2, 7][k % 3] | (-1)^(k*(k - 1)/2) | (3^(k + 20) % @Q) | ((k/2) % @Q) | "
+        "(k/2 mod 3) | (1/(k % 4)) | (k % 3)! | (k % 100003) | prod(k + i for i in 1..k % 3) | "
+        "frac(k / @Q)",
         "B: k % @Q == 0 | k % 3 in [0, 2] | (@B or @B) | (@B and @B) | k^2 > 5@L | isprime(k % 6) "
-        "| "
-        "k % 2 | @L // 4 >= 3",
-        "I: j | k | (@I * @I) | (@I + @C) | j^2 | (@I - @I) | binom(j, 2) | C(j, 2) | "
-        "(if j > 0 then j else 1) | (k % 2) | (1/(k - 12))",
+        "| k % 2 | @L // 4 >= 3",
+        "I: j | k | (@I * @I) | (@I + @C) | j^2 | (@I - @I) | binom(j, 2) | C(j, 2) | (if j > 0 "
+        "then j else 1) | (k % 2) | (1/(k - 12))",
         "J: 1..k | k..30 | @L..@L | 0..k // 2 | k..0 by -1 | 1..k by 2 | k/2..k | 1..k^2 % 9 | "
         "1..70",
         "H: 1..j | j..k | 0..k - j | j..2j | 1..3 | k..j",
@@ -66,12 +63,10 @@ Test(sums, periods_and_inner_loops) {
 static const char *const hypergeometric[] = {
     "D: w(n, k) = binom(n, k)*0.3^k; n = 25",
     "E: sum(@H * @T for k in @R) | sum(@H * @T / @F for k in @R) | sum(@T + @T for k in @R if @B) "
-    "| "
-    "sum(@P / @P for k in @R) | sum(@H * @T for k in @R) % 36 | sum(@G for k in @R)",
+    "| sum(@P / @P for k in @R) | sum(@H * @T for k in @R) % 36 | sum(@G for k in @R)",
     "T: @H | @P | (@T * @T) | (@H)^2 | (@T / @P) | (@T - @H) | @C^k | w(n, k)",
     "H: binom(@L, @L) | binom(n, k) | C(@L, @L) | perm(@L, @L) | binom(@C, k) | rising(@C, k + 20) "
-    "| "
-    "falling(@L, k + 20) | rising(@L, 140 - k) | @F | multinomial(k + 20, 3, 140 - k) | "
+    "| falling(@L, k + 20) | rising(@L, 140 - k) | @F | multinomial(k + 20, 3, 140 - k) | "
     "multichoose(k + 20, @L) | narayana(30, k) | ballot(30, k + 20) | binom(k/2, k)",
     "F: (k + 20)! | k! | (140 - k)! | catalan(k + 20) | (2k + 39)!! | (k + 19)!! | gamma(k + 21) | "
     "binom(n, k) | 2^k",
@@ -98,8 +93,8 @@ Test(sums, telescoping) {
 Test(sums, long_ranges) {
     static const char *const grammar[] = {
         "E: sum(@P / @P / @P for k in @R) | sum((-1)^k / @P for k in @R) | prod(@P / @P for k in "
-        "@R) | "
-        "sum(binom(2k, k) / @B^k / @P for k in @R) | sum(binom(1500, k) * @C^k * @P for k in @R)",
+        "@R) | sum(binom(2k, k) / @B^k / @P for k in @R) | sum(binom(1500, k) * @C^k * @P for k in "
+        "@R)",
         "P: (k + 1/2) | (k^2 + 1) | (k - 700.5) | (k + 1) | (k^2 + 10^6) | (3k - 1) | (2k^2 - k - "
         "2)",
         "B: 4 | (-4) | 5 | 3",
@@ -129,11 +124,10 @@ Test(sums, products) {
 
 Test(sums, systems_with_constant_coefficients) {
     static const char *const grammar[] = {
-        "D: f(n) = if n < 2 then @C else (@R)@Q; g(n) = if n < 3 then n else (@R + @P)@Q | "
-        "h(n, d) = if n < 1 then d + @C else (sum(@K * h(n - 1, c) for c in 0..3 if @B) + @W)@Q; "
-        "f(n) = h(n, 1) | "
-        "h(d, n) = if d < 0 then 0 else if n < 2 then 1 else h(d - 1, n) + @K * h(d, n - 1) + "
-        "h(2 - d, n - 2); f(n) = h(2, n)",
+        "D: f(n) = if n < 2 then @C else (@R)@Q; g(n) = if n < 3 then n else (@R + @P)@Q | h(n, d) "
+        "= if n < 1 then d + @C else (sum(@K * h(n - 1, c) for c in [0, 1, 2, 3] if @B) + @W)@Q; "
+        "f(n) = h(n, 1) | h(d, n) = if d < 0 then 0 else if n < 2 then 1 else h(d - 1, n) + @K * "
+        "h(d, n - 1) + h(2 - d, n - 2); f(n) = h(2, n)",
         "E: f(150) | f(151) | f(140) % 30",
         "R: @K * g(n - 1) + @P | @P + g(n - 2) + @W | (if n % 2 == 0 then @P else g(n - 1) - @P) | "
         "g(n - 1) % 2000 + @P | (n % 3) * g(n - 1) + @P",
@@ -152,12 +146,10 @@ Test(sums, systems_with_constant_coefficients) {
 
 Test(sums, recurrences_with_polynomial_coefficients) {
     static const char *const grammar[] = {
-        "D: f(0) = @C; f(1) = @C; f(n) = (@R)@Q | f(n) = if n < 5 then n else (@R) / @K | "
-        "f(n) = if n < 2 then 1 else if n @O 30 then @R else @R | "
-        "f(n) = if n < 2 then 1 else @R + g(n - 1); g(n) = if n < 2 then @C else @K * g(n - 1) + "
-        "@P | "
-        "f(0) = 1; f(n + 1) = @K * f(n) + @W | "
-        "g(0) = 1; g(n) = @K * g(n - 1); f(n) = if n < 2 then 1 else @R + g(n)",
+        "D: f(0) = @C; f(1) = @C; f(n) = (@R)@Q | f(n) = if n < 5 then n else (@R) / @K | f(n) = "
+        "if n < 2 then 1 else if n @O 30 then @R else @R | f(n) = if n < 2 then 1 else @R + g(n - "
+        "1); g(n) = if n < 2 then @C else @K * g(n - 1) + @P | f(0) = 1; f(n + 1) = @K * f(n) + @W "
+        "| g(0) = 1; g(n) = @K * g(n - 1); f(n) = if n < 2 then 1 else @R + g(n)",
         "E: f(90) | f(91) | f(100) % 30",
         "R: @P | @P + @P | @P - @P + @W | @P + @W | (if n % 2 == 0 then @P else @P + @P)",
         "P: @K * f(n - 1) | f(n - 1) | @K * f(n - 2) | f(n - 1) / @K",
@@ -174,14 +166,12 @@ Test(sums, recurrences_with_polynomial_coefficients) {
 
 Test(sums, recursions_that_look_back) {
     static const char *const grammar[] = {
-        "D: f(0) = @C; f(1) = 2; f(2) = 5; f(n) = @R | "
-        "f(n) = if n < 3 then n + 1 else (@R + g(n - 1)) % 101; "
-        "g(n) = if n < 3 then 1 else (f(n)^2 + g(n - 2)) % 103 | "
-        "h(n, c) = if n < 1 then c else max(h(n - 1, c), n - h(n - 1, 1 - c)); f(n) = h(n, 0)",
+        "D: f(0) = @C; f(1) = 2; f(2) = 5; f(n) = @R | f(n) = if n < 3 then n + 1 else (@R + g(n - "
+        "1)) % 101; g(n) = if n < 3 then 1 else (floor(f(n))^2 + g(n - 2)) % 103 | h(n, c) = if n "
+        "< 1 then c else max(h(n - 1, c), n - h(n - 1, 1 - c)); f(n) = h(n, 0)",
         "E: f(120) | f(121) + f(122) | f(100) + f(90)",
         "R: (@P^2 + @P) % 1009 | @P + gcd(n, 6 + @P % 2) | (if @P % 2 == 0 then @P / 2 else 3@P + "
-        "1) | "
-        "(if isprime(n) then @P + 1 else @P) | max(@P, n - @P) | (x * x % 97 where x = @P) | "
+        "1) | (if isprime(n) then @P + 1 else @P) | max(@P, n - @P) | (x * x % 97 where x = @P) | "
         "@P * 3 + isprime(n) | @P * 5 + @P % 7 | mex(f(n - j) for j in 1..3) | @P + 1/(n - 60) | "
         "do { s = @P; s += n; s % 50 }",
         "P: f(n - 1) | f(n - 1) | f(n - 2) | f(n - 3)",
@@ -194,10 +184,10 @@ Test(sums, recursions_that_look_back) {
 
 Test(sums, coefficients_of_d_finite_series) {
     static const char *const grammar[] = {
-        "D: T(x) = 1 + x*T(x)^3; M(x) = 1 + x*M(x) + x^2*M(x)^2; U(x) = x/(1 - U(x)); "
-        "A(x) = 1 + x*B(x)^2; B(x) = 1 + x*A(x); F(x) = 1 + integral((1 + x)*F(x), x)",
-        "E: coeff(@S, x, @N) | coeff(@S * @S, x, @N) | coeff(@S + @C * @S / @P, x, @N) | "
-        "coeff((@S - 1)/x^2, x, @N)",
+        "D: T(x) = 1 + x*T(x)^3; M(x) = 1 + x*M(x) + x^2*M(x)^2; U(x) = x/(1 - U(x)); A(x) = 1 + "
+        "x*B(x)^2; B(x) = 1 + x*A(x); F(x) = 1 + integral((1 + x)*F(x), x)",
+        "E: coeff(@S, x, @N) | coeff(@S * @S, x, @N) | coeff(@S + @C * @S / @P, x, @N) | coeff((@S "
+        "- 1)/x^2, x, @N)",
         "S: sqrt(@P) | 1/sqrt(@P) | (@P)^(1/3) | (@P)^(-5/7) | exp(x*@P) | log(@P) | sin(x*@P) | "
         "cos(x/@P) | atan(x*@P) | 2/(1 + sqrt(@P)) | T(x) | M(x) | U(x) | A(x) | F(x) | T(x^2) | "
         "M(x/(1 - x)) | exp(1 - sqrt(1 - 2x)) | revert(x*@P, x) | deriv(sqrt(@P), x) | (@P)^40 | "
