@@ -8,7 +8,8 @@
 
 PolyRatio gamma_ratio(Pool *pool, const FormTerm *term) {
     IntPoly sides[2] = {int_poly_one(), int_poly_one()};
-    for (const GammaFactor *g = term->gammas; g < term->gammas + term->gamma_count; g++) {
+    for (size_t k = 0; k < term->gamma_count; k++) {
+        const GammaFactor *g = &term->gammas[k];
         const PolyRatio start = poly_ratio_constant(pool, AS_MPQ(g->start));
         const bool is_below = (g->slope < 0) != (g->power < 0);
         for (int64_t i = g->slope < 0 ? g->slope : 0; i < (g->slope < 0 ? 0 : g->slope); i++) {
