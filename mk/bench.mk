@@ -8,7 +8,7 @@ EXTRA_DIST += \
     tests/bench/peers/binomials.gp tests/bench/peers/binomials.py tests/bench/peers/flint.c \
     tests/bench/peers/grid_paths.c \
     tests/bench/peers/gmp.c tests/bench/peers/octal.c tests/bench/peers/pascal.py \
-    tests/bench/peers/winning.c
+    tests/bench/peers/winning.c tests/bench/peers/arithmetic.c
 
 .PHONY: bench
 bench: combi$(EXEEXT)

@@ -171,6 +171,8 @@ Status reveal_sequence(const Invocation *invocation, Value *argument, bool *is_s
 
 static Status conform_sequence(const Invocation *invocation, size_t index, char letter,
                                Value *argument) {
+    if (argument->tag == VALUE_LIST && list_is_words(value_list(*argument)))
+        return STATUS_OK;
     Context *context = invocation->call.context;
     Domain exact = domain_exact();
     Value sequence;

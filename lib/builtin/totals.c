@@ -33,8 +33,8 @@ Status total_hook(const Call *call, Value *out) {
  * threads, with the same result and the same first error as on one. Under `mod` and `approx` no
  * term is built exactly unless it is small.
  *
- * Sums of polynomials, powers, `fib`, remainders, binomials and factorials do not take each turn, and
- * the range may be huge or endless: see FAST FORMS in combi-language(7).
+ * Sums of polynomials, powers, `fib`, remainders, binomials, factorials, primes and multiplicative
+ * functions do not take each turn, and the range may be huge or endless: see FAST FORMS in combi-language(7).
  *
  * > sum(k^2 for k in 1..10)
  * 385

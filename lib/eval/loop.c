@@ -150,6 +150,14 @@ static Value loop_over_sequence(const Ir *node, const Frame *frame, Domain *doma
                                 uint64_t skipped) {
     Context *context = frame->context;
     Status status = STATUS_OK;
+    if (sequence.tag == VALUE_OBJECT && frame->sink && frame->sink->total && skipped == 0 &&
+        node->children[0]->kind == IR_BIND) {
+        const Status planned = primes_by_plan(node, frame, domain, sequence);
+        if (domain_defers(domain, planned) && frame->sink->total->may_wait)
+            return defer_rest(node, frame, 0, planned);
+        if (planned != STATUS_UNABLE)
+            return planned == STATUS_OK ? no_value() : failure(planned);
+    }
     if (sequence.tag != VALUE_LIST && stores_each_turn(node, frame->sink))
         status = sequence_afford_list(context, sequence, NULL);
     else if (sequence.tag != VALUE_LIST && frame->sink && frame->sink->needs_end)

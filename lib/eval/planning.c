@@ -6,6 +6,7 @@
 #include "eval/loop.h"
 #include "eval/thunk.h"
 #include "plan/plan.h"
+#include "value/prime_range.h"
 
 #include <math.h>
 
@@ -76,7 +77,7 @@ static const Evaluator evaluator = {evaluate_for_plan, call_for_plan, sum_for_pl
                                     formula_routine};
 
 static APART Status plan_total(const Ir *loop, const Frame *frame, Domain *domain,
-                               const Value bounds[3]) {
+                               const Value bounds[3], bool is_over_primes) {
     Context *context = frame->context;
     Total *total = frame->sink->total;
     LOCAL_VALUE(range);
@@ -88,6 +89,7 @@ static APART Status plan_total(const Ir *loop, const Frame *frame, Domain *domai
     if (turns < (double)fewest_steps(context) || (!count.tag && total->kind == TOTAL_COUNT))
         return STATUS_UNABLE;
     Job job = {count.tag == VALUE_NONE        ? JOB_ENDLESS
+               : is_over_primes               ? JOB_PRIMES
                : total->kind == TOTAL_PRODUCT ? JOB_PRODUCT
                                               : JOB_SUM,
                context,
@@ -116,7 +118,16 @@ Status total_by_plan(const Ir *loop, const Frame *frame, Domain *domain, const V
          word_range(bounds[0].word, bounds[1].word, bounds[2].word).count <
              (uint64_t)fewest_steps(frame->context)))
         return STATUS_UNABLE;
-    return plan_total(loop, frame, domain, bounds);
+    return plan_total(loop, frame, domain, bounds, false);
+}
+
+Status primes_by_plan(const Ir *loop, const Frame *frame, Domain *domain, Value sequence) {
+    const TotalKind kind = frame->sink->total->kind;
+    Value bounds[] = {no_value(), no_value(), value_word(1)};
+    return (kind == TOTAL_SUM || kind == TOTAL_COUNT) &&
+                   prime_range_ends(sequence, &bounds[0], &bounds[1])
+               ? plan_total(loop, frame, domain, bounds, true)
+               : STATUS_UNABLE;
 }
 
 /* A loop that climbs has left the terms before this one in the memo. */

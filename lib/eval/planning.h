@@ -6,6 +6,8 @@
 
 /* Adds all the turns of an IR_FOR over a range to the total of its sink; or gives STATUS_UNABLE. */
 Status total_by_plan(const Ir *loop, const Frame *frame, Domain *domain, const Value bounds[3]);
+/* The same for a sequence, if it is a range of primes. */
+Status primes_by_plan(const Ir *loop, const Frame *frame, Domain *domain, Value sequence);
 /* For an outermost call. VALUE_NONE if the body should be run. */
 Value call_by_plan(const Routine *routine, const Frame *frame, Domain *domain, Record *record);
 /* These take over a deferred value. The second may give a formatted number, for printing alone. */

@@ -187,12 +187,13 @@ static Status roots_by_parts(Context *context, Integers *out, mpz_ptr period, mp
     TRY(units_modulus_factors(context, m, &shared));
     for (size_t i = 0; i < shared->count; i++)
         factors_include(&factors, shared->items[i].prime, shared->items[i].exponent);
-    for (size_t i = 0; i < 2 * factors.count; i++) {
-        const bool solves = i >= factors.count;
+    const size_t count = factors.count;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const bool solves = i >= count;
         SCOPED(local_roots_clear) LocalRoots roots = {.has_both_signs = false};
         mpz_inits(roots.root, roots.unity, roots.count, roots.modulus, roots.scale, roots.period,
                   NULL);
-        TRY(local_roots(context, &roots, a, k, &factors.items[i % factors.count], solves));
+        TRY(local_roots(context, &roots, a, k, &factors.items[solves ? i - count : i], solves));
         if (solves)
             TRY(join_roots(context, out, period, &roots));
     }

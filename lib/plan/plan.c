@@ -4,6 +4,7 @@
 #include "builtin/dispatch.h"
 #include "domain/residue.h"
 #include "exact/count_sizes.h"
+#include "kernel/tuning.h"
 #include "plan/system.h"
 #include "value/range.h"
 
@@ -13,7 +14,8 @@ static const PlanRule *const rules[] = {
     &polynomial_sum_rule, &wave_sum_rule,  &hypergeometric_sum_rule,
     &product_rule,        &endless_rule,   &linear_recurrence_rule,
     &linear_system_rule,  &holonomic_rule, &look_back_rule,
-    &cancel_rule,         &decimal_rule,
+    &cancel_rule,         &decimal_rule,   &arithmetic_sum_rule,
+    &prime_sum_rule,
 };
 enum { RULE_COUNT = sizeof rules / sizeof *rules, MOST_LEVELS = 12, MOST_NODES = 1 << 24 };
 /* What a reduced quotient, or a conversion to decimal, costs in multiplications of its size. */
@@ -61,6 +63,9 @@ double plain_seconds(const Job *job, const Reading *reading) {
         return value_to_double(value_range(job->subject)->count) *
                (job->loop->children[2]->size * SECONDS_PER_NODE +
                 (operations > 3 ? 4 * SECONDS_PER_OPERATION : 0));
+    case JOB_PRIMES:
+        return value_to_double(value_range(job->subject)->count) *
+               (SIEVE_SECONDS + job->loop->size * SECONDS_PER_NODE / 16);
     case JOB_ENDLESS:
         return INFINITY;
     case JOB_CALL:

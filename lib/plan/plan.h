@@ -10,6 +10,7 @@ typedef enum {
     JOB_SUM,     /* or count, of what `loop` yields, with its variable in the range `subject` */
     JOB_PRODUCT, /* the same */
     JOB_ENDLESS, /* a sum or a product over a range with no end */
+    JOB_PRIMES,  /* like JOB_SUM, but over the primes in that range */
     JOB_CALL,    /* of `routine`, whose argument `position` is the integer `subject` */
     JOB_BUILD,   /* the exact value of the deferred `subject` */
     JOB_PRINT,   /* append its decimal digits to `digits` */

@@ -190,7 +190,7 @@ void sieve_family(const Context *context, const FactorBase *base, PolynomialFami
     find_terms(&sieve);
     find_roots(&sieve);
     /* The last sign stays, since -b gives the same values. */
-    for (uint32_t index = 0; index < (uint32_t)1 << (family->count - 1); index++) {
+    for (uint32_t index = 0; index < ((uint32_t)1 << family->count) / 2; index++) {
         if (index % 32 == 31 && context_stopping(context))
             break;
         if (index > 0) {

@@ -63,7 +63,7 @@ static void compare_roots(mpz_ptr divisor, mpz_srcptr n, const FactorBase *base,
     for (size_t i = 0; i < count; i++) {
         if (!(solutions[i] >> bit & 1))
             continue;
-        for (size_t part = 0; part < 2 && products[i].parts[part]; part++) {
+        for (size_t part = 0; part < (products[i].parts[1] ? 2 : 1); part++) {
             const Smooth *smooth = products[i].parts[part];
             mpz_mul(x, x, smooth->u);
             for (size_t j = 0; j < smooth->count; j++)

@@ -128,7 +128,8 @@ static bool add_leading_prime(const FactorBase *base, PolynomialFamily *family, 
 static void choose_family(QuadraticSieve *job, PolynomialFamily *family) {
     const FactorBase *base = &job->base;
     const double wanted = log(sqrt(2 * mpz_get_d(base->kn)) / base->half_width);
-    const double usual = log(fmin(2000, base->primes[base->count / 2]));
+    const uint32_t median = base->primes[base->count / 2];
+    const double usual = log(fmin(2000, median));
     const size_t count = (size_t)fmin(fmax(ceil(wanted / usual), 3), MOST_LEADING_PRIMES);
     const size_t middle = place_near(base, exp(wanted / (double)count));
     for (size_t reach = 8 + middle / 4;; reach++) {

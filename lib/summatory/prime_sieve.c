@@ -88,12 +88,12 @@ static Status sieve_classes(const PrimeSieve *job, unsigned degree, bool only_la
 }
 
 /* The listed primes need not follow the polynomials. */
-static void correct_listed(const PrimeSieve *job, uint64_t *table) {
+static void correct_listed(const PrimeSieve *job, bool only_last, uint64_t *table) {
     const LocalValues *local = job->cells->exact;
     const Quotients *quotients = &job->sieve.quotients;
     const WordModulus *ring = &job->sieve.ring;
     uint64_t correction = 0;
-    for (size_t rank = 0, i = 0; rank < quotients->size; rank++) {
+    for (size_t rank = only_last ? quotients->size - 1 : 0, i = 0; rank < quotients->size; rank++) {
         const size_t place =
             rank <= quotients->root ? rank : quotients->size + quotients->root - rank;
         for (; i < local->listed_count && local->listed[i] <= quotient_at(quotients, place); i++) {
@@ -108,6 +108,7 @@ static void correct_listed(const PrimeSieve *job, uint64_t *table) {
 static Status sum_over_primes(const PrimeSieve *job, bool only_last, uint64_t *table) {
     const LocalCells *cells = job->cells;
     const size_t size = job->sieve.quotients.size;
+    const size_t top = quotient_place(&job->sieve.quotients, job->sieve.quotients.n);
     SCOPED(scoped_memory_free) uint64_t *tables = memory_array(job->class_count * size, 8);
     for (unsigned degree = 0; degree < cells->width; degree++) {
         bool is_sieved = false;
@@ -117,13 +118,14 @@ static Status sum_over_primes(const PrimeSieve *job, bool only_last, uint64_t *t
             if (coefficient && !is_sieved)
                 TRY(sieve_classes(job, degree, only_last, tables));
             is_sieved |= coefficient != 0;
-            for (size_t i = 0; coefficient && i < size; i++)
+            for (size_t i = only_last ? top : 0; coefficient && i < (only_last ? top + 1 : size);
+                 i++)
                 table[i] =
                     word_add(table[i], cell_mul(tables[c * size + i], coefficient, &cells->ring),
                              &cells->ring);
         }
     }
-    correct_listed(job, table);
+    correct_listed(job, only_last, table);
     return STATUS_OK;
 }
 

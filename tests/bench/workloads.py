@@ -66,6 +66,25 @@ def gp(program: str) -> Peer:
     return Peer("gp", ("gp", "-q", "-f"), program + "\n")
 
 
+def arithmetic(function: str, n: int) -> tuple[Peer]:
+    return (Peer("C, on the values n/i", ("arithmetic.c", function, str(n))),)
+
+
+def residue_rows(count: int) -> str:
+    generator = random.Random(1)
+    return "".join(f"{generator.randint(1, int(P) - 1)}\n" for _ in range(count))
+
+
+def shared_tables(
+    name: str, program: str, ratio: float, rows: Callable[[], str], check: tuple[str, str]
+) -> Workload:
+    """Rows against awk. The check is a loop in combi that shares the same tables, and one in gp."""
+    awk = Peer("awk, only adding", ("awk", "{print $1+$2}"))
+    return Workload(name, program, (awk,), ratio, rows=rows, check=(check[0], gp(check[1])))
+
+
+SEMIPRIME = (3 * 10**27 + 11) * (7 * 10**27 + 19)
+
 WORKLOADS = [
     Workload("range-w-small", "W(1e7) mod 1e9+7", plain_loop(10**7), 12),
     Workload("range-w-large", "W(3e8) mod 1e9+7", plain_loop(3 * 10**8), 60, megabytes=32),
@@ -76,6 +95,45 @@ WORKLOADS = [
         flint("factorial-mod", 10**11, 2**61 - 1),
         8,
         megabytes=200,
+    ),
+    Workload("arithmetic-phi", "sum(phi(k) for k in 1..1e11)", arithmetic("phi", 10**11), 2),
+    Workload("arithmetic-mu", "sum(mu(k) for k in 1..1e12)", arithmetic("mu", 10**12), 4),
+    Workload("arithmetic-primes", "sum(primes(1e12))", arithmetic("primes", 10**12), 3),
+    Workload(
+        "arithmetic-factor",
+        f"factor({SEMIPRIME})[0][0]",
+        (gp(f"default(parisizemax, 2^28)\nfactor({SEMIPRIME})[1, 1]"),),
+        0.6,
+    ),
+    shared_tables(
+        "arithmetic-qbinom",
+        "qbinom($1,$2,3) mod 1e9+7",
+        0.5,
+        lambda: binomial_rows(10**6, 10**6),
+        (
+            "sum(qbinom(900, k, 3) for k in 0..900) mod 1e9+7",
+            f"q = Mod(3, {P}); lift(sum(k = 0, 900, prod(i = 1, k, (q^(901-i) - 1)/(q^i - 1))))",
+        ),
+    ),
+    shared_tables(
+        "arithmetic-dlog",
+        "dlog($1, 5, 1e9+7)",
+        0.3,
+        lambda: residue_rows(10**6),
+        (
+            "sum(dlog(powmod(5, 7919k, 1e9+7), 5, 1e9+7) for k in 1..1e5)",
+            "sum(k = 1, 10^5, 7919*k)",
+        ),
+    ),
+    shared_tables(
+        "arithmetic-stirling",
+        "stirling1($1,$2) mod 4999",
+        0.3,
+        lambda: binomial_rows(200_000, 10**18),
+        (
+            "sum(stirling1(n, n // 2) for n in 1..400) mod 4999",
+            "sum(n = 1, 400, abs(stirling(n, n \\ 2))) % 4999",
+        ),
     ),
     Workload("start", "1+1", (gp("1+1"),), 3),
     Workload(

@@ -17,10 +17,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # Each line of the table is an expression, a tab and its value. An error in gp loses the last line.
-echo "setrand($seed); for(round = 1, $rounds, number_theory(); counting(); core_cases(); reals(); algebra()); print(\"end\")" |
+echo "setrand($seed); for(round = 1, $rounds, number_theory(); counting(); core_cases(); reals(); algebra(); arithmetic()); print(\"end\")" |
     gp -q -f -D colors=no -D parisizemax=1G -D debugmem=0 \
         "$here/emit.gp" "$here/number-theory.gp" "$here/counting.gp" "$here/core.gp" \
-        "$here/reals.gp" "$here/algebra.gp" >"$work/table"
+        "$here/reals.gp" "$here/algebra.gp" "$here/arithmetic.gp" >"$work/table"
 if [ "$(tail -n 1 "$work/table")" != end ]; then
     echo 'check-pari: gp failed' >&2
     exit 1
