@@ -36,8 +36,7 @@ const Entry *registry_find(const char *name);
 const Entry *registry_entry_of(const Builtin *builtin) __attribute__((returns_nonnull));
 extern const Builtin builtin_bitand, builtin_bitor, builtin_e, builtin_exp, builtin_get,
     builtin_iterate, builtin_keys, builtin_len, builtin_sqrt, builtin_xor;
-extern const Builtin builtin_ceil, builtin_divisors, builtin_factor, builtin_floor, builtin_gcd,
-    builtin_isprime, builtin_issquarefree, builtin_jacobi, builtin_kronecker, builtin_liouville,
-    builtin_mu;
+extern const Builtin builtin_ceil, builtin_factor, builtin_floor, builtin_gcd, builtin_isprime,
+    builtin_issquarefree, builtin_jacobi, builtin_kronecker, builtin_liouville, builtin_mu;
 
 #endif

@@ -7,8 +7,6 @@
 #include "plan/plan.h"
 #include "summatory/summatory.h"
 
-#define SHORTCUT_ARITHMETIC_SUM ((Shortcut)(1 << 19))
-
 enum { MOST_ATOMS = 24, MOST_MONOMIALS = 64, GREATEST_ATOM_POWER = 200 };
 
 /* What is made of a value: a condition gives 1 if it holds, and a counted item unless it is false. */

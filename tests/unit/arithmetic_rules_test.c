@@ -1,5 +1,4 @@
 /* The rule for arithmetic sums, against the plain route. */
-#include "plan/monomials.h"
 #include "unit/rules.h"
 
 #define DEFINITIONS                                                                                \
