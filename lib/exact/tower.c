@@ -248,7 +248,7 @@ void tower_relate(Tower *tower, size_t number, TowerElement polynomial) {
     int degree = 0;
     for (size_t i = 0; i < polynomial.count; i++)
         if (polynomial.terms[i].powers[number] > degree)
-            degree = polynomial.terms[i].powers[number];
+            degree = (uint8_t)polynomial.terms[i].powers[number];
     const TowerElement scale = tower_invert(tower, part_of(tower, polynomial, number, degree));
     polynomial = tower_mul(tower, polynomial, scale);
     const TowerElement lower = tower_sub(tower, tower_power(tower, g, degree), polynomial);

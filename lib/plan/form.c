@@ -42,7 +42,7 @@ Form form_of_term(FormStore store, FormTerm term) {
     FormTerm *kept = POOL_ARRAY(store.pool, FormTerm, 1);
     *kept = term;
     if (value_is_rational(term.scale) && !value_is_one(term.scale) &&
-        value_bits(term.scale) < LONGEST_FACTOR / 16) {
+        value_bits(term.scale) < LONGEST_FACTOR / 16.0) {
         kept->factor = poly_ratio_mul(store.pool, term.factor,
                                       poly_ratio_constant(store.pool, AS_MPQ(term.scale)));
         kept->scale = value_word(1);

@@ -126,7 +126,7 @@ static Status find_edges(ConstantSystem *system, Form forcing) {
         count += reading->states[i].form.count;
     SystemEdge *edge = system->edges = POOL_ARRAY(reading->store.pool, SystemEdge, count);
     for (size_t row = 0; row < system->rows; row++) {
-        const Form form = reading->states[row % states].form;
+        const Form form = reading->states[row < states ? row : row - states].form;
         for (const FormTerm *term = form.terms; row < states && term < form.terms + form.count;
              term++) {
             if (term->kind != TERM_EARLIER)
@@ -184,7 +184,7 @@ static Status first_terms(const ConstantSystem *system, Value *terms, size_t cou
     for (int64_t j = 0; j < (int64_t)count; j++) {
         for (size_t row = system->rows; row-- > 0;) {
             Value value;
-            const size_t state = row % reading->state_count;
+            const size_t state = row < reading->state_count ? row : row - reading->state_count;
             if (row != state && j < (int64_t)system->wave_order &&
                 is_forced(reading->states[state].form)) {
                 TRY(find_forcing(system, state, j));

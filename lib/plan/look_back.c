@@ -12,7 +12,7 @@ enum { MOST_STATES = 256, BYTES_PER_CALL = 1000, SHORTEST_LOOP = 1 << 20 };
 static double cost(const Job *job, const Reading *reading) {
     const double calls = rough_value(reading->last) * (double)reading->state_count;
     const bool is_long = calls > fmin(SHORTEST_LOOP, job->context->limits.bytes / BYTES_PER_CALL) &&
-                         (job->spent == 0 || calls > MAX_CALL_DEPTH / 4);
+                         (job->spent == 0 || calls > MAX_CALL_DEPTH / 4.0);
     const bool applies = reading->state_count <= MOST_STATES && !job->routine->only_loops &&
                          (double)system_dimension(reading, NULL) < rough_value(reading->last) &&
                          system_dimension(reading, NULL) > 0;

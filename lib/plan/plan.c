@@ -84,7 +84,8 @@ static bool serves(const PlanRule *rule, const Job *job) {
 
 /* Gives the cheapest. One that the plain route beats costs infinitely much. */
 static size_t find_costs(const Job *job, const Reading *reading, double *costs) {
-    const bool may_share = job->kind == JOB_CALL && rough_value(reading->last) < MAX_CALL_DEPTH / 4;
+    const bool may_share =
+        job->kind == JOB_CALL && rough_value(reading->last) < MAX_CALL_DEPTH / 4.0;
     const double plain = plain_seconds(job, reading) - (may_share ? job->spent : 0);
     size_t best = 0;
     for (size_t i = 0; i < RULE_COUNT; i++) {

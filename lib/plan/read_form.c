@@ -278,9 +278,9 @@ Status read_turn(const Job *job, Pool *pool, size_t *budget, Reading *out) {
     FormReader reader = {job,
                          {job->context, pool},
                          out,
-                         budget,
                          .evaluates_all = job->kind != JOB_SUM,
                          .needs_integers = job_needs_integers(job)};
+    reader.budget = budget;
     Status status = read_once(&reader);
     if (status == STATUS_UNABLE && reader.has_skipped && out->period == 0) {
         reader.evaluates_all = true;

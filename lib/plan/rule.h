@@ -36,7 +36,7 @@ Status plain_total(const Job *job, mpz_srcptr first, mpz_srcptr count, Value *ou
 /* The first items, one by one. */
 Status first_items(const Job *job, Value *items, size_t count);
 /* Items first, first + stride, ... of a range. `count` is NULL for all that there are. */
-Value range_part(Value range, mpz_srcptr first, uint64_t stride, mpz_srcptr count);
+Value range_part(Value whole, mpz_srcptr first, uint64_t stride, mpz_srcptr count);
 
 /* The bits of a deferred value, if nothing in it cancels. Infinite if they are not known. */
 double unreduced_bits(const Job *job, Value value);
