@@ -29,19 +29,19 @@ typedef struct {
     size_t count, visits;
     Translation done[MOST_NODES];
     GeneratorOrigin origins[MOST_GENERATORS];
-} Translator;
+} TowerReader;
 
-static TowerFraction translate(Translator *self, const SeriesNode *node, TowerElement x);
+static TowerFraction translate(TowerReader *self, const SeriesNode *node, TowerElement x);
 
-static TowerFraction whole(Translator *self, TowerElement a) {
+static TowerFraction whole(TowerReader *self, TowerElement a) {
     return (TowerFraction){a, tower_word(self->tower, 1)};
 }
 
-static TowerElement settled(Translator *self, TowerFraction a) {
+static TowerElement settled(TowerReader *self, TowerFraction a) {
     return tower_mul(self->tower, a.top, tower_invert(self->tower, a.bottom));
 }
 
-static TowerElement failing(Translator *self) {
+static TowerElement failing(TowerReader *self) {
     self->tower->has_failed = true;
     return (TowerElement){0};
 }
@@ -50,7 +50,7 @@ static TowerElement quotient(Tower *tower, TowerElement a, TowerElement b) {
     return tower_mul(tower, a, tower_invert(tower, b));
 }
 
-static TowerElement number(Translator *self, Value value) {
+static TowerElement number(TowerReader *self, Value value) {
     Tower *tower = self->tower;
     if (value_is_rational(value))
         return tower_ratio(tower, poly_ratio_constant(tower->pool, AS_MPQ(value)));
@@ -58,7 +58,7 @@ static TowerElement number(Translator *self, Value value) {
     return value_is_inexact(value) ? tower_generator(tower, g) : failing(self);
 }
 
-static TowerElement monomial(Translator *self, Value coefficient, int64_t power, TowerElement x) {
+static TowerElement monomial(TowerReader *self, Value coefficient, int64_t power, TowerElement x) {
     return word_magnitude(power) > HIGHEST_X_POWER
                ? failing(self)
                : tower_mul(self->tower, number(self, coefficient),
@@ -66,7 +66,7 @@ static TowerElement monomial(Translator *self, Value coefficient, int64_t power,
 }
 
 /* Gives whether it is new. */
-static bool find_generator(Translator *self, GeneratorOrigin origin, size_t *g) {
+static bool find_generator(TowerReader *self, GeneratorOrigin origin, size_t *g) {
     Tower *tower = self->tower;
     for (*g = 0; *g < tower->count; ++*g)
         if (self->origins[*g].kind == origin.kind &&
@@ -78,7 +78,7 @@ static bool find_generator(Translator *self, GeneratorOrigin origin, size_t *g) 
 }
 
 /* exp(a - c), log(a/c), sin(a - c), cos(a - c) or atan a - atan c, where c is the constant term. */
-static TowerElement function_of(Translator *self, GraphKind kind, TowerElement a) {
+static TowerElement function_of(TowerReader *self, GraphKind kind, TowerElement a) {
     Tower *tower = self->tower;
     size_t g;
     if (!find_generator(self, (GeneratorOrigin){kind, a, {0}}, &g))
@@ -97,7 +97,7 @@ static TowerElement function_of(Translator *self, GraphKind kind, TowerElement a
 }
 
 /* u^exponent, for a u that starts with 1. A root gets its relation, so that sums of it have inverses. */
-static TowerElement power_of_unit(Translator *self, TowerElement u, Value exponent) {
+static TowerElement power_of_unit(TowerReader *self, TowerElement u, Value exponent) {
     Tower *tower = self->tower;
     mpq_srcptr fraction = AS_MPQ(exponent);
     const bool is_root = mpz_cmpabs_ui(mpq_numref(fraction), HIGHEST_PLAIN_POWER) <= 0 &&
@@ -115,7 +115,7 @@ static TowerElement power_of_unit(Translator *self, TowerElement u, Value expone
                        is_root ? mpz_get_si(mpq_numref(fraction)) : 1);
 }
 
-static TowerFraction power(Translator *self, const SeriesNode *node, TowerFraction a,
+static TowerFraction power(TowerReader *self, const SeriesNode *node, TowerFraction a,
                            TowerElement x) {
     Tower *tower = self->tower;
     const Value exponent = node->right->lead;
@@ -134,7 +134,8 @@ static TowerFraction power(Translator *self, const SeriesNode *node, TowerFracti
 }
 
 /* With D for x d/dx: D (D + b1 - 1) ... F = x (D + a1) ... F. The generators are F, DF, D^2 F, ... */
-static TowerElement hypergeometric(Translator *self, const Hypergeometric *source, TowerElement x) {
+static TowerElement hypergeometric(TowerReader *self, const Hypergeometric *source,
+                                   TowerElement x) {
     Tower *tower = self->tower;
     Pool *pool = tower->pool;
     PolyRatio sides[2] = {poly_ratio_whole(int_poly_one()),
@@ -170,14 +171,14 @@ static TowerElement hypergeometric(Translator *self, const Hypergeometric *sourc
     return tower->has_failed ? rest : tower_generator(tower, first);
 }
 
-static void note(Translator *self, const void *subject, TowerElement x, TowerFraction value) {
+static void note(TowerReader *self, const void *subject, TowerElement x, TowerFraction value) {
     self->tower->has_failed |= self->count == MOST_NODES;
     if (!self->tower->has_failed)
         self->done[self->count++] = (Translation){subject, x.terms, value};
 }
 
 /* T = right(T), or for an inverse function left(T) = x. */
-static TowerElement solution(Translator *self, const SeriesNode *node, TowerElement x) {
+static TowerElement solution(TowerReader *self, const SeriesNode *node, TowerElement x) {
     Tower *tower = self->tower;
     const Unknown *unknown = node_unknown(node);
     const size_t g = tower_add_generator(tower);
@@ -194,7 +195,7 @@ static TowerElement solution(Translator *self, const SeriesNode *node, TowerElem
     return t;
 }
 
-static TowerFraction arithmetic(Translator *self, GraphKind kind, TowerFraction a,
+static TowerFraction arithmetic(TowerReader *self, GraphKind kind, TowerFraction a,
                                 TowerFraction b) {
     Tower *tower = self->tower;
     if (kind == GRAPH_DIVIDE)
@@ -207,7 +208,7 @@ static TowerFraction arithmetic(Translator *self, GraphKind kind, TowerFraction 
     return (TowerFraction){top, tower_mul(tower, a.bottom, b.bottom)};
 }
 
-static TowerElement leaf(Translator *self, const SeriesNode *node, TowerElement x) {
+static TowerElement leaf(TowerReader *self, const SeriesNode *node, TowerElement x) {
     TowerElement sum = {0};
     switch (node->kind) {
     case GRAPH_MONOMIAL:
@@ -228,7 +229,7 @@ static TowerElement leaf(Translator *self, const SeriesNode *node, TowerElement 
     }
 }
 
-static TowerFraction translate_node(Translator *self, const SeriesNode *node, TowerElement x) {
+static TowerFraction translate_node(TowerReader *self, const SeriesNode *node, TowerElement x) {
     Tower *tower = self->tower;
     if (node->kind < GRAPH_ADD || node->kind == GRAPH_REVERT)
         return whole(self, leaf(self, node, x));
@@ -267,7 +268,7 @@ static TowerFraction translate_node(Translator *self, const SeriesNode *node, To
     }
 }
 
-static TowerFraction translate(Translator *self, const SeriesNode *node, TowerElement x) {
+static TowerFraction translate(TowerReader *self, const SeriesNode *node, TowerElement x) {
     const void *subject = node->kind == GRAPH_UNKNOWN ? (const void *)node->source : node;
     for (size_t i = 0; i < self->count; i++)
         if (self->done[i].subject == subject && self->done[i].variable == x.terms)
@@ -280,7 +281,7 @@ static TowerFraction translate(Translator *self, const SeriesNode *node, TowerEl
 }
 
 TowerElement graph_in_tower(Tower *tower, SeriesNode *root) {
-    Translator *self = POOL_ARRAY(tower->pool, Translator, 1);
+    TowerReader *self = POOL_ARRAY(tower->pool, TowerReader, 1);
     self->tower = tower;
     const TowerElement x = tower_ratio(tower, poly_ratio_whole(int_poly_line(tower->pool, 1, 0)));
     return settled(self, translate(self, root, x));
