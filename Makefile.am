@@ -32,6 +32,7 @@ include mk/families.mk
 include mk/structures.mk
 include mk/modules.mk
 include mk/native.mk
+include mk/proofs.mk
 include mk/program.mk
 include mk/library.mk
 include mk/manual.mk

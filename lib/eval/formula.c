@@ -2,6 +2,7 @@
 
 #include "eval/call.h"
 #include "ir/lower.h"
+#include "symbolic/symbolic.h"
 #include "syntax/parser.h"
 #include "value/bundle.h"
 
@@ -73,6 +74,7 @@ Status formula_run(const Call *call, const Entry *entry, Value *out) {
 /* Only its text is shared: each thread's machine lowers it for itself. */
 typedef struct {
     Object object;
+    size_t unprinted; /* so many bytes at the start */
     char clauses[];
 } WrittenFunction;
 
@@ -80,6 +82,17 @@ static void formula_clear(Formula *formula) {
     scope_clear(&formula->scope);
     value_clear(&formula->written);
     formula->symbol = NULL;
+}
+
+/* Each word that is not called. Locals hide these. */
+static void bind_symbols(Machine *machine, Scope *scope, const char *text) {
+    while (*(text += strspn(text, " \n0123456789+-*/%^!=<>.,()[]"))) {
+        const size_t length = 1 + strcspn(text + 1, " \n+-*/%^!=<>.,()[]");
+        const Symbol *symbol = symbol_intern(&machine->formula_symbols, text, length);
+        text += length;
+        if (*text != '(')
+            scope_bind(scope, symbol, symbol_named(symbol->name));
+    }
 }
 
 static Status find_written(Machine *machine, Object *self, Formula **out) {
@@ -90,6 +103,7 @@ static Status find_written(Machine *machine, Object *self, Formula **out) {
     formula_clear(&kept[KEPT_WRITTEN - 1]);
     memmove(kept + 1, kept, (KEPT_WRITTEN - 1) * sizeof *kept);
     *(*out = kept) = (Formula){.written = value_retain(value_object(VALUE_OBJECT, self))};
+    bind_symbols(machine, &kept->scope, ((const WrittenFunction *)self)->clauses);
     return parse(machine, "a", ((const WrittenFunction *)self)->clauses, kept);
 }
 
@@ -123,7 +137,8 @@ static bool carries_nothing(const Object *self, size_t count, size_t index) {
 
 static Status print_written(Context *context, const Object *self, Text *text) {
     (void)context;
-    text_append(text, ((const WrittenFunction *)self)->clauses);
+    const WrittenFunction *function = (const WrittenFunction *)self;
+    text_append(text, function->clauses + function->unprinted);
     return STATUS_OK;
 }
 
@@ -134,6 +149,27 @@ Value formula_define(const Text *clauses) {
     WrittenFunction *function = object_new(&type, sizeof *function + clauses->length + 1);
     memcpy(function->clauses, text_string(clauses), clauses->length);
     return value_object(VALUE_OBJECT, function);
+}
+
+Value formula_define_as(const Text *text, TextFunction kind, const char *variable) {
+    LOCAL_TEXT(clauses);
+    if (kind == TEXT_EXPRESSION)
+        text_printf(&clauses, "a(%s) = ", variable);
+    const size_t unprinted = clauses.length;
+    text_append(&clauses, text_string(text));
+    const Value function = formula_define(&clauses);
+    ((WrittenFunction *)function.object)->unprinted = unprinted;
+    return function;
+}
+
+Status formula_written_routine(Context *context, Value function, size_t count,
+                               const Routine **out) {
+    *out = NULL;
+    if (!value_is_function(function) || function.object->type->apply != apply_written)
+        return STATUS_OK;
+    Formula *formula;
+    TRY(find_written(context->machine, function.object, &formula));
+    return lower_function(context, &formula->scope, formula->symbol, count, out);
 }
 
 void formulas_free(Machine *machine) {

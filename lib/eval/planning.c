@@ -6,6 +6,7 @@
 #include "eval/loop.h"
 #include "eval/thunk.h"
 #include "plan/plan.h"
+#include "proof/results.h"
 #include "value/prime_range.h"
 
 #include <math.h>
@@ -73,8 +74,8 @@ static Status sum_for_plan(const Job *job, Value range, Value *out) {
     return failed(result) ? (Status)result.word : total_finish(&total, out);
 }
 
-static const Evaluator evaluator = {evaluate_for_plan, call_for_plan, sum_for_plan, look_back_climb,
-                                    formula_routine};
+static const Evaluator evaluator = {evaluate_for_plan, call_for_plan,   sum_for_plan,
+                                    look_back_climb,   formula_routine, sum_by_proof};
 
 static APART Status plan_total(const Ir *loop, const Frame *frame, Domain *domain,
                                const Value bounds[3], bool is_over_primes) {

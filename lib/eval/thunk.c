@@ -116,6 +116,18 @@ Value walk_binder(const Ir *node, const Frame *frame, Domain *domain) {
     return value_object(VALUE_OBJECT, binder);
 }
 
+Value binder_open(Value function, const Ir **node, Code **code) {
+    const Binder *binder = (const Binder *)function.object;
+    const Value *captured = binder->captured;
+    *node = binder->node;
+    *code = (Code *)captured++->object;
+    const Value slots = list_new(binder->node->first_slot);
+    for (uint32_t slot = 0; slot < binder->node->first_slot; slot++)
+        list_push(slots, next_outer_slot(binder->node, slot) == slot ? value_retain(*captured++)
+                                                                     : value_word(0));
+    return slots;
+}
+
 static Status compute_failure(Context *context, Deferred *self, Domain *domain, Value *out) {
     (void)domain;
     (void)out;

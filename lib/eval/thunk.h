@@ -17,6 +17,8 @@ Value thunk_new(const Ir *node, const Frame *frame, Status reason);
 
 Value walk_thunk(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_binder(const Ir *node, const Frame *frame, Domain *domain);
+/* For what walk_binder gave: its node and code, and a list of the slots outside it. */
+Value binder_open(Value function, const Ir **node, Code **code);
 
 /* A value that has the context's latest failure, whenever it is asked for. */
 Value deferred_failure(Context *context, Status status);

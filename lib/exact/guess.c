@@ -260,6 +260,17 @@ static size_t coefficients_used(const Rule *rule) {
     return total;
 }
 
+/* A late root of p[0] only patches over a term that breaks a simpler rule, unless the terms start there. */
+static bool patches_a_term(const Rule *rule, const BigPoly *terms) {
+    for (size_t n = word_max(terms->count / 3, rule->first + MOST_SKIPPED + 1); n < terms->count;
+         n++) {
+        const BigPoly before = prefix(terms, n);
+        if (!rule_determines(rule, n) && !are_zero_from(&before, 0))
+            return true;
+    }
+    return false;
+}
+
 /* Zero terms give equations that say nothing, and a root of p[0] excuses a term from the rule, so
  * confirmation is counted afresh for the rule that was found. */
 static Status confirm_shape(Context *context, const BigPoly *terms, RelationShape shape,
@@ -275,7 +286,7 @@ static Status confirm_shape(Context *context, const BigPoly *terms, RelationShap
     for (size_t n = terms->count - SPARE_FOR_POLYNOMIALS; n < terms->count; n++)
         if (!rule_determines(rule, n))
             return STATUS_UNABLE;
-    return STATUS_OK;
+    return patches_a_term(rule, terms) ? STATUS_UNABLE : STATUS_OK;
 }
 
 /* One search, with the latest start and the most coefficients, rules out most orders. */
@@ -291,10 +302,11 @@ static Status order_may_fit(Context *context, const BigPoly *terms, size_t order
 }
 
 /* Keeps the rule that takes the fewest terms to determine. */
-static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *best) {
+static Status guess_polynomials(Context *context, const BigPoly *terms, size_t spare, Rule *best) {
     const size_t count = prefix(terms, POLYNOMIAL_TERMS).count;
     /* A rule of k coefficients that starts at `first` takes first + k - 1 terms. */
     size_t budget = count > SPARE_FOR_POLYNOMIALS ? count - SPARE_FOR_POLYNOMIALS : 0;
+    budget = spare < terms->count ? word_min(budget, terms->count - spare - 1) : 0;
     for (size_t order = 1; order <= MOST_ORDER && 2 * order < budget; order++) {
         bool may_fit;
         TRY(order_may_fit(context, terms, order, budget, &may_fit));
@@ -315,16 +327,77 @@ static Status guess_polynomials(Context *context, const BigPoly *terms, Rule *be
     return best->factors.count > 0 ? STATUS_OK : STATUS_UNABLE;
 }
 
-Status guess_rule(Context *context, const BigPoly *terms, Rule *out) {
-    static Status (*const methods[])(Context *, const BigPoly *, Rule *) = {
-        guess_polynomial, guess_constants, guess_polynomials};
-    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
-        const Status status = methods[i](context, terms, out);
-        if (status != STATUS_UNABLE)
-            return status;
+/* Of what was fitted: a polynomial is as long as its differences, which the terms bound. */
+static double fitted_bits(const Rule *rule) {
+    double bits = 0;
+    for (size_t i = 0; i < rule->factors.count; i++)
+        bits += (double)mpz_sizeinbase(rule->factors.terms[i], 2) - 1;
+    return rule->order > 0 ? bits : 0;
+}
+
+Status guess_rule(Context *context, const BigPoly *terms, size_t spare, double most_bits,
+                  Rule *out) {
+    for (int method = 0; method < 3; method++) {
+        SCOPED(rule_clear) Rule rule = {0};
+        const Status status = method == 0   ? guess_polynomial(context, terms, &rule)
+                              : method == 1 ? guess_constants(context, terms, &rule)
+                                            : guess_polynomials(context, terms, spare, &rule);
+        if (status == STATUS_UNABLE)
+            continue;
+        TRY(status);
+        if (rule.spare <= spare || fitted_bits(&rule) > most_bits)
+            continue;
+        spare = rule.spare;
         rule_clear(out);
+        *out = rule;
+        rule = (Rule){0};
     }
-    return FAIL_WITH_HINT(context, STATUS_REFUSED, "more terms may show one",
-                          "%zu term%s no polynomial and no linear recurrence", terms->count,
-                          terms->count == 1 ? " confirms" : "s confirm");
+    return out->factors.count > 0 ? STATUS_OK : STATUS_UNABLE;
+}
+
+/* With small fractions for the residues if they are such, and else with the least residues. */
+static void rule_of_residues(Rule *rule, const uint64_t *c, size_t length, uint64_t prime) {
+    LOCAL_BIG_POLY(residues, length);
+    LOCAL_MPZ(modulus);
+    mpz_set_ui(modulus, prime);
+    for (size_t i = 0; i < length; i++)
+        mpz_set_ui(residues.terms[i], c[i]);
+    rule->factors = big_poly_new(length);
+    if (length > rule->order + 1 && reconstruct(rule, &residues, modulus))
+        return;
+    for (size_t i = 0; i < length; i++) {
+        mpz_ptr factor = rule->factors.terms[i];
+        mpz_set_ui(factor, c[i] > prime / 2 ? prime - c[i] : c[i]);
+        if ((c[i] > prime / 2) == (i % (rule->order + 1) == 0))
+            mpz_neg(factor, factor);
+    }
+}
+
+/* A spare term is worth only so many bits, so a small prime needs more of them. */
+Status guess_rule_modulo(Context *context, const BigPoly *terms, uint64_t prime, Rule *out) {
+    const WordModulus modulus = word_modulus(prime);
+    const size_t count = terms->count, spare = SPARE + 20 / (63 - (size_t)__builtin_clzll(prime));
+    LOCAL_ARRAY(uint64_t, residues, count);
+    LOCAL_ARRAY(uint64_t, c, count + 1);
+    for (size_t i = 0; i < count; i++)
+        residues[i] = mpz_fdiv_ui(terms->terms[i], prime);
+    size_t length = 0;
+    TRY(context_afford(context, (Cost){.seconds = 4e-9 * (double)count * (double)count}));
+    TRY(relation_with_constants(context, c, &length, residues, count, &modulus));
+    *out = (Rule){.order = length - 1, .first = length - 1};
+    length = 2 * out->order + spare <= count ? length : 0;
+    out->spare = length ? count - 2 * out->order : 0;
+    for (size_t order = 1;
+         length == 0 && order <= MOST_ORDER && count < prime && 2 * order + spare + 2 < count;
+         order++) {
+        const RelationShape shape = {order, order,
+                                     word_min(count - order - spare, POLYNOMIAL_TERMS)};
+        const RuleSearch search = {context, *terms, &shape, spare + 1, prime};
+        TRY(solve_shape(&search, residues, &modulus, c, &length));
+        *out = (Rule){.order = order, .first = order, .spare = count + 1 - order - length};
+    }
+    if (length == 0)
+        return STATUS_UNABLE;
+    rule_of_residues(out, c, length, prime);
+    return rule_determines(out, count - 1) ? STATUS_OK : STATUS_UNABLE;
 }

@@ -16,9 +16,13 @@ void rule_clear(Rule *rule);
 /* False before `first` and where p[0] is zero. */
 bool rule_determines(const Rule *rule, size_t n);
 
-/* Tries a polynomial, constant coefficients and polynomial coefficients, in that order. A rule that
- * comes back holds for every term. Fails with STATUS_REFUSED if none is confirmed. */
-Status guess_rule(Context *context, const BigPoly *terms, Rule *out);
+/* Tries a polynomial, constant coefficients and polynomial coefficients, and keeps the first of those that
+ * leave most terms spare. It holds for every term. STATUS_UNABLE unless it leaves more than `spare`, and
+ * its numbers have at most so many bits in all. */
+Status guess_rule(Context *context, const BigPoly *terms, size_t spare, double most_bits,
+                  Rule *out);
+/* A recurrence that holds modulo an odd prime; else STATUS_UNABLE. */
+Status guess_rule_modulo(Context *context, const BigPoly *terms, uint64_t prime, Rule *out);
 
 /* The shortest recurrence with constant coefficients, if two more terms than it needs confirm it; else
  * STATUS_UNABLE. */

@@ -14,8 +14,8 @@ static const PlanRule *const rules[] = {
     &polynomial_sum_rule, &wave_sum_rule,  &hypergeometric_sum_rule,
     &product_rule,        &endless_rule,   &linear_recurrence_rule,
     &linear_system_rule,  &holonomic_rule, &look_back_rule,
-    &cancel_rule,         &decimal_rule,   &arithmetic_sum_rule,
-    &prime_sum_rule,
+    &cancel_rule,         &decimal_rule,   &definite_sum_rule,
+    &arithmetic_sum_rule, &prime_sum_rule,
 };
 enum { RULE_COUNT = sizeof rules / sizeof *rules, MOST_LEVELS = 12, MOST_NODES = 1 << 24 };
 /* What a reduced quotient, or a conversion to decimal, costs in multiplications of its size. */

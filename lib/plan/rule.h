@@ -17,7 +17,7 @@ typedef struct {
 
 extern const PlanRule polynomial_sum_rule, wave_sum_rule, hypergeometric_sum_rule, product_rule,
     endless_rule, linear_recurrence_rule, linear_system_rule, holonomic_rule, look_back_rule,
-    cancel_rule, decimal_rule, arithmetic_sum_rule, prime_sum_rule;
+    cancel_rule, decimal_rule, definite_sum_rule, arithmetic_sum_rule, prime_sum_rule;
 
 /* An estimate for the plain route. */
 double plain_seconds(const Job *job, const Reading *reading);

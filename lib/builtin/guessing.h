@@ -1,0 +1,36 @@
+/* What guess and guessgf share: the kinds of rule, and the search for the one that fits fewest unknowns. */
+#ifndef COMBI_BUILTIN_GUESSING_H
+#define COMBI_BUILTIN_GUESSING_H
+
+#include "builtin/builtin.h"
+
+/* A rule that fits fewer unknowns leaves more terms to confirm it. */
+typedef struct {
+    size_t spare; /* 0 if there is none */
+    const char *kind;
+    Text text;
+} Guess;
+
+static inline void guess_clear(Guess *guess) {
+    text_free(&guess->text);
+}
+
+typedef struct {
+    Value terms; /* a list of rationals */
+    int64_t offset;
+    double most_bits; /* of the numbers that a rule may fit */
+    bool as_series;   /* A(x) is wanted, where that is simpler than a(n) */
+} GuessData;
+
+/* Each of these replaces the best rule so far, if it finds a better one. */
+
+/* guess_linear.c: a polynomial or a linear recurrence, as clauses of `name`. With a prime other than 0,
+ * modulo that. */
+Status guess_linear(Context *context, GuessData data, const char *name, uint64_t prime,
+                    Guess *best);
+
+/* guess.c */
+Status guess_by_transforms(Context *context, GuessData data, Guess *best);
+Status guess_algebraic(Context *context, GuessData data, Guess *best);
+
+#endif
