@@ -7,6 +7,7 @@ library_sources += \
     lib/native/frames.c \
     lib/native/gathering.c \
     lib/native/loops.c \
+    lib/native/memos.c \
     lib/native/native.c lib/native/native.h \
     lib/native/runtime.c lib/native/runtime.h \
     lib/native/scalars.c \

@@ -7,9 +7,8 @@
 #include "eval/tier.h"
 #include "value/bundle.h"
 
-/* Calls are compared with an earlier one, to find a circle, this often. A loop of tail calls whose
- * argument is a graph this high waits as a whole. */
-enum { CALLS_PER_CHECK = 64, TALLEST_ACCUMULATOR = 1 << 10 };
+/* A loop of tail calls whose argument is a graph this high waits as a whole. */
+enum { TALLEST_ACCUMULATOR = 1 << 10 };
 
 #define INLINE __attribute__((always_inline)) static inline
 
@@ -196,16 +195,29 @@ INLINE Value run_body(const Routine *routine, const Frame *frame, Domain *domain
 }
 
 /* `key` is the arguments, which must outlast the call; or NULL if it is not to be remembered. */
-INLINE Value run_and_remember(const Routine *routine, const Frame *frame, Domain *domain,
-                              Record *record, const Value *key) {
-    Machine *machine = frame->machine;
-    const int64_t before = machine_work(machine);
-    record->memo.active++;
-    const Value result = run_body(routine, frame, domain);
+INLINE Value remember(Machine *machine, const Domain *domain, Record *record, const Value *key,
+                      int64_t work_before, Value result) {
     record->memo.active--;
-    const int64_t ticks = machine_work(machine) - before;
+    const int64_t ticks = machine_work(machine) - work_before;
     if (key && !failed(result) && memo_store(&record->memo, domain, key, result, ticks))
         machine->ticks -= ticks;
+    return result;
+}
+
+INLINE Value run_and_remember(const Routine *routine, const Frame *frame, Domain *domain,
+                              Record *record, const Value *key) {
+    const int64_t before = machine_work(frame->machine);
+    record->memo.active++;
+    return remember(frame->machine, domain, record, key, before, run_body(routine, frame, domain));
+}
+
+Value finish_own_call(const Frame *frame, Domain *domain, Record *record, int64_t work,
+                      Value result) {
+    if (is_tail_call(result))
+        result = finish_tail_calls(frame->machine, domain);
+    frame->machine->depth--;
+    remember(frame->machine, domain, record, frame->slots, work, result);
+    slots_close(frame->slots, record->memo.routine->frame_size);
     return result;
 }
 
@@ -270,17 +282,31 @@ Value run_routine(Machine *machine, const Routine *routine, Value *slots, Domain
                : run_body(routine, &frame, domain);
 }
 
+/* Whether run_recursive would have nothing else to do, for a call that no cell holds. */
+INLINE bool needs_only_running(const Record *record, const Frame *frame, const Domain *domain) {
+    const Memo *memo = &record->memo;
+    const MemoTable *own = memo_latest_table(memo, domain);
+    for (uint32_t i = 0; i < memo->routine->parameter_count; i++)
+        if (value_is_on_heap(frame->slots[i]))
+            return false;
+    /* Such a call is too near those that are known to be worth planning. */
+    const MemoTable *table = own ? own : memo->exact;
+    const bool is_within_rows =
+        table && memo_cell(table, frame->slots, memo->routine->parameter_count);
+    return (own || !memo->others || (!memo->others->next)) && !memo->has_deferred &&
+           !memo->has_too_many_moduli && !record->look_back &&
+           (memo->active > 0 || is_within_rows) &&
+           !(frame->context->shortcuts_off & SHORTCUT_MEMO) &&
+           !memo_may_have_entry(memo, own, frame->slots);
+}
+
 Value finish_call(const Ir *place, const Frame *caller, Domain *domain, const Routine *routine,
                   Value *slots) {
     Machine *machine = caller->machine;
     Record *record = machine->latest_record;
     const Frame frame = {slots, routine->code, machine, caller->context, NULL};
-    const bool is_usual = record->memo.routine == routine && !record->memo.has_deferred &&
-                          !record->memo.has_too_many_moduli && record->memo.active > 0 &&
-                          !record->look_back &&
-                          !any_on_heap(slots, routine->parameter_count, false) &&
-                          !memo_may_have_entry(&record->memo, slots) &&
-                          !(frame.context->shortcuts_off & SHORTCUT_MEMO);
+    const bool is_usual =
+        record->memo.routine == routine && needs_only_running(record, &frame, domain);
     const Value result = is_usual ? run_and_remember(routine, &frame, domain, record, slots)
                                   : run_routine(machine, routine, slots, domain);
     for (uint32_t i = 0; i < routine->frame_size; i++)

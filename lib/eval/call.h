@@ -4,6 +4,9 @@
 
 #include "eval/walk.h"
 
+/* Calls are compared with an earlier one, to find a circle, this often. */
+enum { CALLS_PER_CHECK = 64 };
+
 Value walk_call(const Ir *node, const Frame *frame, Domain *domain);
 Value walk_no_match(const Ir *node, const Frame *frame, Domain *domain);
 
@@ -17,6 +20,11 @@ Value call_routine(Machine *machine, const Routine *routine, const Value *argume
  * may be NULL. */
 Value finish_call(const Ir *place, const Frame *caller, Domain *domain, const Routine *routine,
                   Value *slots);
+
+/* The same from the end of the body, for a call that machine code has counted and run. `work` is
+ * machine_work before that. */
+Value finish_own_call(const Frame *frame, Domain *domain, Record *record, int64_t work,
+                      Value result);
 
 /* The call as a value that waits. */
 Value deferred_call(const Routine *routine, const Value *arguments, Status reason);

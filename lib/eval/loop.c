@@ -94,10 +94,8 @@ Value loop_over_words(const Ir *node, const Frame *frame, Domain *domain, const 
         if (status != STATUS_OK)
             return failure(status);
         const MachineCode run = code_for_turns(node, frame, domain);
-        if (run) {
-            result = run(frame, domain, &turns);
+        if (run && !has_declined(result = run(frame, domain, &turns)))
             continue;
-        }
         *variable = value_word(word_range_item(range, progress->done++));
         result = after_turn(walkers[body->walker](body, frame, domain));
         value_clear(variable);
@@ -279,8 +277,9 @@ Value walk_while(const Ir *node, const Frame *frame, Domain *domain) {
     for (;; turns.progress.done++) {
         const Status status = tick_at(node, frame, domain, SETTING_TURNS, turns.progress.done);
         const MachineCode run = status == STATUS_OK ? code_for_turns(node, frame, domain) : NULL;
-        if (run)
-            return run(frame, domain, &turns);
+        const Value rest = run ? run(frame, domain, &turns) : no_value();
+        if (run && !has_declined(rest))
+            return rest;
         const Value condition = status == STATUS_OK ? evaluate_condition(node->children[0], frame)
                                                     : fail_at(node->children[0], frame, status);
         if (failed(condition) || !condition.word)

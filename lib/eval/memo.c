@@ -12,12 +12,13 @@ enum {
     /* Dense rows may have this many cells, and more as results come. */
     FREE_CELLS = 1 << 12,
     MOST_CELLS_ON_CREDIT = 1 << 20,
-    LONGEST_REST = 64,
+    MOST_CACHED_CELLS = 1 << 16,
+    LONGEST_REST = 256,
     /* The toll is reconsidered after so many stores or hits. */
     FIRST_STORES = 1 << 16,
-    STORES_PER_REVIEW = 1 << 13,
+    STORES_PER_REVIEW = 1 << 11,
     HITS_PER_REVIEW = 1 << 8,
-    HIGHEST_TOLL = 1 << 12,
+    HIGHEST_TOLL = 1 << 13,
     MOST_MISSES = 1 << 16,
     /* A table that has left the cache costs about this many calls a visit. That is worth paying
      * against repeats that multiply, and not against those that only add up. */
@@ -91,6 +92,7 @@ static void drop_oldest(Memo *memo, MemoTable *table, size_t count) {
         }
     }
     table->count -= count;
+    memo->entry_count -= count;
     if (table->count > 0)
         memmove(table->entries, table->entries + count * words,
                 table->count * words * sizeof *table->entries);
@@ -156,11 +158,19 @@ static inline MemoTable *table_for(Memo *memo, const Domain *domain) {
     return NULL;
 }
 
+static void forget_all_entries(Memo *memo) {
+    if (memo->exact && memo->exact->count > 0)
+        forget_entries(memo, memo->exact, memo->exact->count);
+    for (MemoTable *table = memo->others; table; table = table->next)
+        if (table->count > 0)
+            forget_entries(memo, table, table->count);
+}
+
 static void raise_toll(Memo *memo) {
     if (memo->toll >= HIGHEST_TOLL)
         return;
     memo->toll = 4 * memo->toll + 3;
-    memo->deepest = memo->active;
+    memo->deepest = 0;
 }
 
 static bool entries_pay(const Memo *memo) {
@@ -168,12 +178,15 @@ static bool entries_pay(const Memo *memo) {
 }
 
 static void review_toll(Memo *memo) {
-    if (entries_pay(memo))
-        memo->toll /= memo->routine->branches ? 4 : 1;
-    else if (memo->all_stores >= FIRST_STORES)
+    if (entries_pay(memo) && memo->routine->branches)
+        memo->toll /= 4;
+    else if (!entries_pay(memo) && memo->all_stores >= FIRST_STORES)
         raise_toll(memo);
-    if (!memo->routine->branches && memo->all_stores >= FIRST_STORES && memo->toll < TICKS_PER_MISS)
+    if (!memo->routine->branches && memo->all_stores >= FIRST_STORES &&
+        memo->toll < TICKS_PER_MISS) {
         memo->toll = TICKS_PER_MISS;
+        forget_all_entries(memo);
+    }
     memo->hits = memo->stores = 0;
 }
 
@@ -187,9 +200,7 @@ __attribute__((noinline)) static Value find_hashed(Memo *memo, MemoTable *const 
     /* Where repeats only add up, a hit saves about the toll, which must make up for the misses. */
     if (result.tag == VALUE_NONE && !memo->routine->branches &&
         ++memo->misses > MOST_MISSES + 4 * memo->toll) {
-        for (size_t i = 0; i < 2; i++)
-            if (tables[i] && tables[i]->count > 0 && !tables[i]->has_long_results)
-                forget_entries(memo, tables[i], tables[i]->count);
+        forget_all_entries(memo);
         raise_toll(memo);
         memo->misses = 0;
     }
@@ -197,25 +208,30 @@ __attribute__((noinline)) static Value find_hashed(Memo *memo, MemoTable *const 
         return result;
     memo->misses = memo->misses > 2 * memo->toll + 2 ? memo->misses - 2 * memo->toll - 2 : 0;
     memo->budget->was_used = true;
-    if (++memo->hits >= HITS_PER_REVIEW && entries_pay(memo))
+    if (++memo->hits >= HITS_PER_REVIEW && entries_pay(memo) && memo->routine->branches)
         review_toll(memo);
     return result;
 }
 
+static int64_t *make_cell(Memo *memo, MemoTable *table, const Value *arguments);
+
 Value memo_find(Memo *memo, const Domain *domain, const Value *arguments) {
     MemoTable *const tables[] = {table_for(memo, domain), memo->exact};
-    bool has_entries = false;
     for (size_t i = 0; i < 2; i++) {
         const int64_t *cell = tables[i] ? memo_cell(tables[i], arguments, arity_of(memo)) : NULL;
-        if (cell && *cell != 0) {
+        if (cell && *cell & CELL_TAG_MASK) {
             memo->budget->was_used = true;
-            return (Value){.tag = *cell & ((1 << CELL_TAG_BITS) - 1),
-                           .word = *cell >> CELL_TAG_BITS};
+            return (Value){.tag = *cell & CELL_TAG_MASK, .word = *cell >> CELL_TAG_BITS};
         }
-        has_entries |= tables[i] && tables[i]->count > 0 && (!cell || tables[i]->has_long_results);
     }
-    return has_entries && !memo_skips_entries(memo) ? find_hashed(memo, tables, arguments)
-                                                    : (Value){.tag = VALUE_NONE};
+    if (!memo_may_have_entry(memo, tables[0], arguments))
+        return (Value){.tag = VALUE_NONE};
+    /* Where rows hold nearly all, a new one is made on the way down, which spares its other calls
+     * the search. */
+    MemoTable *table = tables[tables[0] == NULL];
+    if (arity_of(memo) > 1 && table->dense_stores > 16 * table->count && memo->rows_rest == 0)
+        make_cell(memo, table, arguments);
+    return find_hashed(memo, tables, arguments);
 }
 
 /* A new row is made as long as the others of its level have needed to be. */
@@ -226,7 +242,9 @@ static bool grow_row(Memo *memo, MemoTable *table, DenseRow *row, size_t level, 
     const size_t credit =
         FREE_CELLS +
         trust * (2 * table->dense_stores + word_min(4 * memo->all_stores, MOST_CELLS_ON_CREDIT));
-    if (index >= credit)
+    /* In one that does not, a hit saves less than a visit to rows that have left the cache costs. */
+    if (index >= credit ||
+        (!memo->routine->branches && arity_of(memo) > 1 && table->dense_cells > MOST_CACHED_CELLS))
         return false;
     const size_t usual = row->count > 0 ? row->count + row->count / 2 : table->widths[level];
     const size_t count = index < usual ? usual : index + 1;
@@ -270,7 +288,6 @@ static int64_t *make_cell(Memo *memo, MemoTable *table, const Value *arguments) 
 }
 
 static bool store_dense(Memo *memo, MemoTable *table, const Value *arguments, Value result) {
-    table->has_long_results |= !fits_cell(result);
     if (!fits_cell(result))
         return false;
     int64_t *cell = memo_cell(table, arguments, arity_of(memo));
@@ -332,6 +349,7 @@ static bool store_entry(Memo *memo, MemoTable *table, const Value *arguments, Va
         place++;
     table->index[place & table->index_mask] = (uint32_t)table->count;
     memo->all_stores++;
+    memo->entry_count++;
     memo->deepest = word_max(memo->deepest, memo->active);
     if (++memo->stores >= STORES_PER_REVIEW)
         review_toll(memo);
@@ -351,6 +369,12 @@ static MemoTable *add_table(Memo *memo, const Domain *domain) {
     return table;
 }
 
+static void mark_cell(const Memo *memo, const MemoTable *table, const Value *arguments) {
+    int64_t *cell = table ? memo_cell(table, arguments, arity_of(memo)) : NULL;
+    if (cell && *cell == 0)
+        *cell = CELL_OF_ENTRY;
+}
+
 bool memo_store_anew(Memo *memo, const Domain *domain, const Value *arguments, Value result,
                      int64_t ticks) {
     assert(result.tag != VALUE_NONE && result.tag != VALUE_FAILURE);
@@ -365,5 +389,9 @@ bool memo_store_anew(Memo *memo, const Domain *domain, const Value *arguments, V
     /* What had to be allocated has cost more than its tick, and more than a visit to the table. */
     if (value_is_on_heap(result))
         ticks += TICKS_PER_MISS + (int64_t)(own_bytes(result) / 256);
-    return ticks > memo->toll && store_entry(memo, table, arguments, result);
+    if (ticks <= memo->toll || !store_entry(memo, table, arguments, result))
+        return false;
+    mark_cell(memo, table, arguments);
+    mark_cell(memo, memo_latest_table(memo, domain), arguments);
+    return true;
 }

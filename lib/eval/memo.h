@@ -27,7 +27,10 @@ enum {
 };
 
 /* Arguments that are small natural numbers index nested rows. A cell is 0, or a payload of 62 bits
- * above the tag of a word, a truth value or a residue. Machine code reads and writes the cells. */
+ * above the tag of a word, a truth value or a residue. A result that does not fit is an entry, and its
+ * cell says so. Machine code reads the cells. */
+enum { CELL_TAG_MASK = (1 << CELL_TAG_BITS) - 1, CELL_OF_ENTRY = 1 << CELL_TAG_BITS };
+
 typedef struct DenseRow {
     size_t count;
     union {
@@ -39,7 +42,6 @@ typedef struct DenseRow {
 typedef struct MemoTable {
     DenseRow dense;
     size_t dense_stores;
-    bool has_long_results; /* which no cell takes */
     /* Any other call is an entry of words: its hash, the tags, the arguments and the result. Entries
      * stand in the order in which they came, and `index` is a hash table of 1 + their numbers. */
     size_t count, capacity;
@@ -63,7 +65,8 @@ typedef struct {
     int64_t toll;
     uint32_t hits, stores; /* of entries, since the toll last changed */
     uint64_t all_stores;
-    int64_t misses; /* among entries, less the ticks that hits have saved */
+    size_t entry_count; /* in all its tables */
+    int64_t misses;     /* among entries, less the ticks that hits have saved */
     /* The calls in progress, and the most at which an entry was kept since the toll rose. Just below
      * that depth calls are cheap, so entries are not looked for. */
     size_t active, deepest;
@@ -81,7 +84,8 @@ static inline bool memo_is_empty(const Memo *memo) {
 }
 
 /* NULL if the rows do not reach so far. */
-static inline int64_t *memo_cell(const MemoTable *table, const Value *arguments, size_t arity) {
+__attribute__((always_inline)) static inline int64_t *
+memo_cell(const MemoTable *table, const Value *arguments, size_t arity) {
     const DenseRow *row = &table->dense;
     for (size_t i = 0; i < arity; row = &row->rows[arguments[i++].word]) {
         if (arguments[i].tag != VALUE_WORD || arguments[i].residue >= row->count)
@@ -96,23 +100,28 @@ static inline bool memo_skips_entries(const Memo *memo) {
     return memo->active - memo->deepest - 1 < SKIPPED_LEVELS && memo->toll >= LEAST_SKIPPING_TOLL;
 }
 
-/* Whether it may have an entry for a call whose cell, if there is one, is empty. */
-static inline bool memo_table_may_have(const MemoTable *table, const Value *arguments,
-                                       size_t arity) {
-    return table && table->count > 0 &&
-           (table->has_long_results || !memo_cell(table, arguments, arity));
+/* Whether a call that no cell holds may be an entry. `own` is the table of its domain, or NULL. Where
+ * there is a cell, an entry from before is not worth looking for: the call is made once more. */
+static inline bool memo_may_have_entry(const Memo *memo, const MemoTable *own,
+                                       const Value *arguments) {
+    const MemoTable *exact = memo->exact;
+    const size_t arity = memo->routine->parameter_count;
+    if (memo->entry_count == 0 || memo_skips_entries(memo))
+        return false;
+    const int64_t *cell = own ? memo_cell(own, arguments, arity) : NULL;
+    if (!cell && exact && (!own || own->count == 0))
+        cell = memo_cell(exact, arguments, arity);
+    return !cell || *cell == CELL_OF_ENTRY;
+}
+
+/* The table of the domain if that was the last one used; else NULL. */
+static inline MemoTable *memo_latest_table(const Memo *memo, const Domain *domain) {
+    return memo->others && domain_keys_equal(&memo->others->key, &domain->key) ? memo->others
+                                                                               : NULL;
 }
 
 /* Borrowed; VALUE_NONE if it is not there. There is an argument for each parameter of the routine. */
 Value memo_find(Memo *memo, const Domain *domain, const Value *arguments);
-
-/* False if memo_find would add nothing to a look at the cells. */
-static inline bool memo_may_have_entry(const Memo *memo, const Value *arguments) {
-    const size_t arity = memo->routine->parameter_count;
-    return (memo->others && memo->others->next) ||
-           (!memo_skips_entries(memo) && (memo_table_may_have(memo->exact, arguments, arity) ||
-                                          memo_table_may_have(memo->others, arguments, arity)));
-}
 
 static inline bool fits_cell(Value value) {
     _Static_assert(VALUE_RESIDUE < 1 << CELL_TAG_BITS, "three tags fit a cell");
@@ -129,19 +138,22 @@ static inline bool fill_cell(MemoTable *table, int64_t *cell, Value result) {
 bool memo_store_anew(Memo *memo, const Domain *domain, const Value *arguments, Value result,
                      int64_t ticks);
 
-/* Says whether it has kept the result. */
-static inline bool memo_store(Memo *memo, const Domain *domain, const Value *arguments,
-                              Value result, int64_t ticks) {
-    MemoTable *table = result.tag == VALUE_RESIDUE ? memo->others : memo->exact;
-    if (table && fits_cell(result) &&
-        (table == memo->exact || domain_keys_equal(&table->key, &domain->key))) {
-        int64_t *cell = memo_cell(table, arguments, memo->routine->parameter_count);
-        if (cell)
-            return fill_cell(table, cell, result);
-        if (ticks <= memo->toll && memo->rows_rest > 0) {
-            memo->rows_rest--;
-            return false;
-        }
+/* Says whether it has kept the result. An exact one may go in a cell of the domain's table too. */
+__attribute__((always_inline)) static inline bool
+memo_store(Memo *memo, const Domain *domain, const Value *arguments, Value result, int64_t ticks) {
+    const size_t arity = memo->routine->parameter_count;
+    MemoTable *own = memo_latest_table(memo, domain);
+    int64_t *cell;
+    if (!fits_cell(result))
+        return memo_store_anew(memo, domain, arguments, result, ticks);
+    if (result.tag != VALUE_RESIDUE && memo->exact &&
+        (cell = memo_cell(memo->exact, arguments, arity)))
+        return fill_cell(memo->exact, cell, result);
+    if (own && (cell = memo_cell(own, arguments, arity)))
+        return fill_cell(own, cell, result);
+    if (ticks <= memo->toll && memo->rows_rest > 0) {
+        memo->rows_rest--;
+        return false;
     }
     return memo_store_anew(memo, domain, arguments, result, ticks);
 }

@@ -21,6 +21,13 @@ typedef enum {
     SETTING_UNFIT = 64,   /* there is never code for this */
 } Setting;
 
+/* Code that was made for other kinds of value fails with this, before it has done anything. */
+enum { CODE_DECLINES = -1 };
+
+static inline bool has_declined(Value result) {
+    return failed(result) && result.word == CODE_DECLINES;
+}
+
 typedef Value (*MachineCode)(const Frame *frame, Domain *domain, WordTurns *turns);
 
 typedef struct Compiled {
@@ -72,12 +79,16 @@ static inline IrKind own_walker(const Ir *node) {
 }
 
 /* The outermost loop reports its progress from its walker, unless it is deep in a recursion. */
-static inline Value run_compiled(const Ir *node, const Frame *frame, Domain *domain) {
+__attribute__((always_inline)) static inline Value run_compiled(const Ir *node, const Frame *frame,
+                                                                Domain *domain) {
     const Compiled *compiled = compiled_for(node, setting_of(frame, domain));
-    if (!compiled ||
-        (compiled->has_loops && !frame->machine->progress && frame->machine->depth < 2))
-        return walkers[own_walker(node)](node, frame, domain);
-    return compiled->run(frame, domain, NULL);
+    if (compiled &&
+        (!compiled->has_loops || frame->machine->progress || frame->machine->depth >= 2)) {
+        const Value result = compiled->run(frame, domain, NULL);
+        if (!has_declined(result))
+            return result;
+    }
+    return walkers[own_walker(node)](node, frame, domain);
 }
 
 Value walk_compiled(const Ir *node, const Frame *frame, Domain *domain);

@@ -155,11 +155,14 @@ static void call(Assembly *self, Instruction instruction) {
     gcc_jit_type *type = gcc_jit_context_new_function_ptr_type(self->jit, NULL, self->pair,
                                                                self->argument_count, types, 0);
     gcc_jit_lvalue *result = new_local(self, self->pair);
-    gcc_jit_block_add_assignment(
-        self->block, NULL, result,
-        gcc_jit_context_new_call_through_ptr(
-            self->jit, NULL, reinterpret(self, operand(self, instruction.a), self->word, type),
-            self->argument_count, self->arguments));
+    Expression value = instruction.a
+                           ? gcc_jit_context_new_call_through_ptr(
+                                 self->jit, NULL,
+                                 reinterpret(self, operand(self, instruction.a), self->word, type),
+                                 self->argument_count, self->arguments)
+                           : gcc_jit_context_new_call(self->jit, NULL, self->function,
+                                                      self->argument_count, self->arguments);
+    gcc_jit_block_add_assignment(self->block, NULL, result, value);
     self->argument_count = 0;
     for (int i = 0; i < 2; i++)
         assign(
@@ -275,8 +278,11 @@ static void name_types(Assembly *self) {
 bool compile_listing(ListingHeader header, const Instruction *instructions, const char *library) {
     Assembly self = {.jit = gcc_jit_context_acquire(),
                      .names = calloc(header.names, sizeof(Named))};
-    gcc_jit_context_set_int_option(self.jit, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
+    /* Level 2 takes half as long again, for code that is no faster. */
+    gcc_jit_context_set_int_option(self.jit, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
     gcc_jit_context_set_bool_allow_unreachable_blocks(self.jit, true);
+    gcc_jit_context_add_command_line_option(self.jit, "-fno-semantic-interposition");
+    gcc_jit_context_add_command_line_option(self.jit, "-fno-asynchronous-unwind-tables");
     name_types(&self);
     for (uint32_t i = 0; self.names && i < header.instructions; i++)
         translate(&self, instructions[i]);

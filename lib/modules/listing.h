@@ -46,8 +46,8 @@ typedef enum {
     OP_JUMP_IF,     /* a is not 0 */
     OP_JUMP_UNLESS, /* the same, but expected not to jump */
     OP_ARGUMENT,    /* a, for the next call */
-    OP_CALL,        /* of the address a. `to` and b get the two words that it returns */
-    OP_RETURN,      /* a and b */
+    OP_CALL, /* of the address a, or if that is 0 of this function. `to` and b get the two words that it returns */
+    OP_RETURN, /* a and b */
 } Opcode;
 
 /* Within one function a word is reached through one region only, so the compiler may keep it in a

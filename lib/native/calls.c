@@ -1,5 +1,5 @@
 /* Calls of routines and of function values. A routine that is not recursive runs in line. One that is
- * goes through finish_call, which keeps the memo and the depth, unless a dense cell has its value. */
+ * is looked for in the cells of its memo, and then goes through finish_call, unless it is the caller. */
 #include "native/translate.h"
 
 #include "eval/call.h"
@@ -53,91 +53,6 @@ static Operand place_of(const Translator *t, const NativeCall *call) {
     return address_of(t, call->is_tail ? NULL : call->node);
 }
 
-/* Past a few routines, it is looked up for each call. */
-static Operand record_of(Translator *t, const Routine *routine) {
-    size_t i = 0;
-    while (i < MOST_RECORDS && t->recorded[i] && t->recorded[i] != routine)
-        i++;
-    if (i == MOST_RECORDS)
-        return EMIT_CALL(t->out, runtime_record, t->machine, address_of(t, routine)).tag;
-    t->recorded[i] = routine;
-    const Label unknown = emit_label(t->out), done = emit_label(t->out);
-    emit_guard(t->out, t->records[i], unknown);
-    emit_jump(t->out, done);
-    emit_place(t->out, unknown);
-    emit_move(t->out, t->records[i], LOAD(t, t->machine, Machine, latest_record));
-    emit_jump_if(
-        t->out,
-        emit(t->out, OP_EQUAL, LOAD(t, t->records[i], Record, subject), address_of(t, routine)),
-        done);
-    emit_move(t->out, t->records[i],
-              EMIT_CALL(t->out, runtime_record, t->machine, address_of(t, routine)).tag);
-    emit_place(t->out, done);
-    return t->records[i];
-}
-
-/* As memo_cell. Goes to `hit` with the cell, or else goes on. */
-static void look_in_table(const Translator *t, const NativeCall *call, Operand table, Operand cell,
-                          Label hit) {
-    Listing *out = t->out;
-    const Label miss = emit_label(out);
-    Operand row = emit_with(out, OP_ADD, table, offsetof(MemoTable, dense));
-    for (uint32_t i = 0; i < call->routine->parameter_count; i++) {
-        const Operand index = call->arguments[i].word;
-        const bool is_last = i + 1 == call->routine->parameter_count;
-        emit_jump_if(
-            out,
-            emit_with(out, OP_EQUAL, emit(out, OP_BELOW, index, LOAD(t, row, DenseRow, count)), 0),
-            miss);
-        row =
-            emit(out, OP_ADD, LOAD(t, row, DenseRow, cells),
-                 emit_with(out, OP_MULTIPLY, index, is_last ? sizeof(int64_t) : sizeof(DenseRow)));
-    }
-    emit_move(out, cell, emit_load(out, REGION_ITEM, row, 0));
-    emit_jump_if(out, cell, hit);
-    emit_place(out, miss);
-}
-
-static void look_in_memo(Translator *t, const NativeCall *call, Regime regime, Tagged result,
-                         Label done) {
-    Listing *out = t->out;
-    const uint32_t count = call->routine->parameter_count;
-    if (count == 0 || count > MOST_DENSE_ARGUMENTS)
-        return;
-    const Operand record = record_of(t, call->routine);
-    const Label hit = emit_label(out), exact = emit_label(out), miss = emit_label(out);
-    const Operand cell = emit_variable(out);
-    for (uint32_t i = 0; i < count; i++)
-        emit_guard(out, has_tag(t, call->arguments[i], VALUE_WORD), miss);
-    if (regime.is_modular) {
-        const Operand table = LOAD(t, record, Record, memo.others);
-        emit_jump_if(out, emit_with(out, OP_EQUAL, table, 0), exact);
-        const Operand kind = emit_load(out, REGION_BYTE, table, offsetof(MemoTable, key.kind));
-        emit_guard(out, emit_with(out, OP_EQUAL, kind, DOMAIN_RESIDUE), exact);
-        emit_guard(out,
-                   emit(out, OP_EQUAL, LOAD(t, table, MemoTable, key.first),
-                        LOAD(t, regime.domain, Domain, key.first)),
-                   exact);
-        emit_guard(out,
-                   emit(out, OP_EQUAL, LOAD(t, table, MemoTable, key.second),
-                        LOAD(t, regime.domain, Domain, key.second)),
-                   exact);
-        look_in_table(t, call, table, cell, hit);
-    }
-    emit_place(out, exact);
-    const Operand table = LOAD(t, record, Record, memo.exact);
-    emit_guard(out, table, miss);
-    look_in_table(t, call, table, cell, hit);
-    emit_jump(out, miss);
-    emit_place(out, hit);
-    emit_store(out, REGION_BYTE, t->machine, offsetof(Machine, memos.was_used), literal(t, true));
-    emit_deliver(out,
-                 (Tagged){emit_with(out, OP_AND, cell, (1 << CELL_TAG_BITS) - 1),
-                          emit_with(out, OP_SHIFT_RIGHT, cell, CELL_TAG_BITS)},
-                 result, done);
-    emit_place(out, miss);
-}
-
 static Tagged call_in_line(Translator *t, const NativeCall *call, Regime regime) {
     Listing *out = t->out;
     const Routine *routine = call->routine;
@@ -180,7 +95,10 @@ static void go_round_again(const Translator *t, const NativeCall *call) {
     emit_guard(t->out, t->tail.may_loop, leave);
     for (uint32_t i = 0; i < call->routine->parameter_count; i++)
         if (is_changed_by_loop(call->routine, i))
-            emit_guard(t->out, has_tag_up_to(t, call->arguments[i], VALUE_RESIDUE), leave);
+            emit_guard(t->out,
+                       has_tag_up_to(t, call->arguments[i],
+                                     t->tail.is_word[i] ? VALUE_WORD : VALUE_RESIDUE),
+                       leave);
     for (uint32_t i = 0; i < call->routine->parameter_count; i++) {
         if (!is_changed_by_loop(call->routine, i))
             release(t, call->arguments[i]);
@@ -189,6 +107,18 @@ static void go_round_again(const Translator *t, const NativeCall *call) {
     }
     fail_with(t, JUMP_AGAIN);
     emit_place(t->out, leave);
+}
+
+static Tagged call_itself(Translator *t, const NativeCall *call, Regime regime, Operand slots) {
+    const Operand frame = new_frame(t, slots, address_of(t, call->routine->code));
+    const Tagged result = EMIT_CALL(t->out, 0, frame, regime.domain, record_of(t, call->routine));
+    const Protection protection = protect(t);
+    checked(t, result);
+    on_failure(t, protection);
+    if (!call->is_tail)
+        EMIT_CALL(t->out, fail_at, address_of(t, call->node), frame, t->status);
+    end_protection(t, protection);
+    return result;
 }
 
 static Tagged make_call(Translator *t, const NativeCall *call, Regime regime) {
@@ -201,10 +131,12 @@ static Tagged make_call(Translator *t, const NativeCall *call, Regime regime) {
     const Tagged result = emit_variables(out);
     const bool leaves = call->is_tail && t->at->takes_tail && call->node->kind == IR_CALL;
     if (routine->is_recursive && !(leaves && routine->only_loops))
-        look_in_memo(t, call, regime, result, done);
+        look_in_memo(t, routine, call->arguments, regime, result, done);
     if (leaves && routine == t->tail.routine)
         go_round_again(t, call);
     const Operand slots = fill_slots(t, call);
+    if (!leaves && routine == t->own.routine && regime.is_modular == t->own.is_modular)
+        emit_deliver(out, call_itself(t, call, regime, slots), result, done);
     const Tagged value =
         leaves ? EMIT_CALL(out, runtime_tail_call, t->machine, address_of(t, routine), slots)
                : EMIT_CALL(out, finish_call, place_of(t, call), t->at->frame, regime.domain,
@@ -262,14 +194,19 @@ Tagged translate_apply(Translator *t, const Ir *node, Regime regime) {
     return result;
 }
 
-/* NULL unless the node has such a call. */
-static const Routine *looping_routine(const Ir *body, const Ir *node, int64_t *nodes_left) {
-    if (node->kind == IR_CALL && node->is_tail && node->routine->body == body)
+static const Routine *find_own_call(const Ir *body, const Ir *node, bool in_tail,
+                                    int64_t *nodes_left) {
+    if (node->kind == IR_CALL && node->is_tail == in_tail && node->routine->body == body)
         return node->routine;
     const Routine *routine = NULL;
     for (uint32_t i = 0; !routine && !node->is_plain && i < node->count && --*nodes_left > 0; i++)
-        routine = looping_routine(body, node->children[i], nodes_left);
+        routine = find_own_call(body, node->children[i], in_tail, nodes_left);
     return routine;
+}
+
+const Routine *routine_calling_itself(const Translator *t, const Ir *body, bool in_tail) {
+    const Routine *routine = find_own_call(body, body, in_tail, &(int64_t){t->nodes_left});
+    return routine && routine->parameter_count <= MOST_GIVEN ? routine : NULL;
 }
 
 /* Brent's way to find a circle: each turn is compared with the latest whose number is a power of 2.
@@ -303,8 +240,8 @@ static void watch_for_circle(const Translator *t, const Operand *marks, Operand 
 /* The caller keeps the arguments as the key of its memo, so they are put back at the end. */
 Tagged translate_entry(Translator *t, const Ir *node, Regime regime) {
     Listing *out = t->out;
-    const Routine *routine = looping_routine(node, node, &(int64_t){t->nodes_left});
-    if (!routine || routine->parameter_count > MOST_GIVEN)
+    const Routine *routine = routine_calling_itself(t, node, true);
+    if (!routine)
         return translate(t, node, regime);
     const Label top = emit_label(out), leave = emit_label(out);
     const Operand turns = emit_copy(out, literal(t, 0));
@@ -315,6 +252,9 @@ Tagged translate_entry(Translator *t, const Ir *node, Regime regime) {
         t->tail.first[i] = load_slot(t, i);
         t->tail.next[i] = emit_variables(out);
         marks[i] = emit_copy(out, t->tail.first[i].word);
+        t->tail.is_word[i] = t->at->known[i].tag && is_changed_by_loop(routine, i);
+        if (t->tail.is_word[i])
+            t->at->known[i].word = emit_copy(out, t->tail.first[i].word);
         if (is_changed_by_loop(routine, i))
             emit_move(out, t->tail.may_loop,
                       emit(out, OP_AND, t->tail.may_loop,
@@ -325,11 +265,14 @@ Tagged translate_entry(Translator *t, const Ir *node, Regime regime) {
     const Tagged value = translate(t, node, regime);
     on_failure(t, turn);
     emit_guard(out, emit_with(out, OP_EQUAL, t->status, JUMP_AGAIN), t->failure);
-    for (uint32_t i = 0; i < routine->parameter_count; i++)
+    for (uint32_t i = 0; i < routine->parameter_count; i++) {
         if (is_changed_by_loop(routine, i))
             store_value(t, t->at->slots, i, t->tail.next[i]);
+        if (t->tail.is_word[i])
+            emit_move(out, t->at->known[i].word, t->tail.next[i].word);
+    }
     watch_for_circle(t, marks, turns);
-    tick(t);
+    tick(t, literal(t, 1));
     emit_jump(out, top);
     end_protection(t, turn);
     const Tagged result = catch_failure(t, whole, value);

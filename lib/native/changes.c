@@ -89,6 +89,22 @@ static void replace(const Translator *t, const Operand *lists, size_t depth, Ope
     emit_store(out, REGION_ITEM, word_address(t, lists[depth - 1], index), 0, item.word);
 }
 
+/* The step of most tables under `mod`, in half the instructions. It goes on unless both are residues. */
+static void add_residues(const Translator *t, const Ir *node, Regime regime, Operand place,
+                         Tagged old, Tagged operand, Label done) {
+    Listing *out = t->out;
+    const Label other = emit_label(out);
+    emit_guard(out, has_tag(t, old, VALUE_RESIDUE), other);
+    emit_guard(out, has_tag(t, operand, VALUE_RESIDUE), other);
+    const Operand modulus = LOAD(t, regime.domain, Domain, key.first);
+    const Operand taken =
+        node->operation == ADD ? emit(out, OP_SUBTRACT, modulus, operand.word) : operand.word;
+    emit_store(out, REGION_ITEM, place, 0,
+               lifted(t, emit(out, OP_SUBTRACT, old.word, taken), modulus));
+    emit_jump(out, done);
+    emit_place(out, other);
+}
+
 Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail) {
     Listing *out = t->out;
     const bool is_push = node->change == CHANGE_PUSH;
@@ -109,6 +125,9 @@ Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail) {
         emit_guard(out, emit(out, OP_BELOW, keys[i], LOAD(t, lists[i], List, count)), fail);
         item = list_item(t, lists[i], keys[i]);
     }
+    if (regime.is_modular && node->change == CHANGE_OPERATE && node->operation <= SUBTRACT)
+        add_residues(t, node, regime, word_address(t, lists[depth - 1], keys[depth - 1]), item,
+                     operand, done);
     if (is_push)
         push(t, lists, depth, operand, fail);
     else

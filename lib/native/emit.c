@@ -157,7 +157,7 @@ void emit_guard(Listing *out, Operand condition, Label otherwise) {
 
 Tagged emit_call(Listing *out, uintptr_t function, const Operand *arguments, size_t count) {
     assert(count <= MOST_CALL_ARGUMENTS);
-    const Operand address = emit_constant(out, (int64_t)function);
+    const Operand address = function ? emit_constant(out, (int64_t)function) : 0;
     const Tagged result = emit_variables(out);
     for (size_t i = 0; i < count; i++)
         append(out, (Instruction){OP_ARGUMENT, 0, arguments[i], 0, 0});

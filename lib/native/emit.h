@@ -50,7 +50,7 @@ void emit_jump_if(Listing *out, Operand condition, Label label);
 /* Goes on if the condition holds, as it is expected to. */
 void emit_guard(Listing *out, Operand condition, Label otherwise);
 
-/* The function takes words, and returns nothing, a whole word (as `tag`), or two. */
+/* 0 stands for the function that is being written. Any takes words, and returns nothing, a whole word (as `tag`), or two. */
 Tagged emit_call(Listing *out, uintptr_t function, const Operand *arguments, size_t count);
 #define EMIT_CALL(out, function, ...)                                                              \
     emit_call(out, (uintptr_t)(function), (const Operand[]){__VA_ARGS__},                          \

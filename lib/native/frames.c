@@ -76,15 +76,15 @@ void fail_with(const Translator *t, int64_t status) {
     emit_jump(t->out, t->failure);
 }
 
-void tick(const Translator *t) {
+void tick(const Translator *t, Operand turns) {
     Listing *out = t->out;
     const Label due = emit_label(out), done = emit_label(out);
-    emit_move(out, t->turns_left, emit_with(out, OP_SUBTRACT, t->turns_left, 1));
-    emit_guard(out, t->turns_left, due);
+    emit_move(out, t->turns_left, emit(out, OP_SUBTRACT, t->turns_left, turns));
+    emit_guard(out, emit(out, OP_AT_MOST, literal(t, 0), t->turns_left), due);
     emit_jump(out, done);
     emit_place(out, due);
+    emit_move(out, t->status, EMIT_CALL(out, runtime_tick, t->machine, t->turns_left).tag);
     emit_move(out, t->turns_left, literal(t, TURNS_PER_TICK));
-    emit_move(out, t->status, EMIT_CALL(out, runtime_tick, t->machine).tag);
     emit_jump_if(out, t->status, t->failure);
     emit_place(out, done);
 }

@@ -16,7 +16,6 @@ static void go_on_after_continue(Translator *t, Protection protection) {
 
 static void take_turn(Translator *t, const Ir *node, Tagged item, Regime regime) {
     const Ir *pattern = node->children[0], *body = node->children[2];
-    tick(t);
     const Protection turn = protect(t);
     if (pattern->kind == IR_BIND) {
         const bool is_borrowed = !(body->writes & slot_bit(pattern->slot));
@@ -114,8 +113,13 @@ static void loop_over_range(Translator *t, const Ir *node, Regime regime) {
     const Operand item = emit_copy(out, emit(out, OP_SUBTRACT, first, step));
     const Operand begun = emit_variable(out);
     const Protection whole = protect(t), counted = protect(t);
+    const bool ticks_at_once = t->total && total_needs_end(t->total->kind); /* it is short */
+    if (ticks_at_once)
+        tick(t, emit_with(out, OP_ADD, steps, 1));
     emit_place(out, top);
     emit_move(out, item, emit(out, OP_ADD, item, step));
+    if (!ticks_at_once)
+        tick(t, literal(t, 1));
     take_turn(t, node, tagged(t, VALUE_WORD, item), regime);
     emit_jump_if(out, emit(out, OP_UNEQUAL, item, stop), top);
     on_failure(t, counted);
@@ -136,6 +140,8 @@ static void loop_over_items(Translator *t, const Ir *node, Regime regime, Operan
     const Label top = emit_label(out);
     const Operand index = emit_copy(out, literal(t, 0));
     const Protection whole = protect(t);
+    if (words)
+        tick(t, count);
     emit_place(out, top);
     emit_jump_if(out, emit(out, OP_EQUAL, index, count), whole.done);
     const Tagged item =
@@ -145,6 +151,8 @@ static void loop_over_items(Translator *t, const Ir *node, Regime regime, Operan
                                  0))
               : list_item(t, list, index);
     emit_move(out, index, emit_with(out, OP_ADD, index, 1));
+    if (!words)
+        tick(t, literal(t, 1));
     take_turn(t, node, item, regime);
     emit_jump(out, top);
     end_loop(t, node, whole, index);
@@ -249,7 +257,7 @@ Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand tur
         cover(t, node, regime, SETTING_TURNS);
     const Protection whole = protect(t);
     emit_place(out, top);
-    tick(t);
+    tick(t, literal(t, 1));
     emit_jump_if(out, emit_with(out, OP_EQUAL, translate_condition(t, node->children[0]), 0),
                  whole.done);
     const Protection turn = protect(t);
@@ -276,6 +284,7 @@ Tagged translate_turns(Translator *t, const Ir *node, Regime regime, Operand tur
                                              emit(out, OP_MULTIPLY, done, step)));
     emit_place(out, top);
     count_turn(t, turns, done);
+    tick(t, literal(t, 1));
     take_turn(t, node, tagged(t, VALUE_WORD, item), regime);
     emit_move(out, item, emit(out, OP_ADD, item, step));
     emit_jump_if(out, emit(out, OP_UNEQUAL, done, LOAD(t, turns, WordTurns, end)), top);

@@ -22,8 +22,9 @@ typedef struct {
     Compiled compiled;
     enum { SITE_COLD, SITE_WARM, SITE_COVERED, SITE_LISTED, SITE_DONE } state;
     bool has_long_run;
-    unsigned function; /* its number in the listing */
-    Value functions;   /* a list, which keeps `likely` alive */
+    SlotSet words, others; /* the slots that have been seen to hold a word, and something else */
+    unsigned function;     /* its number in the listing */
+    Value functions;       /* a list, which keeps `likely` alive */
     const Callable *likely[TRACKED_SLOTS];
 } Site;
 
@@ -65,8 +66,9 @@ static Site *warm_site(Native *self, const Ir *node, unsigned setting, Code *cod
     return site;
 }
 
-static void note_functions(Site *site, const Frame *frame) {
+static void note_slots(Site *site, const Frame *frame) {
     for (uint32_t i = 0; i < site->node->first_slot && i < TRACKED_SLOTS; i++) {
+        *(frame->slots[i].tag == VALUE_WORD ? &site->words : &site->others) |= slot_bit(i);
         const FunctionValue *function = value_function(frame->slots[i]);
         if (!function || site->likely[i])
             continue;
@@ -81,7 +83,7 @@ static void sample(Tier *tier, const Ir *node, const Frame *frame, unsigned sett
     pthread_mutex_lock(&self->lock);
     Site *site = warm_site(self, node, setting, frame->code);
     if (site && site->state == SITE_WARM) {
-        note_functions(site, frame);
+        note_slots(site, frame);
         site->has_long_run |= turns > LONG_RUN_TURNS;
         self->heat += tier->is_forced ? HOT_TICKS : frame->machine->ticks_per_poll;
     }
@@ -118,7 +120,9 @@ static void start_compiling(Native *self) {
         site->state = SITE_LISTED;
         site->function = functions++;
         site->compiled.has_loops = translate_target(
-            listing, (Target){site->node, site->compiled.setting, site->likely}, &findings);
+            listing,
+            (Target){site->node, site->compiled.setting, site->likely, site->words & ~site->others},
+            &findings);
     }
     self->started = context_clock();
     self->is_compiling = true;

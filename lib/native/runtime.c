@@ -46,8 +46,8 @@ Value runtime_walk_held(const Ir *node, const Frame *frame, Domain *domain) {
     return status == STATUS_OK ? evaluate_held(node, frame, domain) : failure(status);
 }
 
-int64_t runtime_tick(Machine *machine) {
-    machine->fuel -= TURNS_PER_TICK - 1;
+int64_t runtime_tick(Machine *machine, int64_t turns_left) {
+    machine->fuel -= TURNS_PER_TICK - turns_left;
     return machine_tick(machine);
 }
 

@@ -19,7 +19,7 @@ enum { TURNS_PER_TICK = 1024, MOST_GIVEN = MOST_WORD_ARGUMENTS };
 Value runtime_walk(const Ir *node, const Frame *frame, Domain *domain, const Value *given);
 Value runtime_walk_held(const Ir *node, const Frame *frame, Domain *domain);
 /* Gives a Status. */
-int64_t runtime_tick(Machine *machine);
+int64_t runtime_tick(Machine *machine, int64_t turns_left);
 void runtime_retain(Object *object);
 void runtime_release(Object *object);
 void runtime_clear_slot(Value *slot);

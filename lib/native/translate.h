@@ -18,6 +18,7 @@ typedef struct {
     unsigned setting;
     /* For each slot, the function that it was seen to hold, or NULL. */
     const Callable *const *likely;
+    SlotSet words; /* the slots that were seen to hold nothing else */
 } Target;
 
 /* What the translation tells its caller. */
@@ -58,8 +59,19 @@ typedef struct {
 typedef struct {
     const Routine *routine; /* NULL if they are not a loop here */
     Operand may_loop;
+    bool is_word[MOST_GIVEN]; /* and so in a register too */
     Tagged first[MOST_GIVEN], next[MOST_GIVEN];
 } TailLoop;
+
+/* The code of a routine's body may be called by itself, with its Record in place of WordTurns. It then
+ * does all that finish_call would. */
+typedef struct {
+    const Routine *routine; /* NULL if it is not */
+    bool is_modular;
+    Operand record; /* is 0 in any other call */
+    Operand work;   /* machine_work before the call */
+    Tagged arguments[MOST_GIVEN];
+} OwnCall;
 
 typedef struct {
     Listing *out;
@@ -72,6 +84,7 @@ typedef struct {
     Activation *at;
     Accumulator *total; /* NULL if there is none */
     TailLoop tail;
+    OwnCall own;
     /* The node whose operation is being translated, and those of its children that have a value. */
     const Ir *parent;
     const Tagged *given;
@@ -137,8 +150,7 @@ Operand new_frame(const Translator *t, Operand slots, Operand code);
 /* Goes to `failure` if the value is one. */
 Tagged checked(const Translator *t, Tagged value);
 void fail_with(const Translator *t, int64_t status);
-/* Counts a turn. */
-void tick(const Translator *t);
+void tick(const Translator *t, Operand turns);
 
 /* From `protect`, failures go to the code between `on_failure` and `end_protection`, and from there
  * outward. The usual way skips that code, and goes on at `done`. */
@@ -179,6 +191,8 @@ Tagged operate_on_words(Translator *t, Operation operation, Tagged left, Tagged 
                         const Congruence *congruence, Label fail);
 Tagged raise_word(Translator *t, Tagged base, Operand exponent, const Congruence *congruence,
                   Label fail);
+/* x, plus the modulus if x is negative. */
+Operand lifted(const Translator *t, Operand x, Operand modulus);
 /* Makes a congruent word into the residue. `is_near` if it is mostly within one modulus of that. */
 Tagged settle(const Translator *t, Tagged value, const Congruence *congruence, bool is_near);
 /* OP_QUOTIENT or OP_REMAINDER, rounded down, by a divisor above 0. */
@@ -220,7 +234,17 @@ Tagged translate_for(Translator *t, const Ir *node, Regime regime);
 Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand turns);
 Tagged translate_turns(Translator *t, const Ir *node, Regime regime, Operand turns);
 
+/* memos.c */
+Operand record_of(Translator *t, const Routine *routine);
+/* Goes to `done` with the result if a cell has it. */
+void look_in_memo(Translator *t, const Routine *routine, const Tagged *arguments, Regime regime,
+                  Tagged result, Label done);
+void begin_own_call(const Translator *t, OwnCall *call, Regime regime, Label unusual);
+void end_own_call(const Translator *t, const OwnCall *call, Regime regime, Tagged result);
+
 /* calls.c */
+/* NULL unless the node is the body of one. */
+const Routine *routine_calling_itself(const Translator *t, const Ir *body, bool in_tail);
 Tagged translate_call(Translator *t, const Ir *node, Regime regime);
 Tagged translate_apply(Translator *t, const Ir *node, Regime regime);
 /* The function that the node is likely to give, or NULL. */

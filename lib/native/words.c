@@ -89,8 +89,7 @@ Tagged raise_word(Translator *t, Tagged base, Operand exponent, const Congruence
                : tagged(t, VALUE_WORD, power.word);
 }
 
-/* x, plus m if x is negative. */
-static Operand lifted(const Translator *t, Operand x, Operand modulus) {
+Operand lifted(const Translator *t, Operand x, Operand modulus) {
     Listing *out = t->out;
     return emit(out, OP_ADD, x, emit(out, OP_AND, emit_with(out, OP_SHIFT_RIGHT, x, 63), modulus));
 }
@@ -104,7 +103,7 @@ Tagged settle(const Translator *t, Tagged value, const Congruence *congruence, b
         return (Tagged){value.tag, divide_words(t, OP_REMAINDER, value.word, modulus)};
     const Label far = emit_label(out), done = emit_label(out);
     const Operand result = emit_copy(out, value.word);
-    emit_jump_if(out, emit_with(out, OP_UNEQUAL, value.tag, VALUE_RESIDUE), done);
+    emit_guard(out, has_tag(t, value, VALUE_RESIDUE), done);
     Operand x = value.word;
     if (!is_near) {
         x = lifted(t, x, modulus);
