@@ -13,6 +13,8 @@ typedef struct {
     /* In seconds, for a routine or a loop: what plans have cost, and the work that must go by before
      * another is tried, after one that came to nothing. */
     double planned, unplanned;
+    unsigned declined_calls;    /* in a row, by the planner */
+    double declined_index;      /* the greatest of theirs */
     unsigned seeds;             /* plans in progress that another has asked for */
     struct LookBack *look_back; /* while its calls are made in rising order */
     Memo memo;

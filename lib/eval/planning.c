@@ -12,7 +12,7 @@
 #include <math.h>
 
 /* After a plan that came to nothing, the plain route gets so many times as long. */
-enum { PATIENCE = 50, MOST_SEEDS = 40 };
+enum { PATIENCE = 50, MOST_SEEDS = 40, MANY_DECLINED = 16, STEPS_OF_DECLINED = 16 };
 
 /* Whether a job that takes so long should go unplanned. */
 static bool must_wait(const Context *context, Record *record, double seconds) {
@@ -189,9 +189,13 @@ Value call_by_plan(const Routine *routine, const Frame *frame, Domain *domain, R
         size = index_size(frame->slots[i]);
         position = i;
     }
+    /* Where many calls as far have ended without a plan, the index says nothing of the work. */
+    const bool is_like_declined =
+        record->declined_calls >= MANY_DECLINED && size <= 4 * record->declined_index;
     if (size <= (double)fewest_steps(frame->context) ||
-        follows_known_term(frame, record, position, domain) ||
-        must_wait(frame->context, record, size * SECONDS_PER_OPERATION))
+        must_wait(frame->context, record,
+                  (is_like_declined ? STEPS_OF_DECLINED : size) * SECONDS_PER_OPERATION) ||
+        follows_known_term(frame, record, position, domain))
         return no_value();
     Value result = no_value();
     Status status =
@@ -200,6 +204,8 @@ Value call_by_plan(const Routine *routine, const Frame *frame, Domain *domain, R
         index_size(frame->slots[routine->descending - 1]) > FEWEST_PLANNED_STEPS)
         status = plan_call(routine, frame->slots, routine->descending - 1, domain, record,
                            frame->context, &result);
+    record->declined_calls = status == STATUS_UNABLE ? record->declined_calls + 1 : 0;
+    record->declined_index = status == STATUS_UNABLE ? fmax(record->declined_index, size) : 0;
     if (domain_defers(domain, status))
         return deferred_call(routine, frame->slots, status);
     return status == STATUS_OK || status == STATUS_UNABLE ? result : failure(status);

@@ -19,7 +19,7 @@ typedef enum {
     SETTING_MODULAR = 16, /* residues modulo a signed word; else an exact domain */
     SETTING_TURNS = 32,   /* it runs WordTurns of its node; else the node itself */
     SETTING_UNFIT = 64,   /* there is never code for this */
-} Setting;
+} CodeSetting;
 
 /* Code that was made for other kinds of value fails with this, before it has done anything. */
 enum { CODE_DECLINES = -1 };

@@ -49,7 +49,7 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
 
 static void serve(ListingHeader header, const Instruction *instructions) {
     const char *base = getenv("TMPDIR");
-    Reply reply = {{0}, {0}};
+    CompilerReply reply = {{0}, {0}};
     char folder[sizeof reply.library - 16];
     snprintf(folder, sizeof folder, "%s/combi-XXXXXX", base && *base ? base : "/tmp");
     /* Until now there was nothing to remove, and combi may end this process with a signal. */

@@ -61,7 +61,7 @@ typedef struct {
 } Instruction;
 
 /* The compiler is a program. It reads this from its standard input, a socket, and then the
- * instructions. It answers there with a Reply, and removes the library when the socket closes. */
+ * instructions. It answers there with a CompilerReply, and removes the library when the socket closes. */
 typedef struct {
     uint32_t instructions, names;
 } ListingHeader;
@@ -69,6 +69,6 @@ typedef struct {
 typedef struct {
     char problem[120]; /* empty on success */
     char library[904];
-} Reply;
+} CompilerReply;
 
 #endif

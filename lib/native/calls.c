@@ -54,7 +54,7 @@ static Operand place_of(const Translator *t, const NativeCall *call) {
 }
 
 static Tagged call_in_line(Translator *t, const NativeCall *call, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Routine *routine = call->routine;
     Activation *caller = t->at, callee = {.slots = fill_slots(t, call)};
     Accumulator *total = t->total;
@@ -91,7 +91,7 @@ static bool is_changed_by_loop(const Routine *routine, uint32_t parameter) {
 
 /* Only scalars go round: the walker's loop watches over the rest. */
 static void go_round_again(const Translator *t, const NativeCall *call) {
-    const Label leave = emit_label(t->out);
+    const CodeLabel leave = emit_label(t->out);
     emit_guard(t->out, t->tail.may_loop, leave);
     for (uint32_t i = 0; i < call->routine->parameter_count; i++)
         if (is_changed_by_loop(call->routine, i))
@@ -122,12 +122,12 @@ static Tagged call_itself(Translator *t, const NativeCall *call, Regime regime, 
 }
 
 static Tagged make_call(Translator *t, const NativeCall *call, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Routine *routine = call->routine;
     if (!routine->is_recursive && routine->body->size < t->nodes_left)
         return call_in_line(t, call, regime);
     t->findings->calls(t->findings->state, routine, regime.is_modular ? SETTING_MODULAR : 0);
-    const Label done = emit_label(out);
+    const CodeLabel done = emit_label(out);
     const Tagged result = emit_variables(out);
     const bool leaves = call->is_tail && t->at->takes_tail && call->node->kind == IR_CALL;
     if (routine->is_recursive && !(leaves && routine->only_loops))
@@ -160,7 +160,7 @@ Tagged translate_call(Translator *t, const Ir *node, Regime regime) {
 
 /* The function that was seen there is called directly, for as long as it stays the same. */
 Tagged translate_apply(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Ir *source = node->children[0];
     const Callable *callable = source->kind <= IR_LOCAL ? likely_callable(t, source) : NULL;
     NativeCall call = {.node = node};
@@ -171,7 +171,7 @@ Tagged translate_apply(Translator *t, const Ir *node, Regime regime) {
         (node->is_tail && !call.routine->is_recursive && call.routine->body->size >= t->nodes_left))
         return walk(t, node, regime);
     call.is_tail = node->is_tail && !call.routine->is_recursive;
-    const Label other = emit_label(out), done = emit_label(out);
+    const CodeLabel other = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out), function = peek(t, source, NULL, other);
     emit_guard(out, has_tag(t, function, VALUE_OBJECT), other);
     emit_guard(out,
@@ -212,10 +212,10 @@ const Routine *routine_calling_itself(const Translator *t, const Ir *body, bool 
 /* Brent's way to find a circle: each turn is compared with the latest whose number is a power of 2.
  * The walkers then find it again, and say so. */
 static void watch_for_circle(const Translator *t, const Operand *marks, Operand turns) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Routine *routine = t->tail.routine;
-    const Label same = emit_label(out), fresh = emit_label(out), mark = emit_label(out),
-                done = emit_label(out);
+    const CodeLabel same = emit_label(out), fresh = emit_label(out), mark = emit_label(out),
+                    done = emit_label(out);
     Operand difference = literal(t, 0);
     for (uint32_t i = 0; i < routine->parameter_count; i++)
         if (is_changed_by_loop(routine, i))
@@ -239,11 +239,11 @@ static void watch_for_circle(const Translator *t, const Operand *marks, Operand 
 
 /* The caller keeps the arguments as the key of its memo, so they are put back at the end. */
 Tagged translate_entry(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Routine *routine = routine_calling_itself(t, node, true);
     if (!routine)
         return translate(t, node, regime);
-    const Label top = emit_label(out), leave = emit_label(out);
+    const CodeLabel top = emit_label(out), leave = emit_label(out);
     const Operand turns = emit_copy(out, literal(t, 0));
     Operand marks[MOST_GIVEN] = {0};
     t->tail.routine = routine;

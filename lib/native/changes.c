@@ -1,7 +1,7 @@
 /* Statements that put a scalar in a variable, a list or a table. */
 #include "native/translate.h"
 
-Tagged quick_store(Translator *t, const Ir *node, Regime regime, Label fail) {
+Tagged quick_store(Translator *t, const Ir *node, Regime regime, CodeLabel fail) {
     const Tagged value = scalar_held(t, node->children[0], regime, fail);
     emit_guard(t->out, emit_with(t->out, OP_BELOW, load_slot(t, node->slot).tag, VALUE_BIG), fail);
     store_value(t, t->at->slots, node->slot, value);
@@ -13,7 +13,7 @@ static Operand word_address(const Translator *t, Operand list, Operand index) {
                 emit_with(t->out, OP_SHIFT_LEFT, index, 3));
 }
 
-static void require_own_list(const Translator *t, Tagged list, Label fail) {
+static void require_own_list(const Translator *t, Tagged list, CodeLabel fail) {
     emit_guard(t->out, has_tag(t, list, VALUE_LIST), fail);
     emit_guard(t->out, emit_with(t->out, OP_EQUAL, LOAD(t, list.word, Object, references), 1),
                fail);
@@ -22,10 +22,10 @@ static void require_own_list(const Translator *t, Tagged list, Label fail) {
 /* An item may take another tag once the list has a tag for each, and it and the lists around it have
  * said that they hold residues. `lists` ends with the innermost. */
 static void set_tag(const Translator *t, const Operand *lists, size_t depth, Operand index,
-                    Tagged item, Label fail) {
-    Listing *out = t->out;
+                    Tagged item, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Operand list = lists[depth - 1];
-    const Label is_exact = emit_label(out);
+    const CodeLabel is_exact = emit_label(out);
     emit_guard(out, LOAD(t, list, List, tag_mask), fail);
     emit_jump_if(out, emit_with(out, OP_UNEQUAL, item.tag, VALUE_RESIDUE), is_exact);
     for (size_t i = 0; i < depth; i++)
@@ -34,10 +34,11 @@ static void set_tag(const Translator *t, const Operand *lists, size_t depth, Ope
     emit_store(out, REGION_BYTE, emit(out, OP_ADD, LOAD(t, list, List, tags), index), 0, item.tag);
 }
 
-static void push(const Translator *t, const Operand *lists, size_t depth, Tagged item, Label fail) {
-    Listing *out = t->out;
+static void push(const Translator *t, const Operand *lists, size_t depth, Tagged item,
+                 CodeLabel fail) {
+    CodeListing *out = t->out;
     const Operand list = lists[depth - 1], count = LOAD(t, list, List, count);
-    const Label mixed = emit_label(out), put = emit_label(out);
+    const CodeLabel mixed = emit_label(out), put = emit_label(out);
     emit_guard(out, emit(out, OP_BELOW, count, LOAD(t, list, List, capacity)), fail);
     emit_jump_if(out, LOAD(t, list, List, tag_mask), mixed);
     /* The tag of an empty list says nothing of the lists around it. */
@@ -54,7 +55,7 @@ static void push(const Translator *t, const Operand *lists, size_t depth, Tagged
     STORE(t, list, List, count, emit_with(out, OP_ADD, count, 1));
 }
 
-static Tagged as_number(const Translator *t, Tagged value, bool may_be_residue, Label fail) {
+static Tagged as_number(const Translator *t, Tagged value, bool may_be_residue, CodeLabel fail) {
     const Operand tag =
         may_be_residue ? emit_with(t->out, OP_OR, value.tag, VALUE_TRUTH) : value.tag;
     emit_guard(t->out,
@@ -63,7 +64,7 @@ static Tagged as_number(const Translator *t, Tagged value, bool may_be_residue, 
 }
 
 static Tagged operate_on_item(Translator *t, const Ir *node, Regime regime, Tagged old,
-                              Tagged operand, Label fail) {
+                              Tagged operand, CodeLabel fail) {
     Congruence room;
     const Congruence *congruence = congruence_of(t, regime, &room);
     int64_t tag;
@@ -77,9 +78,9 @@ static Tagged operate_on_item(Translator *t, const Ir *node, Regime regime, Tagg
 }
 
 static void replace(const Translator *t, const Operand *lists, size_t depth, Operand index,
-                    Tagged old, Tagged item, Label fail) {
-    Listing *out = t->out;
-    const Label differs = emit_label(out), put = emit_label(out);
+                    Tagged old, Tagged item, CodeLabel fail) {
+    CodeListing *out = t->out;
+    const CodeLabel differs = emit_label(out), put = emit_label(out);
     emit_guard(out, emit(out, OP_EQUAL, old.tag, item.tag), differs);
     emit_jump(out, put);
     emit_place(out, differs);
@@ -91,9 +92,9 @@ static void replace(const Translator *t, const Operand *lists, size_t depth, Ope
 
 /* The step of most tables under `mod`, in half the instructions. It goes on unless both are residues. */
 static void add_residues(const Translator *t, const Ir *node, Regime regime, Operand place,
-                         Tagged old, Tagged operand, Label done) {
-    Listing *out = t->out;
-    const Label other = emit_label(out);
+                         Tagged old, Tagged operand, CodeLabel done) {
+    CodeListing *out = t->out;
+    const CodeLabel other = emit_label(out);
     emit_guard(out, has_tag(t, old, VALUE_RESIDUE), other);
     emit_guard(out, has_tag(t, operand, VALUE_RESIDUE), other);
     const Operand modulus = LOAD(t, regime.domain, Domain, key.first);
@@ -105,8 +106,8 @@ static void add_residues(const Translator *t, const Ir *node, Regime regime, Ope
     emit_place(out, other);
 }
 
-Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail) {
-    Listing *out = t->out;
+Tagged quick_update(Translator *t, const Ir *node, Regime regime, CodeLabel fail) {
+    CodeListing *out = t->out;
     const bool is_push = node->change == CHANGE_PUSH;
     const size_t key_count = node->count - 1, depth = key_count + is_push;
     Operand keys[MOST_GIVEN] = {literal(t, 0)}, lists[MOST_GIVEN] = {0};
@@ -115,7 +116,7 @@ Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail) {
     const Tagged operand = scalar_held(t, ir_last(node), regime, fail);
     if (ir_last(node)->hold == HOLD_EXACT)
         regime = eager(t);
-    const Label no_list = depth == 1 ? emit_label(out) : fail, done = emit_label(out);
+    const CodeLabel no_list = depth == 1 ? emit_label(out) : fail, done = emit_label(out);
     Tagged item = load_slot(t, node->slot);
     for (size_t i = 0; i < depth; i++) {
         require_own_list(t, item, no_list);
@@ -148,7 +149,7 @@ Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail) {
     return nothing(t);
 }
 
-Tagged quick_collect(Translator *t, const Ir *yield, Regime regime, Label fail) {
+Tagged quick_collect(Translator *t, const Ir *yield, Regime regime, CodeLabel fail) {
     const Tagged item = scalar(t, yield->children[0], regime, fail);
     const Operand sink = LOAD(t, t->at->frame, Frame, sink);
     const Operand list = load_value(t, LOAD(t, sink, Sink, collection), 0).word;

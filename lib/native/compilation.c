@@ -45,7 +45,7 @@ static bool exchange(Compilation *self, bool waits) {
 }
 
 bool compilation_step(Compilation *self, bool waits, void **library) {
-    Reply *reply = &self->reply;
+    CompilerReply *reply = &self->reply;
     *library = NULL;
     if (self->owner != getpid())
         return true;

@@ -7,12 +7,12 @@
 #include <sys/types.h>
 
 typedef struct {
-    Listing listing;
+    CodeListing listing;
     pid_t compiler; /* 0 if none is running */
     pid_t owner;    /* a fork of that process leaves the compiler alone */
     int socket;
     size_t sent, received; /* bytes */
-    Reply reply;
+    CompilerReply reply;
 } Compilation;
 
 /* For a listing that is complete. If it cannot start, the next step says why. */

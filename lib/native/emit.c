@@ -9,20 +9,20 @@ typedef struct ListedName {
     int64_t value;
 } ListedName;
 
-void listing_clear(Listing *out) {
+void listing_clear(CodeListing *out) {
     memory_free(out->instructions);
     memory_free(out->names);
-    *out = (Listing){0};
+    *out = (CodeListing){0};
 }
 
-static uint32_t new_name(Listing *out) {
+static uint32_t new_name(CodeListing *out) {
     out->names =
         memory_reserve(out->names, &out->name_capacity, out->name_count + 2, sizeof *out->names);
     out->names[++out->name_count] = (ListedName){0};
     return (uint32_t)out->name_count;
 }
 
-static void append(Listing *out, Instruction instruction) {
+static void append(CodeListing *out, Instruction instruction) {
     if (!out->is_reachable && instruction.opcode != OP_CONSTANT)
         return;
     out->instructions =
@@ -30,12 +30,12 @@ static void append(Listing *out, Instruction instruction) {
     out->instructions[out->count++] = instruction;
 }
 
-static void append_jump(Listing *out, Instruction instruction) {
+static void append_jump(CodeListing *out, Instruction instruction) {
     out->names[instruction.label].is_jumped_to |= out->is_reachable;
     append(out, instruction);
 }
 
-void emit_function(Listing *out, Operand parameters[3]) {
+void emit_function(CodeListing *out, Operand parameters[3]) {
     assert(!out->is_reachable);
     for (size_t i = 0; i < 3; i++)
         parameters[i] = new_name(out);
@@ -43,13 +43,13 @@ void emit_function(Listing *out, Operand parameters[3]) {
     append(out, (Instruction){OP_FUNCTION, parameters[0], parameters[1], parameters[2], 0});
 }
 
-void emit_return(Listing *out, Tagged result) {
+void emit_return(CodeListing *out, Tagged result) {
     append(out, (Instruction){OP_RETURN, 0, result.tag, result.word, 0});
     out->is_reachable = false;
 }
 
 /* Most constants are tags, which were named a moment ago. */
-Operand emit_constant(Listing *out, int64_t value) {
+Operand emit_constant(CodeListing *out, int64_t value) {
     for (size_t i = out->name_count; i > 0 && i + 256 > out->name_count; i--)
         if (out->names[i].is_constant && out->names[i].value == value)
             return (Operand)i;
@@ -60,26 +60,26 @@ Operand emit_constant(Listing *out, int64_t value) {
     return name;
 }
 
-bool operand_is_constant(const Listing *out, Operand operand, int64_t *value) {
+bool operand_is_constant(const CodeListing *out, Operand operand, int64_t *value) {
     *value = out->names[operand].value;
     return out->names[operand].is_constant;
 }
 
-Operand emit_variable(Listing *out) {
+Operand emit_variable(CodeListing *out) {
     return new_name(out);
 }
 
-void emit_move(Listing *out, Operand variable, Operand value) {
+void emit_move(CodeListing *out, Operand variable, Operand value) {
     append(out, (Instruction){OP_MOVE, variable, value, 0, 0});
 }
 
-Operand emit_copy(Listing *out, Operand value) {
+Operand emit_copy(CodeListing *out, Operand value) {
     const Operand variable = new_name(out);
     emit_move(out, variable, value);
     return variable;
 }
 
-Operand emit_room(Listing *out, size_t bytes) {
+Operand emit_room(CodeListing *out, size_t bytes) {
     const Operand address = new_name(out);
     append(out, (Instruction){OP_ROOM, address, (uint32_t)bytes, 0, 0});
     return address;
@@ -97,7 +97,7 @@ static bool fold(Opcode opcode, int64_t a, int64_t b, int64_t *result) {
     return opcode == OP_OR || opcode == OP_SUBTRACT || opcode >= OP_EQUAL;
 }
 
-Operand emit(Listing *out, Opcode opcode, Operand a, Operand b) {
+Operand emit(CodeListing *out, Opcode opcode, Operand a, Operand b) {
     assert(opcode >= OP_ADD && opcode <= OP_BELOW);
     int64_t left, right, folded;
     if (operand_is_constant(out, a, &left) && operand_is_constant(out, b, &right) &&
@@ -108,38 +108,38 @@ Operand emit(Listing *out, Opcode opcode, Operand a, Operand b) {
     return result;
 }
 
-Operand emit_checked(Listing *out, Opcode opcode, Operand a, Operand b, Label overflow) {
+Operand emit_checked(CodeListing *out, Opcode opcode, Operand a, Operand b, CodeLabel overflow) {
     const Operand result = new_name(out);
     append_jump(out, (Instruction){opcode, result, a, b, overflow});
     return result;
 }
 
-Operand emit_load(Listing *out, Region region, Operand address, size_t offset) {
+Operand emit_load(CodeListing *out, Region region, Operand address, size_t offset) {
     const Operand result = new_name(out);
     append(out, (Instruction){OP_LOAD, result, address, (uint32_t)offset, region});
     return result;
 }
 
-void emit_store(Listing *out, Region region, Operand address, size_t offset, Operand value) {
+void emit_store(CodeListing *out, Region region, Operand address, size_t offset, Operand value) {
     append(out, (Instruction){OP_STORE, value, address, (uint32_t)offset, region});
 }
 
-Label emit_label(Listing *out) {
+CodeLabel emit_label(CodeListing *out) {
     return new_name(out);
 }
 
 /* A jump backward goes only to the top of a loop, which was reached if the jump is. */
-void emit_place(Listing *out, Label label) {
+void emit_place(CodeListing *out, CodeLabel label) {
     out->is_reachable |= out->names[label].is_jumped_to;
     append(out, (Instruction){OP_LABEL, 0, 0, 0, label});
 }
 
-void emit_jump(Listing *out, Label label) {
+void emit_jump(CodeListing *out, CodeLabel label) {
     append_jump(out, (Instruction){OP_JUMP, 0, 0, 0, label});
     out->is_reachable = false;
 }
 
-static void branch(Listing *out, Opcode opcode, Operand condition, Label label) {
+static void branch(CodeListing *out, Opcode opcode, Operand condition, CodeLabel label) {
     int64_t known;
     if (!operand_is_constant(out, condition, &known))
         append_jump(out, (Instruction){opcode, 0, condition, 0, label});
@@ -147,15 +147,15 @@ static void branch(Listing *out, Opcode opcode, Operand condition, Label label) 
         emit_jump(out, label);
 }
 
-void emit_jump_if(Listing *out, Operand condition, Label label) {
+void emit_jump_if(CodeListing *out, Operand condition, CodeLabel label) {
     branch(out, OP_JUMP_IF, condition, label);
 }
 
-void emit_guard(Listing *out, Operand condition, Label otherwise) {
+void emit_guard(CodeListing *out, Operand condition, CodeLabel otherwise) {
     branch(out, OP_JUMP_UNLESS, condition, otherwise);
 }
 
-Tagged emit_call(Listing *out, uintptr_t function, const Operand *arguments, size_t count) {
+Tagged emit_call(CodeListing *out, uintptr_t function, const Operand *arguments, size_t count) {
     assert(count <= MOST_CALL_ARGUMENTS);
     const Operand address = function ? emit_constant(out, (int64_t)function) : 0;
     const Tagged result = emit_variables(out);

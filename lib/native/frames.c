@@ -24,7 +24,7 @@ Tagged load_slot(const Translator *t, uint32_t slot) {
 
 static void call_if_on_heap(const Translator *t, Operand tag, uintptr_t function,
                             Operand argument) {
-    const Label on_heap = emit_label(t->out), done = emit_label(t->out);
+    const CodeLabel on_heap = emit_label(t->out), done = emit_label(t->out);
     emit_guard(t->out, emit_with(t->out, OP_BELOW, tag, VALUE_BIG), on_heap);
     emit_jump(t->out, done);
     emit_place(t->out, on_heap);
@@ -77,8 +77,8 @@ void fail_with(const Translator *t, int64_t status) {
 }
 
 void tick(const Translator *t, Operand turns) {
-    Listing *out = t->out;
-    const Label due = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel due = emit_label(out), done = emit_label(out);
     emit_move(out, t->turns_left, emit(out, OP_SUBTRACT, t->turns_left, turns));
     emit_guard(out, emit(out, OP_AT_MOST, literal(t, 0), t->turns_left), due);
     emit_jump(out, done);

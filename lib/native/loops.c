@@ -36,11 +36,11 @@ static void take_turn(Translator *t, const Ir *node, Tagged item, Regime regime)
 
 /* As run_for ends. `done` counts the turns that were begun. */
 static void end_loop(Translator *t, const Ir *node, Protection protection, Operand done) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     on_failure(t, protection);
     if (node->catches_break)
         emit_jump_if(out, emit_with(out, OP_EQUAL, t->status, JUMP_BREAK), protection.done);
-    const Label other = emit_label(out);
+    const CodeLabel other = emit_label(out);
     if (t->total && total_is_arithmetic(t->total->kind)) {
         const Accumulator *total = t->total;
         emit_jump_if(out, emit_with(out, OP_UNEQUAL, t->status, JUMP_WAITING), other);
@@ -77,8 +77,8 @@ static bool is_simple_range(const Translator *t, const Ir *range) {
     return is_simple(range->children[2]) || ends_at_root(range);
 }
 
-static Operand last_of_range(Translator *t, const Ir *range, Operand first, Label fail) {
-    Listing *out = t->out;
+static Operand last_of_range(Translator *t, const Ir *range, Operand first, CodeLabel fail) {
+    CodeListing *out = t->out;
     if (range->count < 3) { /* then it has ENDLESS_TURNS */
         emit_guard(out, emit_with(out, OP_LESS, first, (int64_t)1 << 61), fail);
         return literal(t, INT64_MAX);
@@ -91,9 +91,9 @@ static Operand last_of_range(Translator *t, const Ir *range, Operand first, Labe
 }
 
 static void loop_over_range(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Ir *range = node->children[1];
-    const Label slow = emit_label(out), top = emit_label(out), done = emit_label(out);
+    const CodeLabel slow = emit_label(out), top = emit_label(out), done = emit_label(out);
     const Operand first = peek_word(t, range->children[0], slow);
     const Operand step = peek_word(t, range->children[1], slow);
     emit_guard(out, step, slow);
@@ -136,8 +136,8 @@ static void loop_over_range(Translator *t, const Ir *node, Regime regime) {
 /* Over `count` words at an address, or if that is 0, over the items of a list. */
 static void loop_over_items(Translator *t, const Ir *node, Regime regime, Operand list,
                             Operand words, Operand count) {
-    Listing *out = t->out;
-    const Label top = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel top = emit_label(out);
     const Operand index = emit_copy(out, literal(t, 0));
     const Protection whole = protect(t);
     if (words)
@@ -166,9 +166,9 @@ static bool lists_words(const Ir *source) {
 }
 
 static void loop_over_listed_words(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Ir *source = node->children[1];
-    const Label slow = emit_label(out), done = emit_label(out);
+    const CodeLabel slow = emit_label(out), done = emit_label(out);
     const Operand room = emit_room(out, MOST_LISTED_WORDS * sizeof(int64_t));
     const Operand count =
         EMIT_CALL(out, source->entry->builtin->list_on_words, peek_arguments(t, source, slow),
@@ -186,10 +186,10 @@ static void loop_over_listed_words(Translator *t, const Ir *node, Regime regime)
 
 /* A list that the body cannot change is only borrowed. */
 static void loop_over_container(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Ir *source = node->children[1];
     const bool borrows = is_simple(source) && !(node->writes & source->reads);
-    const Label slow = emit_label(out), is_list = emit_label(out), done = emit_label(out);
+    const CodeLabel slow = emit_label(out), is_list = emit_label(out), done = emit_label(out);
     const Tagged sequence =
         borrows ? peek(t, source, NULL, slow) : translate_held(t, source, regime);
     const Operand list = emit_copy(out, sequence.word);
@@ -250,8 +250,8 @@ static void count_turn(const Translator *t, Operand turns, Operand done) {
 }
 
 Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand turns) {
-    Listing *out = t->out;
-    const Label top = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel top = emit_label(out);
     const Operand done = turns ? emit_copy(out, LOAD(t, turns, WordTurns, progress.done)) : 0;
     if (!turns)
         cover(t, node, regime, SETTING_TURNS);
@@ -274,8 +274,8 @@ Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand tur
 
 /* The walker has made sure of a first turn. */
 Tagged translate_turns(Translator *t, const Ir *node, Regime regime, Operand turns) {
-    Listing *out = t->out;
-    const Label top = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel top = emit_label(out);
     const Value known = node->children[1]->children[1]->constant;
     const Operand step =
         known.tag == VALUE_WORD ? literal(t, known.word) : LOAD(t, turns, WordTurns, step);

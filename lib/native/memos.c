@@ -5,14 +5,14 @@
 
 /* Past a few routines, it is looked up for each call. */
 Operand record_of(Translator *t, const Routine *routine) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     size_t i = 0;
     while (i < MOST_RECORDS && t->recorded[i] && t->recorded[i] != routine)
         i++;
     if (i == MOST_RECORDS)
         return EMIT_CALL(out, runtime_record, t->machine, address_of(t, routine)).tag;
     t->recorded[i] = routine;
-    const Label unknown = emit_label(out), done = emit_label(out);
+    const CodeLabel unknown = emit_label(out), done = emit_label(out);
     emit_guard(out, t->records[i], unknown);
     emit_jump(out, done);
     emit_place(out, unknown);
@@ -28,8 +28,8 @@ static bool has_rows(const Routine *routine) {
 
 /* The address, as memo_cell gives it. */
 static Operand find_cell(const Translator *t, const Routine *routine, const Tagged *arguments,
-                         Operand table, Label none) {
-    Listing *out = t->out;
+                         Operand table, CodeLabel none) {
+    CodeListing *out = t->out;
     Operand row = emit_with(out, OP_ADD, table, offsetof(MemoTable, dense));
     if (!has_rows(routine))
         emit_jump(out, none);
@@ -48,8 +48,8 @@ static Operand find_cell(const Translator *t, const Routine *routine, const Tagg
     return row;
 }
 
-static void require_key(const Translator *t, Operand table, Regime regime, Label other) {
-    Listing *out = t->out;
+static void require_key(const Translator *t, Operand table, Regime regime, CodeLabel other) {
+    CodeListing *out = t->out;
     const Operand kind = emit_load(out, REGION_BYTE, table, offsetof(MemoTable, key.kind));
     emit_guard(out, emit_with(out, OP_EQUAL, kind, DOMAIN_RESIDUE), other);
     emit_guard(out,
@@ -63,12 +63,12 @@ static void require_key(const Translator *t, Operand table, Regime regime, Label
 }
 
 void look_in_memo(Translator *t, const Routine *routine, const Tagged *arguments, Regime regime,
-                  Tagged result, Label done) {
-    Listing *out = t->out;
+                  Tagged result, CodeLabel done) {
+    CodeListing *out = t->out;
     if (!has_rows(routine))
         return;
     const Operand record = record_of(t, routine), cell = emit_variable(out);
-    const Label hit = emit_label(out), exact = emit_label(out), miss = emit_label(out);
+    const CodeLabel hit = emit_label(out), exact = emit_label(out), miss = emit_label(out);
     if (regime.is_modular) {
         const Operand own = LOAD(t, record, Record, memo.others);
         emit_jump_if(out, emit_with(out, OP_EQUAL, own, 0), exact);
@@ -93,9 +93,9 @@ void look_in_memo(Translator *t, const Routine *routine, const Tagged *arguments
 }
 
 /* The domain's table; or if there is none for any domain, the exact one. */
-static Operand only_table(const Translator *t, Operand record, Regime regime, Label unusual) {
-    Listing *out = t->out;
-    const Label done = emit_label(out), exact = emit_label(out);
+static Operand only_table(const Translator *t, Operand record, Regime regime, CodeLabel unusual) {
+    CodeListing *out = t->out;
+    const CodeLabel done = emit_label(out), exact = emit_label(out);
     const Operand table = emit_copy(out, LOAD(t, record, Record, memo.others));
     if (regime.is_modular) {
         emit_jump_if(out, emit_with(out, OP_EQUAL, table, 0), exact);
@@ -127,10 +127,10 @@ static void count_call(const Translator *t, Operand record, int64_t change) {
 
 /* As memo_may_have_entry. */
 static void require_no_entry(const Translator *t, const OwnCall *call, Regime regime,
-                             Label unusual) {
-    Listing *out = t->out;
+                             CodeLabel unusual) {
+    CodeListing *out = t->out;
     const Operand record = call->record;
-    const Label no_cell = emit_label(out), done = emit_label(out);
+    const CodeLabel no_cell = emit_label(out), done = emit_label(out);
     const Operand table = only_table(t, record, regime, unusual);
     emit_jump_if(out, emit_with(out, OP_EQUAL, LOAD(t, record, Record, memo.entry_count), 0), done);
     const Operand cell = find_cell(t, call->routine, call->arguments, table, no_cell);
@@ -148,9 +148,9 @@ static void require_no_entry(const Translator *t, const OwnCall *call, Regime re
     emit_place(out, done);
 }
 
-void begin_own_call(const Translator *t, OwnCall *call, Regime regime, Label unusual) {
-    Listing *out = t->out;
-    const Label done = emit_label(out);
+void begin_own_call(const Translator *t, OwnCall *call, Regime regime, CodeLabel unusual) {
+    CodeListing *out = t->out;
+    const CodeLabel done = emit_label(out);
     const Operand record = call->record;
     for (uint32_t i = 0; i < call->routine->parameter_count; i++)
         call->arguments[i] = load_slot(t, i);
@@ -176,10 +176,10 @@ void begin_own_call(const Translator *t, OwnCall *call, Regime regime, Label unu
 
 /* As memo_store. */
 void end_own_call(const Translator *t, const OwnCall *call, Regime regime, Tagged result) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Operand record = call->record;
-    const Label unusual = emit_label(out), no_cell = emit_label(out), stored = emit_label(out),
-                done = emit_label(out);
+    const CodeLabel unusual = emit_label(out), no_cell = emit_label(out), stored = emit_label(out),
+                    done = emit_label(out);
     emit_jump_if(out, emit_with(out, OP_EQUAL, record, 0), done);
     emit_guard(out, has_tag_up_to(t, result, VALUE_RESIDUE), unusual);
     const Operand shifted = emit_with(out, OP_SHIFT_LEFT, result.word, CELL_TAG_BITS);

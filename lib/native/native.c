@@ -41,7 +41,7 @@ typedef struct {
     void *libraries[MOST_SITES];
     size_t library_count;
     /* Why there will be no code; or empty. */
-    char problem[sizeof((Reply *)0)->problem];
+    char problem[sizeof((CompilerReply *)0)->problem];
 } Native;
 
 /* NULL if there is none. */
@@ -113,16 +113,17 @@ static Site *largest_warm_site(const Native *self) {
 
 /* Outer loops go first, since they take in the short ones within them. */
 static void start_compiling(Native *self) {
-    Listing *listing = &self->compilation.listing;
+    CodeListing *listing = &self->compilation.listing;
     const Findings findings = {self, note_call, note_cover};
     unsigned functions = 0;
     for (Site *site; listing->count < MOST_INSTRUCTIONS && (site = largest_warm_site(self));) {
         site->state = SITE_LISTED;
         site->function = functions++;
-        site->compiled.has_loops = translate_target(
-            listing,
-            (Target){site->node, site->compiled.setting, site->likely, site->words & ~site->others},
-            &findings);
+        site->compiled.has_loops =
+            translate_target(listing,
+                             (HotNode){site->node, site->compiled.setting, site->likely,
+                                       site->words & ~site->others},
+                             &findings);
     }
     self->started = context_clock();
     self->is_compiling = true;

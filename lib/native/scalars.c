@@ -46,20 +46,20 @@ static Tagged given_value(const Translator *t, const Ir *node) {
     return (Tagged){0};
 }
 
-Operand peek_word(Translator *t, const Ir *node, Label fail) {
+Operand peek_word(Translator *t, const Ir *node, CodeLabel fail) {
     const Tagged value = peek(t, node, NULL, fail);
     emit_guard(t->out, has_tag(t, value, VALUE_WORD), fail);
     return value.word;
 }
 
 /* Not 0 if it is true. */
-static Operand peek_truth(Translator *t, const Ir *node, Label fail) {
+static Operand peek_truth(Translator *t, const Ir *node, CodeLabel fail) {
     const Tagged value = peek(t, node, NULL, fail);
     emit_guard(t->out, has_tag_up_to(t, value, VALUE_TRUTH), fail);
     return value.word;
 }
 
-Tagged peek_number(Translator *t, const Ir *node, const Congruence *congruence, Label fail) {
+Tagged peek_number(Translator *t, const Ir *node, const Congruence *congruence, CodeLabel fail) {
     const Tagged value = peek(t, node, congruence, fail);
     int64_t tag;
     const bool is_known = operand_is_constant(t->out, value.tag, &tag);
@@ -83,7 +83,7 @@ static bool is_stored(const Translator *t, const Ir *node) {
 }
 
 static Tagged scalar_under(Translator *t, const Ir *node, const Congruence *congruence,
-                           Label fail) {
+                           CodeLabel fail) {
     const Tagged value = peek(t, node, congruence, fail);
     emit_guard(t->out, has_tag_up_to(t, value, VALUE_RESIDUE), fail);
     if (!congruence || is_stored(t, node))
@@ -93,7 +93,7 @@ static Tagged scalar_under(Translator *t, const Ir *node, const Congruence *cong
     return settle(t, value, congruence, is_near);
 }
 
-Tagged scalar(Translator *t, const Ir *node, Regime regime, Label fail) {
+Tagged scalar(Translator *t, const Ir *node, Regime regime, CodeLabel fail) {
     Congruence room;
     return scalar_under(t, node, congruence_of(t, regime, &room), fail);
 }
@@ -107,7 +107,7 @@ static const Congruence *congruence_for_holding(const Ir *node, const Congruence
     return room;
 }
 
-Tagged scalar_held(Translator *t, const Ir *node, Regime regime, Label fail) {
+Tagged scalar_held(Translator *t, const Ir *node, Regime regime, CodeLabel fail) {
     Congruence outer, room;
     return scalar_under(
         t, node, congruence_for_holding(node, congruence_of(t, regime, &outer), &room), fail);
@@ -124,7 +124,7 @@ static Operand list_field(const Translator *t, Operand list, size_t offset) {
 }
 
 Tagged list_item(const Translator *t, Operand list, Operand index) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Operand place = emit(out, OP_AND, index, list_field(t, list, offsetof(List, tag_mask)));
     const Operand tag = emit(out, OP_ADD, list_field(t, list, offsetof(List, tags)), place);
     const Operand word = emit(out, OP_ADD, list_field(t, list, offsetof(List, words)),
@@ -132,11 +132,11 @@ Tagged list_item(const Translator *t, Operand list, Operand index) {
     return (Tagged){emit_load(out, REGION_BYTE, tag, 0), emit_load(out, REGION_ITEM, word, 0)};
 }
 
-static Tagged peek_item(Translator *t, const Ir *node, Label fail) {
-    Listing *out = t->out;
+static Tagged peek_item(Translator *t, const Ir *node, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Tagged container = peek(t, node->children[0], NULL, fail), item = emit_variables(out);
     const Operand key = peek_word(t, node->children[1], fail);
-    const Label unusual = emit_label(out), done = emit_label(out);
+    const CodeLabel unusual = emit_label(out), done = emit_label(out);
     emit_guard(out, has_tag(t, container, VALUE_LIST), unusual);
     emit_guard(out, emit(out, OP_BELOW, key, list_field(t, container.word, offsetof(List, count))),
                unusual);
@@ -147,10 +147,10 @@ static Tagged peek_item(Translator *t, const Ir *node, Label fail) {
     return item;
 }
 
-static Tagged peek_length(Translator *t, const Ir *node, Label fail) {
-    Listing *out = t->out;
+static Tagged peek_length(Translator *t, const Ir *node, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Tagged container = peek(t, node->children[0], NULL, fail), length = emit_variables(out);
-    const Label unusual = emit_label(out), done = emit_label(out);
+    const CodeLabel unusual = emit_label(out), done = emit_label(out);
     emit_guard(out, has_tag(t, container, VALUE_LIST), unusual);
     emit_deliver(out, tagged(t, VALUE_WORD, list_field(t, container.word, offsetof(List, count))),
                  length, done);
@@ -160,7 +160,7 @@ static Tagged peek_length(Translator *t, const Ir *node, Label fail) {
     return length;
 }
 
-static Tagged peek_builtin(Translator *t, const Ir *node, Label fail) {
+static Tagged peek_builtin(Translator *t, const Ir *node, CodeLabel fail) {
     const Builtin *builtin = node->entry->builtin;
     if (builtin == &builtin_len)
         return peek_length(t, node, fail);
@@ -180,7 +180,7 @@ static Tagged peek_builtin(Translator *t, const Ir *node, Label fail) {
                      literal(t, node->count));
 }
 
-Operand peek_arguments(Translator *t, const Ir *call, Label fail) {
+Operand peek_arguments(Translator *t, const Ir *call, CodeLabel fail) {
     const Operand words = emit_room(t->out, call->count * sizeof(int64_t));
     for (uint32_t i = 0; i < call->count; i++)
         emit_store(t->out, REGION_SLOT, words, i * sizeof(int64_t),
@@ -190,7 +190,7 @@ Operand peek_arguments(Translator *t, const Ir *call, Label fail) {
 
 /* A product of three residues would always overflow, so that of two is reduced first. */
 static Tagged peek_operand(Translator *t, const Ir *node, uint32_t index,
-                           const Congruence *congruence, Label fail) {
+                           const Congruence *congruence, CodeLabel fail) {
     const Ir *child = node->children[index];
     const Tagged value = peek_number(t, child, congruence, fail);
     int64_t modulus;
@@ -203,7 +203,7 @@ static Tagged peek_operand(Translator *t, const Ir *node, uint32_t index,
                : value;
 }
 
-static Tagged peek_division(Translator *t, const Ir *node, Label fail) {
+static Tagged peek_division(Translator *t, const Ir *node, CodeLabel fail) {
     const Congruence congruence = {peek_word(t, node->children[1], fail), 0, false};
     const bool is_quotient = node->kind == IR_FLOOR_DIVIDE;
     emit_guard(t->out, emit(t->out, OP_LESS, literal(t, 0), congruence.modulus), fail);
@@ -214,7 +214,7 @@ static Tagged peek_division(Translator *t, const Ir *node, Label fail) {
                                congruence.modulus));
 }
 
-static Tagged peek_bits(Translator *t, const Ir *node, Label fail) {
+static Tagged peek_bits(Translator *t, const Ir *node, CodeLabel fail) {
     const Tagged left = peek(t, node->children[0], NULL, fail);
     int64_t tag;
     if (!operand_is_constant(t->out, left.tag, &tag) || tag != VALUE_TRUTH)
@@ -234,9 +234,9 @@ static Operand compare_words(const Translator *t, unsigned orders, Operand left,
                                : emit(t->out, opcode, right, left);
 }
 
-static Operand peek_connective(Translator *t, const Ir *node, Label fail) {
-    Listing *out = t->out;
-    const Label done = emit_label(out);
+static Operand peek_connective(Translator *t, const Ir *node, CodeLabel fail) {
+    CodeListing *out = t->out;
+    const CodeLabel done = emit_label(out);
     const Operand truth = emit_copy(out, literal(t, node->kind == IR_OR));
     const Operand first = peek_truth(t, node->children[0], fail);
     emit_jump_if(out, emit_with(out, node->kind == IR_OR ? OP_UNEQUAL : OP_EQUAL, first, 0), done);
@@ -245,8 +245,8 @@ static Operand peek_connective(Translator *t, const Ir *node, Label fail) {
     return truth;
 }
 
-static Operand peek_fits(Translator *t, const Ir *node, Label fail) {
-    Listing *out = t->out;
+static Operand peek_fits(Translator *t, const Ir *node, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Operand x = peek_word(t, node->children[0], fail);
     const Operand factor = peek_word(t, node->children[1], fail);
     const Operand rest =
@@ -256,10 +256,10 @@ static Operand peek_fits(Translator *t, const Ir *node, Label fail) {
                 emit_with(out, OP_EQUAL, emit(out, OP_REMAINDER, rest, factor), 0));
 }
 
-static Operand peek_is_function(Translator *t, const Ir *node, Label fail) {
-    Listing *out = t->out;
+static Operand peek_is_function(Translator *t, const Ir *node, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Tagged value = load_slot(t, node->children[0]->slot);
-    const Label done = emit_label(out);
+    const CodeLabel done = emit_label(out);
     const Operand truth = emit_copy(out, literal(t, 0));
     emit_jump_if(out, emit_with(out, OP_BELOW, value.tag, VALUE_OBJECT), done);
     emit_guard(out, has_tag(t, value, VALUE_OBJECT), fail);
@@ -269,9 +269,10 @@ static Operand peek_is_function(Translator *t, const Ir *node, Label fail) {
     return truth;
 }
 
-static Tagged peek_choice(Translator *t, const Ir *node, const Congruence *congruence, Label fail) {
-    Listing *out = t->out;
-    const Label yes = emit_label(out), done = emit_label(out);
+static Tagged peek_choice(Translator *t, const Ir *node, const Congruence *congruence,
+                          CodeLabel fail) {
+    CodeListing *out = t->out;
+    const CodeLabel yes = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     emit_jump_if(out, peek_truth(t, node->children[0], fail), yes);
     const Tagged otherwise = peek(t, node->children[2], congruence, fail);
@@ -287,7 +288,8 @@ static Tagged peek_choice(Translator *t, const Ir *node, const Congruence *congr
 }
 
 /* The value is checked even if it is never read, since it may stand for an error. */
-static Tagged peek_let(Translator *t, const Ir *node, const Congruence *congruence, Label fail) {
+static Tagged peek_let(Translator *t, const Ir *node, const Congruence *congruence,
+                       CodeLabel fail) {
     const Ir *source = node->children[0];
     Congruence room;
     const Tagged value =
@@ -301,7 +303,7 @@ static Tagged peek_let(Translator *t, const Ir *node, const Congruence *congruen
     return result;
 }
 
-static Operand peek_relation(Translator *t, const Ir *node, Label fail) {
+static Operand peek_relation(Translator *t, const Ir *node, CodeLabel fail) {
     switch (node->kind) {
     case IR_COMPARE: {
         const Tagged left = peek_number(t, node->children[0], NULL, fail);
@@ -328,7 +330,7 @@ static Operand peek_relation(Translator *t, const Ir *node, Label fail) {
     }
 }
 
-Tagged peek(Translator *t, const Ir *node, const Congruence *congruence, Label fail) {
+Tagged peek(Translator *t, const Ir *node, const Congruence *congruence, CodeLabel fail) {
     const Tagged given = given_value(t, node);
     if (given.tag)
         return given;

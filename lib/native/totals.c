@@ -8,7 +8,7 @@ void reset_part(const Translator *t) {
 
 void start_accumulator(Translator *t, Accumulator *total, const Ir *node, TotalKind kind,
                        Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     *total = (Accumulator){kind, emit_room(out, sizeof(Gathering)), 0, emit_variables(out)};
     STORE(t, total->gathering, Gathering, node, address_of(t, node));
     STORE(t, total->gathering, Gathering, outer, t->at->frame);
@@ -26,17 +26,17 @@ static void join_tag(const Translator *t, Regime regime, Tagged item) {
 }
 
 /* A last product, and the sum itself, have 128 bits. */
-static void add_item(Translator *t, const Ir *source, Regime regime, Label fail) {
-    Listing *out = t->out;
+static void add_item(Translator *t, const Ir *source, Regime regime, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Accumulator *total = t->total;
     Congruence room;
     const Congruence *congruence = congruence_of(t, regime, &room);
-    const Label full = emit_label(out), done = emit_label(out);
+    const CodeLabel full = emit_label(out), done = emit_label(out);
     const bool is_product = source->kind == IR_MULTIPLY && !t->given[0].tag;
     Tagged item = peek_number(t, is_product ? source->children[0] : source, congruence, fail);
     if (is_product) {
         const Tagged left = item, right = peek_number(t, source->children[1], congruence, fail);
-        const Label wide = emit_label(out), narrow = emit_label(out);
+        const CodeLabel wide = emit_label(out), narrow = emit_label(out);
         item.tag = emit(out, OP_OR, left.tag, right.tag);
         join_tag(t, regime, item);
         item.word = emit_checked(out, OP_MULTIPLY_OR_JUMP, left.word, right.word, wide);
@@ -59,7 +59,7 @@ static void add_item(Translator *t, const Ir *source, Regime regime, Label fail)
     emit_place(out, done);
 }
 
-static void multiply_by_item(Translator *t, const Ir *source, Regime regime, Label fail) {
+static void multiply_by_item(Translator *t, const Ir *source, Regime regime, CodeLabel fail) {
     Congruence room;
     const Congruence *congruence = congruence_of(t, regime, &room);
     const Tagged part = t->total->part, item = peek_number(t, source, congruence, fail);
@@ -69,8 +69,8 @@ static void multiply_by_item(Translator *t, const Ir *source, Regime regime, Lab
     emit_move(t->out, part.word, product.word);
 }
 
-Tagged quick_yield(Translator *t, const Ir *node, Regime regime, Label fail) {
-    Listing *out = t->out;
+Tagged quick_yield(Translator *t, const Ir *node, Regime regime, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Ir *source = node->children[0];
     const TotalKind kind = t->total->kind;
     const Operand part = t->total->part.word;
@@ -89,7 +89,7 @@ Tagged quick_yield(Translator *t, const Ir *node, Regime regime, Label fail) {
     } else {
         const Tagged item = peek(t, source, NULL, fail);
         emit_guard(out, has_tag_up_to(t, item, VALUE_TRUTH), fail);
-        const Label done = emit_label(out);
+        const CodeLabel done = emit_label(out);
         if (kind == TOTAL_COUNT) { /* every number counts, 0 too */
             const Operand counts = emit(out, OP_OR, has_tag(t, item, VALUE_WORD), item.word);
             emit_move(out, part, emit(out, OP_ADD, part, emit_with(out, OP_AND, counts, 1)));
@@ -105,8 +105,9 @@ Tagged quick_yield(Translator *t, const Ir *node, Regime regime, Label fail) {
 }
 
 /* The value of a total that has needed nothing but its register. */
-static Tagged value_of_part(Translator *t, const Accumulator *total, Regime regime, Label fail) {
-    Listing *out = t->out;
+static Tagged value_of_part(Translator *t, const Accumulator *total, Regime regime,
+                            CodeLabel fail) {
+    CodeListing *out = t->out;
     const Operand part = total->part.word;
     Congruence room;
     emit_guard(out, LOAD(t, total->gathering, Gathering, domain), fail);
@@ -119,10 +120,10 @@ static Tagged value_of_part(Translator *t, const Accumulator *total, Regime regi
 }
 
 Tagged translate_total(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const TotalKind kind = node->total;
     const Regime own = total_is_arithmetic(kind) || kind == TOTAL_FIRST ? regime : eager(t);
-    const Label ended = emit_label(out), slow = emit_label(out), done = emit_label(out);
+    const CodeLabel ended = emit_label(out), slow = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     Accumulator total, *outer = t->total;
     start_accumulator(t, &total, node, kind, own);

@@ -61,7 +61,7 @@ static Tagged translate_child(Translator *t, const Ir *node, uint32_t index, Reg
 }
 
 /* The walkers of `//` and of an index look at one child before they evaluate the other. */
-static void check_first(Translator *t, const Ir *node, Label fail) {
+static void check_first(Translator *t, const Ir *node, CodeLabel fail) {
     if (node->kind == IR_FLOOR_DIVIDE)
         peek_word(t, node->children[1], fail);
     else if (node->kind == IR_INDEX)
@@ -69,8 +69,8 @@ static void check_first(Translator *t, const Ir *node, Label fail) {
 }
 
 Tagged translate_operation(Translator *t, const Ir *node, Regime regime, QuickWay quick) {
-    Listing *out = t->out;
-    const Label slow = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel slow = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     const uint32_t first = node->kind == IR_INDEX;
     uint32_t end = node->count;
@@ -101,10 +101,10 @@ Tagged translate_operation(Translator *t, const Ir *node, Regime regime, QuickWa
 }
 
 Tagged translate_held(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     if (!regime.is_modular || node->hold == HOLD_EXACT)
         return translate(t, node, node->hold == HOLD_BUILT ? regime : eager(t));
-    const Label slow = emit_label(out), done = emit_label(out);
+    const CodeLabel slow = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     if (is_simple(node)) {
         emit_deliver(out, scalar_held(t, node, regime, slow), result, done);
@@ -125,8 +125,8 @@ Tagged translate_held(Translator *t, const Ir *node, Regime regime) {
 }
 
 Operand translate_condition(Translator *t, const Ir *node) {
-    Listing *out = t->out;
-    const Label slow = emit_label(out), other = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel slow = emit_label(out), other = emit_label(out), done = emit_label(out);
     const Operand truth = emit_variable(out);
     const bool is_quick = is_simple(node) && t->nodes_left > 0;
     Tagged value = is_quick ? peek(t, node, NULL, slow) : translate(t, node, eager(t));
@@ -144,8 +144,8 @@ Operand translate_condition(Translator *t, const Ir *node) {
 }
 
 static Tagged translate_connective(Translator *t, const Ir *node) {
-    Listing *out = t->out;
-    const Label done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel done = emit_label(out);
     const Operand first = translate_condition(t, node->children[0]);
     if (node->kind == IR_NOT)
         return tagged(t, VALUE_TRUTH, emit_with(out, OP_EQUAL, first, 0));
@@ -157,8 +157,8 @@ static Tagged translate_connective(Translator *t, const Ir *node) {
 }
 
 static Tagged translate_if(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
-    const Label otherwise = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel otherwise = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     emit_jump_if(out, emit_with(out, OP_EQUAL, translate_condition(t, node->children[0]), 0),
                  otherwise);
@@ -171,8 +171,8 @@ static Tagged translate_if(Translator *t, const Ir *node, Regime regime) {
 
 /* The base cases are left to the walker. */
 static Tagged translate_switch(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
-    const Label base_case = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel base_case = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out), cases = peek(t, node->children[1], NULL, base_case);
     const Operand key = peek_word(t, node->children[0], base_case);
     const Tagged found = EMIT_CALL(out, runtime_contains, cases.tag, cases.word, key);
@@ -281,8 +281,8 @@ static Regime open_residues(const Translator *t, Operand modulus, unsigned flags
 
 /* The dividend runs in residues of its own. */
 static Tagged translate_reduction(Translator *t, const Ir *node, Regime regime) {
-    Listing *out = t->out;
-    const Label slow = emit_label(out), done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel slow = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     const Operand modulus = peek_word(t, node->children[1], slow), place = address_of(t, node);
     emit_guard(out, emit(out, OP_LESS, literal(t, 1), modulus), slow);
@@ -290,7 +290,7 @@ static Tagged translate_reduction(Translator *t, const Ir *node, Regime regime) 
         open_residues(t, modulus, node->kind == IR_REMAINDER ? RESIDUES_OF_INTEGERS : 0);
     const Protection protection = protect(t);
     const Tagged dividend = catch_failure(t, protection, translate(t, node->children[0], residues));
-    const Label unusual = emit_label(out);
+    const CodeLabel unusual = emit_label(out);
     emit_guard(
         out,
         emit_with(out, OP_EQUAL, emit_with(out, OP_OR, dividend.tag, VALUE_TRUTH), VALUE_RESIDUE),
@@ -413,7 +413,7 @@ Tagged translate(Translator *t, const Ir *node, Regime regime) {
     return node->size < MOST_NODES && has_no_value(node) ? nothing(t) : result;
 }
 
-static Tagged translate_whole(Translator *t, Target target, Regime regime, Operand turns) {
+static Tagged translate_whole(Translator *t, HotNode target, Regime regime, Operand turns) {
     if (!(target.setting & SETTING_TURNS))
         return translate_entry(t, target.node, regime);
     return target.node->kind == IR_WHILE ? translate_while(t, target.node, regime, turns)
@@ -429,8 +429,8 @@ static SlotSet stored_slots(const Ir *node, int64_t *nodes_left) {
 }
 
 /* Words that the node only reads are checked once. A word that is moved stays in its slot. */
-static void assume_words(Translator *t, Target target, Label other) {
-    Listing *out = t->out;
+static void assume_words(Translator *t, HotNode target, CodeLabel other) {
+    CodeListing *out = t->out;
     const SlotSet fixed = target.node->reads & ~stored_slots(target.node, &(int64_t){MOST_NODES});
     for (SlotSet left = target.words & fixed; left; left &= left - 1) {
         const uint32_t slot = (uint32_t)__builtin_ctzll(left);
@@ -440,9 +440,9 @@ static void assume_words(Translator *t, Target target, Label other) {
     }
 }
 
-static void enter(Translator *t, Target target, Regime regime, Operand record) {
-    Listing *out = t->out;
-    const Label unusual = emit_label(out), declines = emit_label(out), done = emit_label(out);
+static void enter(Translator *t, HotNode target, Regime regime, Operand record) {
+    CodeListing *out = t->out;
+    const CodeLabel unusual = emit_label(out), declines = emit_label(out), done = emit_label(out);
     const Routine *routine =
         target.setting & SETTING_TURNS ? NULL : routine_calling_itself(t, target.node, false);
     assume_words(t, target, unusual);
@@ -464,7 +464,7 @@ static void enter(Translator *t, Target target, Regime regime, Operand record) {
     emit_place(out, done);
 }
 
-bool translate_target(Listing *out, Target target, const Findings *findings) {
+bool translate_target(CodeListing *out, HotNode target, const Findings *findings) {
     Operand parameters[3];
     emit_function(out, parameters);
     Activation at = {

@@ -19,7 +19,7 @@ typedef struct {
     /* For each slot, the function that it was seen to hold, or NULL. */
     const Callable *const *likely;
     SlotSet words; /* the slots that were seen to hold nothing else */
-} Target;
+} HotNode;
 
 /* What the translation tells its caller. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } Findings;
 
 /* Appends one function, a MachineCode, and says whether that has loops. */
-bool translate_target(Listing *out, Target target, const Findings *findings);
+bool translate_target(CodeListing *out, HotNode target, const Findings *findings);
 
 /* The rest is for the files of the translator. */
 
@@ -44,7 +44,7 @@ typedef struct {
     Operand frame, slots;
     Tagged known[TRACKED_SLOTS]; /* what a slot holds, if that cannot change; else zeros */
     const Callable *likely[TRACKED_SLOTS];
-    unsigned sink;   /* of `frame`, as in a Setting */
+    unsigned sink;   /* of `frame`, as in a CodeSetting */
     bool takes_tail; /* a tail call may leave the machine code from here */
 } Activation;
 
@@ -74,12 +74,12 @@ typedef struct {
 } OwnCall;
 
 typedef struct {
-    Listing *out;
+    CodeListing *out;
     const Findings *findings;
     Operand machine, context, eager;
     Operand turns_left; /* until the next tick */
     /* Where a failure or a jump goes, with its Status or Jump in `status`. */
-    Label failure;
+    CodeLabel failure;
     Operand status;
     Activation *at;
     Accumulator *total; /* NULL if there is none */
@@ -155,7 +155,7 @@ void tick(const Translator *t, Operand turns);
 /* From `protect`, failures go to the code between `on_failure` and `end_protection`, and from there
  * outward. The usual way skips that code, and goes on at `done`. */
 typedef struct {
-    Label outer, done;
+    CodeLabel outer, done;
 } Protection;
 
 Protection protect(Translator *t);
@@ -171,16 +171,16 @@ bool is_made_of_simple(const Ir *node);
 /* Whether the operation would be simple if its children were. */
 bool is_simple_operation(const Ir *node);
 /* Borrowed, and of any tag. A residue is only congruent to the right one. `congruence` may be NULL. */
-Tagged peek(Translator *t, const Ir *node, const Congruence *congruence, Label fail);
-Operand peek_word(Translator *t, const Ir *node, Label fail);
+Tagged peek(Translator *t, const Ir *node, const Congruence *congruence, CodeLabel fail);
+Operand peek_word(Translator *t, const Ir *node, CodeLabel fail);
 /* A word, or under a congruence with a domain also a residue. A truth value counts as a word. */
-Tagged peek_number(Translator *t, const Ir *node, const Congruence *congruence, Label fail);
+Tagged peek_number(Translator *t, const Ir *node, const Congruence *congruence, CodeLabel fail);
 /* The node's value in the regime, if it is a scalar. */
-Tagged scalar(Translator *t, const Ir *node, Regime regime, Label fail);
+Tagged scalar(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
 /* The same, as evaluate_held gives it. */
-Tagged scalar_held(Translator *t, const Ir *node, Regime regime, Label fail);
+Tagged scalar_held(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
 /* The address of the arguments of a built-in, as words. */
-Operand peek_arguments(Translator *t, const Ir *call, Label fail);
+Operand peek_arguments(Translator *t, const Ir *call, CodeLabel fail);
 /* The item of a list at an index that is in range. */
 Tagged list_item(const Translator *t, Operand list, Operand index);
 
@@ -188,16 +188,16 @@ Tagged list_item(const Translator *t, Operand list, Operand index);
 /* NULL unless the regime is modular; else `room`, filled. */
 const Congruence *congruence_of(const Translator *t, Regime regime, Congruence *room);
 Tagged operate_on_words(Translator *t, Operation operation, Tagged left, Tagged right,
-                        const Congruence *congruence, Label fail);
+                        const Congruence *congruence, CodeLabel fail);
 Tagged raise_word(Translator *t, Tagged base, Operand exponent, const Congruence *congruence,
-                  Label fail);
+                  CodeLabel fail);
 /* x, plus the modulus if x is negative. */
 Operand lifted(const Translator *t, Operand x, Operand modulus);
 /* Makes a congruent word into the residue. `is_near` if it is mostly within one modulus of that. */
 Tagged settle(const Translator *t, Tagged value, const Congruence *congruence, bool is_near);
 /* OP_QUOTIENT or OP_REMAINDER, rounded down, by a divisor above 0. */
 Operand divide_words(const Translator *t, Opcode opcode, Operand dividend, Operand divisor);
-Operand shift_word(const Translator *t, bool is_left, Operand word, Operand count, Label fail);
+Operand shift_word(const Translator *t, bool is_left, Operand word, Operand count, CodeLabel fail);
 /* The lesser, or the greater. */
 Operand better_word(const Translator *t, TotalKind kind, Operand a, Operand b);
 
@@ -213,19 +213,19 @@ Tagged translate_with_slot(Translator *t, uint32_t slot, Tagged value, bool is_b
                            const Ir *body, Regime regime);
 
 /* The way of an operation whose operands are scalars. It goes to `fail` before any effect. */
-typedef Tagged (*QuickWay)(Translator *t, const Ir *node, Regime regime, Label fail);
+typedef Tagged (*QuickWay)(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
 Tagged translate_operation(Translator *t, const Ir *node, Regime regime, QuickWay quick);
 
 /* changes.c */
-Tagged quick_store(Translator *t, const Ir *node, Regime regime, Label fail);
-Tagged quick_update(Translator *t, const Ir *node, Regime regime, Label fail);
-Tagged quick_collect(Translator *t, const Ir *yield, Regime regime, Label fail);
+Tagged quick_store(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
+Tagged quick_update(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
+Tagged quick_collect(Translator *t, const Ir *yield, Regime regime, CodeLabel fail);
 
 /* totals.c */
 void start_accumulator(Translator *t, Accumulator *total, const Ir *node, TotalKind kind,
                        Regime regime);
 void reset_part(const Translator *t);
-Tagged quick_yield(Translator *t, const Ir *node, Regime regime, Label fail);
+Tagged quick_yield(Translator *t, const Ir *node, Regime regime, CodeLabel fail);
 Tagged translate_total(Translator *t, const Ir *node, Regime regime);
 
 /* loops.c */
@@ -238,8 +238,8 @@ Tagged translate_turns(Translator *t, const Ir *node, Regime regime, Operand tur
 Operand record_of(Translator *t, const Routine *routine);
 /* Goes to `done` with the result if a cell has it. */
 void look_in_memo(Translator *t, const Routine *routine, const Tagged *arguments, Regime regime,
-                  Tagged result, Label done);
-void begin_own_call(const Translator *t, OwnCall *call, Regime regime, Label unusual);
+                  Tagged result, CodeLabel done);
+void begin_own_call(const Translator *t, OwnCall *call, Regime regime, CodeLabel unusual);
 void end_own_call(const Translator *t, const OwnCall *call, Regime regime, Tagged result);
 
 /* calls.c */

@@ -13,13 +13,13 @@ const Congruence *congruence_of(const Translator *t, Regime regime, Congruence *
 }
 
 Operand divide_words(const Translator *t, Opcode opcode, Operand dividend, Operand divisor) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     int64_t known;
     if (operand_is_constant(out, divisor, &known) && known > 0 && (known & (known - 1)) == 0)
         return opcode == OP_REMAINDER
                    ? emit_with(out, OP_AND, dividend, known - 1)
                    : emit_with(out, OP_SHIFT_RIGHT, dividend, __builtin_ctzll((uint64_t)known));
-    const Label negative = emit_label(out), done = emit_label(out);
+    const CodeLabel negative = emit_label(out), done = emit_label(out);
     const Operand result = emit_variable(out);
     emit_guard(out, emit(out, OP_AT_MOST, literal(t, 0), dividend), negative);
     emit_move(out, result, emit(out, opcode, dividend, divisor));
@@ -34,8 +34,9 @@ Operand divide_words(const Translator *t, Opcode opcode, Operand dividend, Opera
     return result;
 }
 
-static Operand exact_quotient(const Translator *t, Operand dividend, Operand divisor, Label fail) {
-    Listing *out = t->out;
+static Operand exact_quotient(const Translator *t, Operand dividend, Operand divisor,
+                              CodeLabel fail) {
+    CodeListing *out = t->out;
     emit_guard(out, emit(out, OP_LESS, literal(t, 0), divisor), fail);
     const Operand quotient = divide_words(t, OP_QUOTIENT, dividend, divisor);
     emit_guard(out, emit(out, OP_EQUAL, emit(out, OP_MULTIPLY, quotient, divisor), dividend), fail);
@@ -43,8 +44,8 @@ static Operand exact_quotient(const Translator *t, Operand dividend, Operand div
 }
 
 Tagged operate_on_words(Translator *t, Operation operation, Tagged left, Tagged right,
-                        const Congruence *congruence, Label fail) {
-    Listing *out = t->out;
+                        const Congruence *congruence, CodeLabel fail) {
+    CodeListing *out = t->out;
     const Operand tag = emit(out, OP_OR, left.tag, right.tag);
     const Opcode opcode = (Opcode)(OP_ADD_OR_JUMP + operation);
     if (operation == DIVIDE) {
@@ -53,7 +54,7 @@ Tagged operate_on_words(Translator *t, Operation operation, Tagged left, Tagged 
     }
     if (!congruence)
         return (Tagged){tag, emit_checked(out, opcode, left.word, right.word, fail)};
-    const Label overflow = emit_label(out), done = emit_label(out);
+    const CodeLabel overflow = emit_label(out), done = emit_label(out);
     const Tagged result = emit_variables(out);
     emit_deliver(out, (Tagged){tag, emit_checked(out, opcode, left.word, right.word, overflow)},
                  result, done);
@@ -71,8 +72,8 @@ Tagged operate_on_words(Translator *t, Operation operation, Tagged left, Tagged 
 }
 
 Tagged raise_word(Translator *t, Tagged base, Operand exponent, const Congruence *congruence,
-                  Label fail) {
-    Listing *out = t->out;
+                  CodeLabel fail) {
+    CodeListing *out = t->out;
     int64_t known;
     if (operand_is_constant(out, exponent, &known) && known >= 1 && known <= MOST_UNROLLED_POWER) {
         Tagged power = base;
@@ -90,18 +91,18 @@ Tagged raise_word(Translator *t, Tagged base, Operand exponent, const Congruence
 }
 
 Operand lifted(const Translator *t, Operand x, Operand modulus) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     return emit(out, OP_ADD, x, emit(out, OP_AND, emit_with(out, OP_SHIFT_RIGHT, x, 63), modulus));
 }
 
 /* Barrett's quotient, with floor((2^64 - 1) / m), is at most 1 too small below 2^63. Until the domain
  * has that factor it is 0, and the last test fails. No step wraps around. */
 Tagged settle(const Translator *t, Tagged value, const Congruence *congruence, bool is_near) {
-    Listing *out = t->out;
+    CodeListing *out = t->out;
     const Operand modulus = congruence->modulus;
     if (!congruence->domain)
         return (Tagged){value.tag, divide_words(t, OP_REMAINDER, value.word, modulus)};
-    const Label far = emit_label(out), done = emit_label(out);
+    const CodeLabel far = emit_label(out), done = emit_label(out);
     const Operand result = emit_copy(out, value.word);
     emit_guard(out, has_tag(t, value, VALUE_RESIDUE), done);
     Operand x = value.word;
@@ -122,8 +123,8 @@ Tagged settle(const Translator *t, Tagged value, const Congruence *congruence, b
     return (Tagged){value.tag, result};
 }
 
-Operand shift_word(const Translator *t, bool is_left, Operand word, Operand count, Label fail) {
-    Listing *out = t->out;
+Operand shift_word(const Translator *t, bool is_left, Operand word, Operand count, CodeLabel fail) {
+    CodeListing *out = t->out;
     emit_guard(out, emit_with(out, OP_BELOW, count, 64), fail);
     const Operand shifted = emit(out, is_left ? OP_SHIFT_LEFT : OP_SHIFT_RIGHT, word, count);
     if (is_left)
@@ -132,8 +133,8 @@ Operand shift_word(const Translator *t, bool is_left, Operand word, Operand coun
 }
 
 Operand better_word(const Translator *t, TotalKind kind, Operand a, Operand b) {
-    Listing *out = t->out;
-    const Label done = emit_label(out);
+    CodeListing *out = t->out;
+    const CodeLabel done = emit_label(out);
     const Operand best = emit_copy(out, a);
     emit_jump_if(out, kind == TOTAL_MIN ? emit(out, OP_LESS, a, b) : emit(out, OP_LESS, b, a),
                  done);
