@@ -229,7 +229,8 @@ Value memo_find(Memo *memo, const Domain *domain, const Value *arguments) {
     /* Where rows hold nearly all, a new one is made on the way down, which spares its other calls
      * the search. */
     MemoTable *table = tables[tables[0] == NULL];
-    if (arity_of(memo) > 1 && table->dense_stores > 16 * table->count && memo->rows_rest == 0)
+    if (table && arity_of(memo) > 1 && table->dense_stores > 16 * table->count &&
+        memo->rows_rest == 0)
         make_cell(memo, table, arguments);
     return find_hashed(memo, tables, arguments);
 }
