@@ -2,6 +2,8 @@
  * closed form or its recurrence in n. */
 #include "plan/rule.h"
 
+#include "plan/hypergeometric.h"
+
 #include <math.h>
 
 /* What a try takes. A term of no known form seldom has a recurrence, so it must promise more. */
@@ -16,7 +18,7 @@ static bool has_gammas(Form form) {
 
 static double cost(const Job *job, const Reading *reading) {
     const bool is_exact = domain_is_exact(job->domain);
-    if (job->total != TOTAL_SUM || job_needs_integers(job) ||
+    if (job->total != TOTAL_SUM || (job_needs_integers(job) && !reading->has_form) ||
         (!is_exact && !domain_is_modular(job->domain)) ||
         plain_seconds(job, reading) <
             (reading->has_form ? SECONDS_TO_TRY : LEAST_SECONDS_WITHOUT_FORM))
@@ -25,9 +27,14 @@ static double cost(const Job *job, const Reading *reading) {
 }
 
 /* A recurrence in n is no quicker than the one in k that a hypergeometric term has. */
-static Status run(const Job *job, const Reading *reading, Value *out) {
+static Status prove(const Job *job, const Reading *reading, Value *out) {
     return job->evaluator->prove_sum(job, !reading->has_form || !form_is_explicit(reading->form),
                                      out);
+}
+
+static Status run(const Job *job, const Reading *reading, Value *out) {
+    return job_needs_integers(job) ? run_as_integer(job, reading, prove, out)
+                                   : prove(job, reading, out);
 }
 
 const PlanRule definite_sum_rule = {SHORTCUT_TELESCOPE, JOB_SUM, cost, run};

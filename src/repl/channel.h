@@ -28,7 +28,8 @@ typedef struct {
     MessageKind kind;
     Status status;
     Manner manner;
-    bool took_effect; /* in MESSAGE_DONE: the statement made its bindings */
+    bool took_effect;                /* in MESSAGE_DONE: the statement made its bindings */
+    bool made_table, table_has_zero; /* there too: `ans` is now the list of its terms */
     size_t offset, digits;
     size_t length; /* of the payload */
 } Message;

@@ -34,9 +34,9 @@ static bool is_verbatim(Value value) {
 
 static void shorten(const Display *display, ResultKind kind, Value value, Text *text) {
     const bool is_rounded = value.tag == VALUE_FORMATTED && strchr(text->bytes, '.');
-    const size_t longest = kind == RESULT_ITEM || display->term ? LONGEST_ITEM
-                           : is_rounded                         ? LONGEST_ROUNDED
-                                                                : LONGEST_RESULT;
+    const size_t longest = kind == RESULT_ITEM || display->is_row ? LONGEST_ITEM
+                           : is_rounded                           ? LONGEST_ROUNDED
+                                                                  : LONGEST_RESULT;
     if (display->whole || text->length <= longest || is_verbatim(value))
         return;
     Text line = {0};
@@ -87,7 +87,7 @@ static Status append_product(const Display *display, const List *pairs, Text *li
 /* Only a terminal has lines to fill. */
 static Status lay_out(const Display *display, Value value, Text *text, Text *after) {
     const size_t columns = display->context->host.columns;
-    if (columns == 0 || display->term || is_verbatim(value))
+    if (columns == 0 || display->is_row || is_verbatim(value))
         return STATUS_OK;
     const bool is_product = display->is_factorisation && value.tag == VALUE_LIST;
     if (is_product && value_list(value)->count > 0 && text->length <= LONGEST_RESULT &&
@@ -104,7 +104,7 @@ static Status lay_out(const Display *display, Value value, Text *text, Text *aft
 }
 
 static void start_line(const Display *display, Text *line) {
-    if (!display->term)
+    if (!display->is_row)
         return;
     start_note(display, line);
     text_printf(line, "n = %-4u", display->term);
@@ -124,7 +124,7 @@ static Status show_result(void *state, ResultKind kind, Value value) {
     if (!display->whole)
         TRY(lay_out(display, value, &text, &after));
     start_line(display, &before);
-    if (display->term && strchr(text_string(&text), '\n'))
+    if (display->is_row && strchr(text_string(&text), '\n'))
         text_append(&before, "\n");
     if (display->is_approximate) {
         text_append(&before, "~ ");

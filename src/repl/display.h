@@ -9,7 +9,8 @@ typedef struct {
     bool whole, quiet, colour;
     bool is_approximate; /* the result stands in for one that is too large */
     bool is_factorisation;
-    unsigned term; /* the n of a table's row, or 0 */
+    bool is_row; /* of a table, for this n */
+    unsigned term;
 } Display;
 
 Receiver display_receiver(Display *display);

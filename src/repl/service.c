@@ -17,10 +17,11 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { TABLE_TERMS = 10, APPROXIMATE_DIGITS = 20 };
+enum { TABLE_TERMS = 10, APPROXIMATE_DIGITS = 20, LONGEST_CLOSED_FORM = 200 };
 
 /* A table is a glance, which should not wait for a huge term. */
 static const double MOST_DIGITS_IN_TABLE = 1e6;
+static const double SECONDS_FOR_A_CLOSED_FORM = 0.25;
 /* Quicker work cannot have touched much memory. */
 static const double SECONDS_WORTH_TRIMMING = 0.01;
 
@@ -103,26 +104,88 @@ static Status run_approximately(Service *service, Statement *statement, Display 
     return refusal;
 }
 
-/* A term that fails takes its place in the table, unless every term would fail in that way. */
-static Status tabulate(Service *service, Statement *statement, Display *display) {
+static Status parse_around(Session *session, const char *before, const Statement *statement,
+                           const char *after, Statement **out) {
+    const Span span = statement->span;
+    LOCAL_TEXT(text);
+    text_printf(&text, "%s%.*s%s", before, (int)(span.end - span.start),
+                span.source->text + span.start, after);
+    Cursor cursor = {.source = source_new(span.source->name, text.bytes, text.length, 1)};
+    HOLD_OBJECT(source, cursor.source);
+    return parse_statement(session->context, &session->symbols, &cursor, out);
+}
+
+Status service_table_list(Session *session, const Statement *table, bool has_zero,
+                          Statement **out) {
+    LOCAL_TEXT(range);
+    text_printf(&range, ") for n in %d..%d]", !has_zero, TABLE_TERMS);
+    return parse_around(session, "[(", table, range.bytes, out);
+}
+
+static bool has_loop_or_call(const Session *session, const Node *node) {
+    if (node->kind == NODE_GENERATOR ||
+        (node->kind == NODE_CALL &&
+         (session_has_function(session, node->symbol) || strcmp(node->symbol->name, "coeff") == 0)))
+        return true;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node->children[i] && has_loop_or_call(session, node->children[i]))
+            return true;
+    return false;
+}
+
+/* Only where that says something new, and is found at once. */
+static void show_closed_form(Service *service, const Statement *statement, const Display *display) {
+    Session *session = service->session;
+    Context *context = service->context;
+    LOCAL_STATEMENT(call);
+    if (!has_loop_or_call(session, statement->body) ||
+        session_has_function(session, symbol_intern(&session->symbols, "closedform", 10)) ||
+        parse_around(session, "closedform((", statement, "), n)", &call) != STATUS_OK)
+        return;
+    LOCAL_VALUE(function);
+    LOCAL_TEXT(note);
+    const double deadline = context->deadline;
+    context->deadline = context_clock() + SECONDS_FOR_A_CLOSED_FORM;
+    text_append(&note, "  = ");
+    if (session_evaluate(session, call, &function) == STATUS_OK &&
+        value_print(context, function, PRINT_PLAIN, &note) == STATUS_OK &&
+        note.length < LONGEST_CLOSED_FORM)
+        display_note(display, note.bytes);
+    context->deadline = deadline;
+    context->failure = (Failure){0};
+}
+
+/* A term that fails takes its place in the table, unless every term would fail in that way. The one for 0
+ * is left out then. */
+static Status tabulate(Service *service, Statement *statement, Display *display, Message *reply) {
     Session *session = service->session;
     Symbol *n = symbol_intern(&session->symbols, "n", 1);
     const Limits usual = service->context->limits;
     service->context->limits.digits = fmin(usual.digits, MOST_DIGITS_IN_TABLE);
     Status status = STATUS_OK;
-    for (unsigned term = 1; term <= TABLE_TERMS && status == STATUS_OK; term++) {
+    display->is_row = true;
+    for (unsigned term = 0; term <= TABLE_TERMS && status == STATUS_OK; term++) {
         display->term = term;
         session_bind(session, n, value_word(term));
         status = run_aside(session, statement, display);
         status = run_approximately(service, statement, display, status);
-        if (status != STATUS_OK && status != STATUS_USAGE && status != STATUS_STOPPED) {
+        reply->table_has_zero |= term == 0 && status == STATUS_OK;
+        if (term == 0 && status != STATUS_STOPPED) {
+            status = STATUS_OK;
+        } else if (status != STATUS_OK && status != STATUS_USAGE && status != STATUS_STOPPED) {
             display_failed_term(display);
             status = STATUS_OK;
         }
     }
     session_bind(session, n, (Value){.tag = VALUE_NONE});
     service->context->limits = usual;
-    return status;
+    TRY(status);
+    show_closed_form(service, statement, display);
+    LOCAL_STATEMENT(list);
+    reply->made_table =
+        service_table_list(session, statement, reply->table_has_zero, &list) == STATUS_OK &&
+        session_record(session, list) == STATUS_OK;
+    return STATUS_OK;
 }
 
 typedef struct {
@@ -184,7 +247,7 @@ static bool asks_for_factors(const Session *session, const Statement *statement)
            session->digits == 0;
 }
 
-static Status run(Service *service, Statement *statement, Manner manner, bool *took_effect) {
+static Status run(Service *service, Statement *statement, Manner manner, Message *reply) {
     Session *session = service->session;
     SCOPED(printer_free)
     Printer printer = {.context = service->context, .options = service->options};
@@ -195,7 +258,7 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
                        .colour = output_has_colour(STDOUT_FILENO)};
     service->context->host.colour = display.colour && !manner.bare;
     if (!manner.bare && manner.typed && lacks_only_n(session, statement))
-        return tabulate(service, statement, &display);
+        return tabulate(service, statement, &display, reply);
     Status status =
         !manner.bare && manner.typed ? expand(session, statement, &display) : STATUS_UNABLE;
     if (status != STATUS_UNABLE)
@@ -207,7 +270,7 @@ static Status run(Service *service, Statement *statement, Manner manner, bool *t
         if (status == STATUS_OK)
             status = session_record(session, statement);
     }
-    *took_effect = status == STATUS_OK;
+    reply->took_effect = status == STATUS_OK;
     if (status == STATUS_OK && manner.typed)
         session_warn_of_hiding(session, statement);
     return status;
@@ -239,7 +302,7 @@ static Status perform(Service *service, const Message *request, Message *reply, 
         how_report_reading(statement);
         how_start(context);
     }
-    const Status status = run(service, statement, request->manner, &reply->took_effect);
+    const Status status = run(service, statement, request->manner, reply);
     if (request->manner.explained)
         how_finish(context);
     return status;

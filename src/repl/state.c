@@ -43,6 +43,12 @@ Status repl_run_next(Repl *repl, Cursor *cursor, Manner manner) {
     repl->finished |= reply.status == STATUS_IO; /* nothing more can be shown */
     if (reply.took_effect)
         TRY(record(repl, statement));
+    if (reply.made_table) {
+        LOCAL_STATEMENT(list);
+        TRY(repl_check(repl,
+                       service_table_list(repl->session, statement, reply.table_has_zero, &list)));
+        TRY(record(repl, list));
+    }
     return interrupt_happened() ? STATUS_STOPPED : reply.status;
 }
 

@@ -387,8 +387,10 @@ Test(repl, tabulates_an_unbound_n) {
     Terminal terminal = terminal_open_repl(NULL);
     says(&terminal, "n(k) = k; 8", "8\n");
     const char *table = terminal_enter(&terminal, "binom(2^n-1,n)");
-    cr_expect(count_lines(table) == 10 && strstr(table, "n = 5   169911\n"), "%s", table);
-    says(&terminal, "[ans, n(2)]", "[8, 2]\n");
+    cr_expect(count_lines(table) == 11 && strstr(table, "n = 5   169911\n"), "%s", table);
+    says(&terminal, "[ans[5], n(2)]", "[169911, 2]\n");
+    mentions(&terminal, "1/n", "n = 10  1/10");
+    says(&terminal, "len(ans)", "10\n");
     mentions(&terminal, "6/(n-2)", "zero)\nn = 3   6\n");
     mentions(&terminal, "(10^n)!", "n = 8   ~ 1.6172037949214623863e756570556");
     mentions(&terminal, "n + k", "error");
