@@ -10,7 +10,7 @@
 enum { SPARE = 2, SPARE_FOR_POLYNOMIALS = 3 };
 /* How many terms each search looks at. */
 enum { DIFFERENCED_TERMS = 1000, CONSTANT_TERMS = 20000, POLYNOMIAL_TERMS = 300 };
-enum { MOST_ORDER = 20, MOST_SKIPPED = 2 };
+enum { MOST_ORDER = 20, MOST_SKIPPED = 2, EARLY_TERMS = 7 };
 
 void rule_clear(Rule *rule) {
     big_poly_clear(&rule->factors);
@@ -262,8 +262,8 @@ static size_t coefficients_used(const Rule *rule) {
 
 /* A late root of p[0] only patches over a term that breaks a simpler rule, unless the terms start there. */
 static bool patches_a_term(const Rule *rule, const BigPoly *terms) {
-    for (size_t n = word_max(terms->count / 3, rule->first + MOST_SKIPPED + 1); n < terms->count;
-         n++) {
+    for (size_t n = word_max(word_max(terms->count / 3, EARLY_TERMS), rule->first);
+         n < terms->count; n++) {
         const BigPoly before = prefix(terms, n);
         if (!rule_determines(rule, n) && !are_zero_from(&before, 0))
             return true;
