@@ -41,7 +41,7 @@ Status wrong_argument_count(Context *context, const Entry *entry, const char *na
     for (const char *line = entry->usage; *line; line += strcspn(line, "\n") + 1)
         text_printf(&forms, "%s%.*s", line == entry->usage ? "" : " or ", (int)strcspn(line, "\n"),
                     line);
-    if (count > 1 && most == 1 && strchr("slgS", signature.letters[0]))
+    if (count > most && signature.required == 1 && strchr("slgS", signature.letters[0]))
         context_hint(context,
                      "it takes a list or a generator: `%s([a, b, c])`, or `%s(k^2 for k in 1..n)`",
                      name, name);
