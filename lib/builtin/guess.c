@@ -206,7 +206,8 @@ static Status write_equation(Context *context, const List *found, Value y, int64
                     moved ? "(" : "");
         if (moved > 0)
             TRY(write_grouped(context, text, "", list_at(found, 2), ""));
-        text_printf(text, moved > 1 ? " + x^%lld*" : moved ? " + x*" : "", (long long)moved);
+        if (moved > 0)
+            text_printf(text, moved > 1 ? " + x^%lld*" : " + x*", (long long)moved);
         text_append(text, shift && moved ? "B(x))" : "B(x)");
     }
     if (!as_series)
