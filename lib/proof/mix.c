@@ -50,7 +50,9 @@ Mix mix_of_term(Prover *p, MixTerm term) {
     if (is_word(term.coefficient, 0) || !going(p))
         return (Mix){0};
     MixTerm *terms = terms_new(p, 1);
+    static const Atom no_atoms[1];
     terms[0] = term;
+    terms[0].atoms = term.count ? term.atoms : no_atoms; /* so that a pointer can walk them */
     return (Mix){terms, 1};
 }
 

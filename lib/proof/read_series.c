@@ -83,7 +83,8 @@ static Mix outer_derivative(Prover *p, Atom atom) {
 
 static Mix derivative_of(Prover *p, Mix a) {
     Mix sum = {0};
-    for (const MixTerm *term = a.at; going(p) && term < a.at + a.count; term++) {
+    for (size_t i = 0; going(p) && i < a.count; i++) {
+        const MixTerm *term = &a.at[i];
         for (size_t changed = 0; changed <= term->count; changed++) {
             const bool is_atom = changed < term->count;
             Mix part = mix_of(p, is_atom ? times(p, term->coefficient,

@@ -78,7 +78,8 @@ static Mix merged_once(Prover *p, Mix term, int64_t slope, int64_t q) {
 
 Mix mix_merge_gammas(Prover *p, Mix a) {
     Mix sum = {0};
-    for (const MixTerm *given = a.at; given < a.at + a.count; given++) {
+    for (size_t i = 0; i < a.count; i++) {
+        const MixTerm *given = &a.at[i];
         Mix term = {given, 1};
         for (const Atom *atom = given->atoms; atom < given->atoms + given->count; atom++)
             for (int64_t q = LARGEST_MERGE; going(p) && q > 1; q--)
