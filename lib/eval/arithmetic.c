@@ -14,6 +14,19 @@ static bool is_residue_or_word(Value value) {
     return value.tag == VALUE_RESIDUE || (value.tag == VALUE_WORD && value.word > 0);
 }
 
+/* An operation on a huge or real number may never be asked for, so its error waits as it would have. */
+static APART Value fail_or_wait(const Ir *node, const Frame *frame, const Domain *domain,
+                                Value left, Status status) {
+    const Value error = fail_at(node, frame, status);
+    const Deferred *operand = value_deferred(left);
+    if (status != STATUS_UNDEFINED || domain->key.kind != DOMAIN_EAGER || node->writes ||
+        !operand || (operand->reason != STATUS_IRRATIONAL && operand->reason != STATUS_TOO_LARGE))
+        return error;
+    const Value waiting = deferred_failure(frame->context, status);
+    value_deferred(waiting)->reason = operand->reason;
+    return waiting;
+}
+
 Value combine(const Ir *node, const Frame *frame, Domain *domain, Operation operation, Value left,
               Value right) {
     if ((left.tag == VALUE_RESIDUE || right.tag == VALUE_RESIDUE) && operation != DIVIDE &&
@@ -29,9 +42,11 @@ Value combine(const Ir *node, const Frame *frame, Domain *domain, Operation oper
                                         : accumulate_or_wait(frame->context, domain, operation,
                                                              &left, right, node->span);
     value_release(right);
-    if (status != STATUS_OK)
-        value_release(left);
-    return outcome(node, frame, status, &left);
+    if (status == STATUS_OK)
+        return left;
+    const Value result = fail_or_wait(node, frame, domain, left, status);
+    value_release(left);
+    return result;
 }
 
 /* Once one operand waits, the other is not built either. */
@@ -145,9 +160,11 @@ static APART Value raise_in_domain(const Ir *node, const Frame *frame, Domain *d
         value_deferred(result)->reason = status;
         status = STATUS_OK;
     }
+    if (status != STATUS_OK)
+        result = fail_or_wait(node, frame, domain, base, status);
     value_release(base);
     value_release(exponent);
-    return outcome(node, frame, status, &result);
+    return result;
 }
 
 Value walk_power(const Ir *node, const Frame *frame, Domain *domain) {
