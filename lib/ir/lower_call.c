@@ -1,5 +1,6 @@
 /* What a name means: as a variable, in a call, and as a function value. */
 #include "builtin/symbolic_call.h"
+#include "domain/container.h"
 #include "domain/deferred.h"
 #include "ir/lowerer.h"
 
@@ -203,9 +204,28 @@ static Ir *apply(Lowerer *lowerer, const Node *call, Ir *function) {
     return node;
 }
 
+/* The entry that a statement names in a long table such as f(7) = 3, or NULL. Each new entry drops the
+ * routine, so lowering that for every use between them would take quadratic time. With one argument,
+ * no earlier clause can match the same number. */
+static const Node *table_entry(const Lowerer *lowerer, const Node *call) {
+    enum { LONG_TABLE = 32 };
+    const Function *function = scope_find(lowerer->scope, call->symbol)->function;
+    if (function->count < LONG_TABLE || lowerer->at.in_function || call->count != 1 ||
+        call->children[0]->kind != NODE_CONSTANT)
+        return NULL;
+    LOCAL_VALUE(shape);
+    shape = head_shape(call);
+    const Value place = map_find(function->places, shape);
+    const Node *body = place.tag == VALUE_WORD ? function->clauses[place.word]->body : NULL;
+    return body && body->kind == NODE_CONSTANT ? body : NULL;
+}
+
 static Ir *call_routine(Lowerer *lowerer, const Node *call) {
     if (lowerer->mentions)
         return with_arguments(lowerer, IR_LIST, call, 0, 0);
+    const Node *entry = table_entry(lowerer, call);
+    if (entry)
+        return ir_constant(lowerer, call->span, entry->constant);
     Ir *node = with_arguments(lowerer, IR_CALL, call, 0, lowerer->lifted.count);
     node->routine = routine_of(lowerer, call->symbol, call->count);
     Ir *inlined = inline_call(lowerer, node->routine, node);
