@@ -98,9 +98,13 @@ const Entry guide_articles[] = {
      .examples = "> twice(f, x) = f(f(x)); twice(x -> x^2, 3)\n81\n"},
     {.name = "check",
      .aliases = "",
-     .summary = "test a claim on many cases",
+     .summary = "test a claim on many cases, or prove it",
+     .keywords = "proof, identity, counterexample",
      .description = "`check C for n in L` prints `ok` and the number of cases, or else the first "
-                    "counterexample with both of its sides. A failed check gives exit status 1.\n",
+                    "counterexample with both of its sides. A failed check gives exit status 1.\n\n"
+                    "Over a range with no end, as in `for n in 0..`, it tries to prove an equation "
+                    "whose sides `closedform` can read. Without a proof it says why, and searches "
+                    "on.\n",
      .examples = "> check sum(binom(n, k) for k in 0..n) == 2^n for n in 0..20\nok (21 cases)\n"},
     {.name = "rows",
      .aliases = "$ $0 $1",

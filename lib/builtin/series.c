@@ -235,6 +235,7 @@ static Status dirichlet_any(const Call *call, Value *out) {
 }
 
 /** dirichlet(E, s, n)
+ * elsewhere: direuler
  * topic: series
  * summary: the first n coefficients of a Dirichlet series
  * see: convolve mobiustransform zeta

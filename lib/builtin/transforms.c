@@ -59,6 +59,7 @@ static Status convolve_any(const Call *call, Value *out) {
 /** convolve(A, B)
  * convolve(A, B, kind)
  * keywords: polynomial product, FFT, NTT, Walsh-Hadamard, FWHT, subset convolution, Dirichlet product
+ * elsewhere: ListConvolve convolution
  * topic: series
  * summary: the convolution of two lists
  * see: series dirichlet mobiustransform
@@ -120,6 +121,7 @@ TRANSFORM_HOOKS(binomial)
 TRANSFORM_HOOKS(mobius)
 
 /** eulertransform(A)
+ * keywords: multisets of structures
  * topic: series
  * summary: from connected objects by size to multisets of them
  * see: inveulertransform series

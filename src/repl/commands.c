@@ -206,6 +206,7 @@ static const char TOUR[] =
     "  [k for k in 1..50 if isprime(k)]\n"
     "  do { s = 1; for k in 1..9 { s *= k }; s }      a block: see help blocks\n"
     "  check 2^n > n for n in 0..99    ok, or the first counterexample\n"
+    "  closedform(sum(k^2 for k in 1..n), n)          a formula, proved\n"
     "  nim(4, 6, 7)                    who wins, and how; or play(nim(4, 6, 7))\n"
     "\n"
     "  ?binom         help on a function    help topics    all that there is\n"
