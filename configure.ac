@@ -1,4 +1,4 @@
-AC_INIT([combi], [1.0.0])
+AC_INIT([combi], [1.1.0])
 AC_CONFIG_SRCDIR([lib/base/context.h])
 AC_CONFIG_AUX_DIR([build-aux/autotools])
 AC_CONFIG_MACRO_DIRS([build-aux/autotools])

@@ -9,7 +9,7 @@ libcombi_la_LIBADD = libcore.la
 if ALL_STATIC
 libcombi_la_LIBADD += $(LINKED_MODULES)
 endif
-libcombi_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libcombi_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 include_HEADERS = lib/combi.h
 
 pkgconfigdir = $(libdir)/pkgconfig
