@@ -160,8 +160,8 @@ double index_factor_seconds(const IndexFactor *factor, uint64_t n) {
 }
 
 /* How many atoms of the kind it has, each counted with its power, and the last of them. */
-static unsigned count_atoms(const MonomialSum *sum, const TermMonomial *monomial, AtomKind kind,
-                            const TermAtom **last) {
+static unsigned count_atoms(const MonomialSum *sum, const TermMonomial *monomial,
+                            MonomialAtomKind kind, const TermAtom **last) {
     unsigned count = 0;
     for (size_t i = 0; i < sum->term->atom_count; i++) {
         if (monomial->powers[i] && sum->term->atoms[i].kind == kind) {

@@ -24,14 +24,14 @@ typedef enum {
     ATOM_PERIODIC,
     ATOM_QUOTIENT, /* any function of n // k */
     ATOM_FLOOR,    /* (slope k + offset) // divisor */
-} AtomKind;
+} MonomialAtomKind;
 
 typedef struct {
     int low, high;
 } DegreeRange;
 
 typedef struct {
-    AtomKind kind;
+    MonomialAtomKind kind;
     Subterm part; /* of a quotient, empty for n // k itself */
     TermUse use;
     bool may_fail; /* so it is evaluated even if it cancels */

@@ -175,9 +175,11 @@ Test(native, calls) {
         "- 1); "
         "circle(n, b) = if n == b then n else circle((n + 1) % 5, b)",
         "F: @G + @G",
-        "G: loop(a % 90, c, b) | tree(a % 14, b) | twice(x -> x*b + c, a) | twice(g, a) | J(a % "
+        "G: loop(floor(a) % 90, c, b) | tree(floor(a) % 8, b) | twice(x -> x*b + c, a) | twice(g, "
+        "a) | J(a % "
         "2^70) | "
-        "even(a % 99) | circle(a % 9, b % 6) | tree(loop(3, c, b) % 9, a)",
+        "even(floor(a) % 99) | circle(floor(a) % 9, floor(b) % 6) | tree(floor(loop(3, c, b)) % 7, "
+        "a)",
         "Z: s + b | s*b + n | (s*b + n) % 1000003 | g(s) | s - b*n | (if n == 3 then [s][0] else s "
         "+ 1)",
         "Q: + | - | * | + 3 *",
