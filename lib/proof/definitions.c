@@ -44,9 +44,8 @@ static Status closedform_exact(const Call *call, Value *out) {
  *
  * > closedform(sum(k^2*binom(n, k) for k in 0..n), n)
  * n*(n + 1)*2^(n - 2)
- * > f = closedform(sum(binom(n, k)^2 for k in 0..n), n); f
+ * > f = closedform(sum(binom(n, k)^2 for k in 0..n), n); f; f(10)
  * binom(2*n, n)
- * > f(10)
  * 184756
  * > closedform(sum(binom(n, k)^3 for k in 0..n), n)
  * ! 4 no closed form
