@@ -21,6 +21,12 @@ static Status check_base(const Call *call) {
 
 static inline size_t digits_in_base(uint64_t rest, uint64_t base, int64_t *end) {
     int64_t *digit = end;
+    /* Each division waits for the one before, so a small base gives two digits for each. */
+    for (; base <= 10 && rest >= base * base; rest /= base * base) {
+        const uint32_t pair = (uint32_t)(rest % (base * base));
+        *--digit = pair % (uint32_t)base;
+        *--digit = pair / (uint32_t)base;
+    }
     do {
         *--digit = (int64_t)(rest % base);
         rest /= base;

@@ -113,7 +113,10 @@ Tagged quick_update(Translator *t, const Ir *node, Regime regime, CodeLabel fail
     Operand keys[MOST_GIVEN] = {literal(t, 0)}, lists[MOST_GIVEN] = {0};
     for (size_t i = 0; i < key_count; i++)
         keys[i] = peek_word(t, node->children[i], fail);
-    const Tagged operand = scalar_held(t, ir_last(node), regime, fail);
+    /* An operation checks the tags of both its operands. */
+    const bool is_unchecked = node->change == CHANGE_OPERATE && ir_last(node)->kind == IR_INDEX;
+    const Tagged operand = is_unchecked ? peek(t, ir_last(node), NULL, fail)
+                                        : scalar_held(t, ir_last(node), regime, fail);
     if (ir_last(node)->hold == HOLD_EXACT)
         regime = eager(t);
     const CodeLabel no_list = depth == 1 ? emit_label(out) : fail, done = emit_label(out);

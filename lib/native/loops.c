@@ -244,11 +244,6 @@ Tagged translate_for(Translator *t, const Ir *node, Regime regime) {
     return nothing(t);
 }
 
-static void count_turn(const Translator *t, Operand turns, Operand done) {
-    emit_move(t->out, done, emit_with(t->out, OP_ADD, done, 1));
-    STORE(t, turns, WordTurns, progress.done, done);
-}
-
 Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand turns) {
     CodeListing *out = t->out;
     const CodeLabel top = emit_label(out);
@@ -263,8 +258,10 @@ Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand tur
     const Protection turn = protect(t);
     release(t, translate(t, node->children[1], regime));
     go_on_after_continue(t, turn);
-    if (turns)
-        count_turn(t, turns, done);
+    if (turns) {
+        emit_move(out, done, emit_with(out, OP_ADD, done, 1));
+        STORE(t, turns, WordTurns, progress.done, done);
+    }
     emit_jump(out, top);
     on_failure(t, whole);
     emit_jump_if(out, emit_with(out, OP_EQUAL, t->status, JUMP_BREAK), whole.done);
@@ -272,21 +269,42 @@ Tagged translate_while(Translator *t, const Ir *node, Regime regime, Operand tur
     return nothing(t);
 }
 
-/* The walker has made sure of a first turn. */
+/* The walker has made sure of a first turn. The turns are counted and ticked by the stretch, which is
+ * one turn if that may be long. */
 Tagged translate_turns(Translator *t, const Ir *node, Regime regime, Operand turns) {
     CodeListing *out = t->out;
-    const CodeLabel top = emit_label(out);
+    const CodeLabel stretch = emit_label(out), top = emit_label(out);
     const Value known = node->children[1]->children[1]->constant;
     const Operand step =
         known.tag == VALUE_WORD ? literal(t, known.word) : LOAD(t, turns, WordTurns, step);
-    const Operand done = emit_copy(out, LOAD(t, turns, WordTurns, progress.done));
-    const Operand item = emit_copy(out, emit(out, OP_ADD, LOAD(t, turns, WordTurns, first),
-                                             emit(out, OP_MULTIPLY, done, step)));
+    const Operand item = emit_variable(out), left = emit_variable(out);
+    emit_place(out, stretch);
+    const Operand done = LOAD(t, turns, WordTurns, progress.done);
+    const Operand rest = emit(out, OP_SUBTRACT, LOAD(t, turns, WordTurns, end), done);
+    const Operand most = literal(t, node->children[2]->is_plain ? TURNS_PER_TICK : 1);
+    emit_move(out, left, most);
+    const CodeLabel is_full = emit_label(out);
+    emit_jump_if(out, emit(out, OP_BELOW, most, rest), is_full);
+    emit_move(out, left, rest);
+    emit_place(out, is_full);
+    emit_move(
+        out, item,
+        emit(out, OP_ADD, LOAD(t, turns, WordTurns, first), emit(out, OP_MULTIPLY, done, step)));
+    tick(t, left);
+    STORE(t, turns, WordTurns, progress.done, emit(out, OP_ADD, done, left));
+    const Protection protection = protect(t);
     emit_place(out, top);
-    count_turn(t, turns, done);
-    tick(t, literal(t, 1));
+    emit_move(out, left, emit_with(out, OP_SUBTRACT, left, 1));
     take_turn(t, node, tagged(t, VALUE_WORD, item), regime);
     emit_move(out, item, emit(out, OP_ADD, item, step));
-    emit_jump_if(out, emit(out, OP_UNEQUAL, done, LOAD(t, turns, WordTurns, end)), top);
+    emit_jump_if(out, left, top);
+    emit_jump_if(out,
+                 emit(out, OP_UNEQUAL, LOAD(t, turns, WordTurns, progress.done),
+                      LOAD(t, turns, WordTurns, end)),
+                 stretch);
+    on_failure(t, protection);
+    STORE(t, turns, WordTurns, progress.done,
+          emit(out, OP_SUBTRACT, LOAD(t, turns, WordTurns, progress.done), left));
+    end_protection(t, protection);
     return nothing(t);
 }

@@ -167,19 +167,15 @@ Test(native, blocks) {
 
 Test(native, calls) {
     static const char *const grammar[] = {
-        "H: g(0) = 1; g(x) = x + 1; twice(u, x) = do { for i in 1..2 { x = u(x) }; x }; "
-        "loop(n, s, b) = if n == 0 then s else loop(n - 1, @Z, b); "
-        "tree(n, b) = if n < 2 then b else (tree(n - 1, b) @Q tree(n - 2, b))@K; "
-        "J(1) = 1; J(2n) = 2J(n) - 1; J(2n + 1) = 2J(n) + 1; "
-        "even(n) = if n == 0 then true else odd(n - 1); odd(n) = if n == 0 then false else even(n "
-        "- 1); "
-        "circle(n, b) = if n == b then n else circle((n + 1) % 5, b)",
+        "H: g(0) = 1; g(x) = x + 1; twice(u, x) = do { for i in 1..2 { x = u(x) }; x }; loop(n, s, "
+        "b) = if n == 0 then s else loop(n - 1, @Z, b); tree(n, b) = if n < 2 then b else (tree(n "
+        "- 1, b) @Q tree(n - 2, b))@K; J(1) = 1; J(2n) = 2J(n) - 1; J(2n + 1) = 2J(n) + 1; even(n) "
+        "= if n == 0 then true else odd(n - 1); odd(n) = if n == 0 then false else even(n - 1); "
+        "circle(n, b) = if n == b then n else circle(min(n + 1, 4), b)",
         "F: @G + @G",
         "G: loop(floor(a) % 90, c, b) | tree(floor(a) % 8, b) | twice(x -> x*b + c, a) | twice(g, "
-        "a) | J(a % "
-        "2^70) | "
-        "even(floor(a) % 99) | circle(floor(a) % 9, floor(b) % 6) | tree(floor(loop(3, c, b)) % 7, "
-        "a)",
+        "a) | J(a % 2^70) | even(floor(a) % 99) | circle(floor(a) % 9, floor(b) % 6) | "
+        "tree(floor(loop(3, c, b)) % 7, a)",
         "Z: s + b | s*b + n | (s*b + n) % 1000003 | g(s) | s - b*n | (if n == 3 then [s][0] else s "
         "+ 1)",
         "Q: + | - | * | + 3 *",
