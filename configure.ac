@@ -27,8 +27,12 @@ AS_IF([test "$ac_cv_sizeof_long" != 8 || test "$have_int128" != yes],
   [AC_MSG_ERROR([combi needs a 64-bit target, and GCC or Clang])])
 
 dnl Modules are shared objects even under --disable-shared, which so concerns libcombi alone.
+dnl Otherwise the objects for its shared form serve its archive too, and are compiled only once.
 AS_IF([test "$enable_all_static" = yes || test "$enable_shared" = no],
-  [AC_SUBST([AM_LIBTOOLFLAGS], [--tag=disable-shared])])
+  [AM_LIBTOOLFLAGS=--tag=disable-shared library_tag=--tag=disable-shared],
+  [AM_LIBTOOLFLAGS=--tag=disable-static])
+AC_SUBST([AM_LIBTOOLFLAGS])
+AC_SUBST([library_tag])
 enable_shared=$can_build_shared
 
 dnl COMBI_LINK(header, function, choices of libraries, further flags): sets $found to the first

@@ -6,6 +6,7 @@ unit_sources += tests/unit/api_test.c tests/unit/api_support.h tests/unit/embedd
 lib_LTLIBRARIES = libcombi.la
 libcombi_la_SOURCES =
 libcombi_la_LIBADD = libcore.la
+libcombi_la_LIBTOOLFLAGS = $(library_tag)
 if ALL_STATIC
 libcombi_la_LIBADD += $(LINKED_MODULES)
 endif
