@@ -48,7 +48,6 @@ const Builtin builtin_binom = {
     .symbolic = symbolic_by_formula,
     SHAPED_HOOKS(binom),
     .mod_pair = binom_mod_pair,
-    .polynomial = POLYNOMIAL_EVERYWHERE,
     .formula = "binom(n, k) = if k < 0 then 0 else prod(n - i for i in 0..k - 1) / k!"};
 
 DEFINE_SHAPED_HOOKS(choose, SHAPE_DIVIDED | SHAPE_COUNTS)
@@ -72,8 +71,7 @@ const Builtin builtin_choose = {.signature = "ZZ",
                                 .symbolic = symbolic_by_formula,
                                 .recipe = "choose(n, k) = binom(n, k)",
                                 SHAPED_HOOKS(choose),
-                                .mod_pair = binom_mod_pair,
-                                .polynomial = POLYNOMIAL_FROM_ZERO};
+                                .mod_pair = binom_mod_pair};
 
 DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
 
@@ -96,8 +94,7 @@ DEFINE_SHAPED_HOOKS(perm, SHAPE_COUNTS)
 const Builtin builtin_perm = {.signature = "ZZ",
                               .symbolic = symbolic_by_formula,
                               .recipe = "perm(n, k) = if k < 0 then 0 else falling(n, k)",
-                              SHAPED_HOOKS(perm),
-                              .polynomial = POLYNOMIAL_FROM_ZERO};
+                              SHAPED_HOOKS(perm)};
 
 DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
 
@@ -120,7 +117,6 @@ DEFINE_SHAPED_HOOKS(falling, SHAPE_FALLING)
 const Builtin builtin_falling = {.signature = "QN",
                                  .symbolic = symbolic_by_formula,
                                  SHAPED_HOOKS(falling),
-                                 .polynomial = POLYNOMIAL_EVERYWHERE,
                                  .formula = "falling(x, k) = prod(x - i for i in 0..k - 1)"};
 
 DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
@@ -142,5 +138,4 @@ DEFINE_SHAPED_HOOKS(rising, SHAPE_RISING)
 const Builtin builtin_rising = {.signature = "QN",
                                 .symbolic = symbolic_by_formula,
                                 SHAPED_HOOKS(rising),
-                                .polynomial = POLYNOMIAL_EVERYWHERE,
                                 .formula = "rising(x, k) = prod(x + i for i in 0..k - 1)"};

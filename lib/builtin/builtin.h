@@ -113,9 +113,6 @@ typedef struct Builtin {
     TotalKind total; /* it makes this total of one sequence: see TOTAL_HOOKS */
     Change
         change; /* if not 0, it changes the variable that is its first argument, and has no hook */
-    /* Of two arguments, it is a polynomial in the first whose degree is the second: for any first, or
-     * for the integers from 0 on. */
-    enum { POLYNOMIAL_NOWHERE, POLYNOMIAL_EVERYWHERE, POLYNOMIAL_FROM_ZERO } polynomial;
     /* What it is at the positive integers, as its first argument. The first two are multiplicative. */
     enum {
         ARITHMETIC_NONE,
