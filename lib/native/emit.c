@@ -31,7 +31,10 @@ static void append(CodeListing *out, Instruction instruction) {
 }
 
 static void append_jump(CodeListing *out, Instruction instruction) {
-    out->names[instruction.label].is_jumped_to |= out->is_reachable;
+    if (!out->is_reachable)
+        return;
+    assert(instruction.label != 0);
+    out->names[instruction.label].is_jumped_to = true;
     append(out, instruction);
 }
 

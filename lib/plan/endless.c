@@ -174,8 +174,8 @@ static Status sum_waves(const Job *job, const Reading *reading, size_t order, Va
     Job exactly = *job;
     exactly.domain = &exact;
     LOCAL_VALUE(items);
-    LOCAL_TERMS(rule);
     Coefficients ring = coefficients_plain(job->context, &exact);
+    LOCAL_TERMS(rule);
     items = bundle_new(order);
     Status status = first_items(&exactly, value_bundle(items)->items, order);
     if (status == STATUS_OK)
