@@ -115,9 +115,9 @@ Test(generating, special_functions_undo_their_inverses) {
 
 Test(generating, convolutions_match_their_sums) {
     static const char *const kinds[][3] = {
-        {"xor", "0", "(i xor j) == k"},    {"and", "0", "(i & j) == k"},
-        {"or", "0", "(i | j) == k"},       {"subset", "0", "(i & j) == 0 and i + j == k"},
-        {"gcd", "1", "gcd(i, j) == k"},    {"lcm", "1", "lcm(i, j) == k"},
+        {"xor", "0", "(i xor j) == k"}, {"and", "0", "(i & j) == k"},
+        {"or", "0", "(i | j) == k"},    {"subset", "0", "(i & j) == 0 and i + j == k"},
+        {"gcd", "1", "gcd(i, j) == k"}, {"lcm", "1", "lcm(i, j) == k"},
         {"dirichlet", "1", "i*j == k"},
     };
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
@@ -135,16 +135,19 @@ Test(generating, convolutions_match_their_sums) {
 
 Test(generating, transforms_match_their_sums) {
     static const char list[] = "A(n) = [(k^3 + 5) % 23 - 9 for k in 1..n]";
-    expect_claim(list, "binomialtransform(A(n)) == [sum(binom(m, k)*A(n)[k] for k in 0..m) for m in "
-                       "0..n - 1] for n in [1, 2, 3, 16, 17, 40]");
-    expect_claim(list, "mobiustransform(A(n)) == [sum(mu(m/d)*A(n)[d - 1] for d in divisors(m)) for "
-                       "m in 1..n] for n in [1, 2, 40]");
+    expect_claim(list,
+                 "binomialtransform(A(n)) == [sum(binom(m, k)*A(n)[k] for k in 0..m) for m in "
+                 "0..n - 1] for n in [1, 2, 3, 16, 17, 40]");
+    expect_claim(list,
+                 "mobiustransform(A(n)) == [sum(mu(m/d)*A(n)[d - 1] for d in divisors(m)) for "
+                 "m in 1..n] for n in [1, 2, 40]");
     expect_claim(list, "eulertransform(A(n)) == series(prod((1 - x^k)^-A(n)[k - 1] for k in 1..n), "
                        "x, n + 1)[1..] for n in [1, 2, 60]");
-    expect_claim(list, "([invbinomialtransform(binomialtransform(A(n))), "
-                       "inveulertransform(eulertransform(A(n))), "
-                       "invmobiustransform(mobiustransform(A(n)))] mod m) == ([A(n), A(n), A(n)] mod m) "
-                       "for [n, m] in [[300, 1e9 + 7], [30, 1e9]]");
+    expect_claim(list,
+                 "([invbinomialtransform(binomialtransform(A(n))), "
+                 "inveulertransform(eulertransform(A(n))), "
+                 "invmobiustransform(mobiustransform(A(n)))] mod m) == ([A(n), A(n), A(n)] mod m) "
+                 "for [n, m] in [[300, 1e9 + 7], [30, 1e9]]");
     expect_claim("", "dirichlet(zeta(s)^3*zeta(s - 2)/zeta(s)^2, s, 100) == "
                      "[sigma(n, 2) for n in 1..100]");
 }

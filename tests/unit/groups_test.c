@@ -46,19 +46,19 @@ Test(groups, insertion_and_kostka_numbers) {
 /* The closure of some permutations, and a group's agreement with a set of them. */
 #define GROUPS                                                                                     \
     SHUFFLE                                                                                        \
-        "close(S, gens) = if T == S then S else close(T, gens) "                                   \
-        "where T = union(S, [compose(g, p) for g in gens for p in S])\n"                           \
-        "agrees(G, S) = len(G) == len(S) and set(G) == S and G[0] == min(S) and "                  \
-        "(len(G) mod 7) == len(S) % 7 and "                                                        \
-        "all(G[i] == g and rank(G, g) == i for [i, g] in enumerate(G)) and "                       \
-        "all((p in G) == (p in S) for p in take(permutations(G[0]), 130))\n"                       \
-        "burnside(G, k) = sum(k^len(cycles(g)) for g in G)/len(G)\n"                               \
-        "word(c) = [i for i in 0..len(c) - 1 for j in 1..c[i]]\n"                                  \
-        "orbits(G, c) = len({min([w[x - min(g)] for x in g] for g in G) "                          \
-        "for w in anagrams(word(c))})\n"                                                           \
-        "gens(n, seed) = [compose(p, p, p) for i in 0..seed % 3 with p = shuffle(n, 3*seed + "     \
-        "i)]\n"                                                                                    \
-        "known(n) = [cyclicgroup(n), dihedralgroup(n), symmetricgroup(n), alternatinggroup(n)]\n"
+    "close(S, gens) = if T == S then S else close(T, gens) "                                       \
+    "where T = union(S, [compose(g, p) for g in gens for p in S])\n"                               \
+    "agrees(G, S) = len(G) == len(S) and set(G) == S and G[0] == min(S) and "                      \
+    "(len(G) mod 7) == len(S) % 7 and "                                                            \
+    "all(G[i] == g and rank(G, g) == i for [i, g] in enumerate(G)) and "                           \
+    "all((p in G) == (p in S) for p in take(permutations(G[0]), 130))\n"                           \
+    "burnside(G, k) = sum(k^len(cycles(g)) for g in G)/len(G)\n"                                   \
+    "word(c) = [i for i in 0..len(c) - 1 for j in 1..c[i]]\n"                                      \
+    "orbits(G, c) = len({min([w[x - min(g)] for x in g] for g in G) "                              \
+    "for w in anagrams(word(c))})\n"                                                               \
+    "gens(n, seed) = [compose(p, p, p) for i in 0..seed % 3 with p = shuffle(n, 3*seed + "         \
+    "i)]\n"                                                                                        \
+    "known(n) = [cyclicgroup(n), dihedralgroup(n), symmetricgroup(n), alternatinggroup(n)]\n"
 
 Test(groups, members) {
     expect_claim(GROUPS, "agrees(group(L), close({sort(L[0])}, L)) for seed in 1..3*rounds "
