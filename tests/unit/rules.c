@@ -45,8 +45,8 @@ static bool compare_once(const RuleTest *test, Session *fast, Session *plain, co
     /* Routes differ in which part of a shared factor they come upon. */
     const char *factor = strstr(message, "shares the factor");
     if (status != wanted_status || strcmp(text_string(&answer), text_string(&wanted)) != 0 ||
-        strncmp(message, wanted_message,
-                factor ? (size_t)(factor - message) : strlen(message) + 1) != 0)
+        (factor ? strncmp(message, wanted_message, (size_t)(factor - message))
+                : strcmp(message, wanted_message)) != 0)
         cr_assert_fail("%s\n  gave status %d: %.200s%s\n  and not status %d: %.200s%s", program,
                        status, text_string(&answer), message, wanted_status, text_string(&wanted),
                        wanted_message);
