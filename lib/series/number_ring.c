@@ -253,13 +253,13 @@ static Status convolve(Poly out, size_t first, Poly a, Poly b) {
 
 /* Exact terms seldom shrink, and once they grow in proportion to the power they go on so. The latest
  * ones thus show early that the rest will not fit. */
-Status terms_watch_growth(Poly done, double count, double copies) {
-    const size_t done = done.count;
-    if (done < 64 || done & (done - 1) || done.ring->word)
+Status terms_watch_growth(Poly y, double count, double copies) {
+    const size_t done = y.count;
+    if (done < 64 || done & (done - 1) || y.ring->word)
         return STATUS_OK;
-    const Coefficients *numbers = numbers_of(done.ring);
-    const double bits = longest(poly_slice(done, done - 16, 16));
-    const double earlier = longest(poly_slice(done, done / 2 - 16, 16));
+    const Coefficients *numbers = numbers_of(y.ring);
+    const double bits = longest(poly_slice(y, done - 16, 16));
+    const double earlier = longest(poly_slice(y, done / 2 - 16, 16));
     if (earlier > 1000 && bits > 1.97 * earlier && bits < 2.3 * earlier)
         return afford_size(numbers, copies * count / 2, bits * count / (double)done);
     return afford_size(numbers, count - (double)done / 2, bits);

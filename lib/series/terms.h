@@ -55,7 +55,7 @@ Status terms_mul_symbolic(Coefficients *numbers, Poly out, size_t first, Poly a,
 Status coefficients_tick(Coefficients *numbers, size_t operations);
 
 /* For terms that are found one by one, up to `count`, along with so many copies: call after each. */
-Status terms_watch_growth(Poly done, double count, double copies);
+Status terms_watch_growth(Poly y, double count, double copies);
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LOCAL_TERMS(name) SCOPED(poly_clear) Poly name = {0}
